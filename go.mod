@@ -1,0 +1,3 @@
+module github.com/starstep-engine/starstep
+
+go 1.26
