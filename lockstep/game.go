@@ -1,0 +1,96 @@
+package lockstep
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/starstep-engine/starstep/state"
+)
+
+// StepTime is the game time that one step covers.
+const StepTime = 100 * time.Millisecond
+
+// MaxSeats is the most seats that a game can have.
+const MaxSeats = 255
+
+// Game is a deterministic simulation: from equal states, equal entries lead to equal states on
+// every machine.
+//
+// Its Describe method lists all of its state. The hash, the snapshot and the desync report derive
+// from that list. A snapshot is loaded into a game fresh from [Definition.New].
+type Game interface {
+	state.Describer
+
+	// Seats returns how many players the game has room for, at most [MaxSeats]. It never changes.
+	Seats() int
+
+	// Step applies the entries in order and advances the game by [StepTime]. Commands come from
+	// other machines: one that makes no sense must be dropped, never cause a panic. Step must not
+	// keep or change the entries.
+	Step(entries []Entry)
+}
+
+// Ender is a [Game] that can come to an end by its own rules.
+type Ender interface {
+	// Over reports whether the game has ended. A match stops at the first step after which it has.
+	Over() bool
+}
+
+// DesyncPlanter is a [Game] on which a desync can be rehearsed.
+type DesyncPlanter interface {
+	// PlantDesync makes one small change to the state, as a bug on one peer would.
+	PlantDesync()
+}
+
+// Errors of [Definition.Open].
+var (
+	ErrOtherGame  = errors.New("another game")
+	ErrOtherRules = errors.New("another version of the rules")
+)
+
+// Definition names a game and makes instances of it.
+type Definition struct {
+	// Name tells this game from other games and mods.
+	Name string
+
+	// Rules is the newest version of the rules, counted from 1. Older ones stay playable.
+	Rules int
+
+	// New returns the game before its first step. The setup comes from a file or another machine,
+	// so New must check it.
+	New func(rules int, setup []byte) (Game, error)
+}
+
+// Identity is all that it takes to make the same game again. A replay begins with it, and a host
+// sends it to those who join.
+type Identity struct {
+	Game  string // the [Definition]'s name
+	Rules int    // the version of the rules that is played
+	Setup []byte // the scenario as resolved
+}
+
+// Identity returns the identity of a game with this setup under the newest rules.
+func (d Definition) Identity(setup []byte) Identity {
+	return Identity{Game: d.Name, Rules: d.Rules, Setup: setup}
+}
+
+// Open makes the game that id names. If this definition cannot, the error is [ErrOtherGame] or
+// [ErrOtherRules] and names both sides.
+func (d Definition) Open(id Identity) (Game, error) {
+	if id.Game != d.Name {
+		return nil, fmt.Errorf("%w: it is %q, and this program plays %q", ErrOtherGame, id.Game, d.Name)
+	}
+	if id.Rules < 1 || id.Rules > d.Rules {
+		return nil, fmt.Errorf("%w: it has rules %d, and this program's newest are rules %d",
+			ErrOtherRules, id.Rules, d.Rules)
+	}
+	game, err := d.New(id.Rules, id.Setup)
+	if err != nil {
+		return nil, err
+	}
+	if seats := game.Seats(); seats < 0 || seats > MaxSeats {
+		return nil, fmt.Errorf("the game has %d seats, and the limit is %d", seats, MaxSeats)
+	}
+	return game, nil
+}
