@@ -1,0 +1,77 @@
+package bases
+
+// FullIntegrity is the integrity of a foundation. Every other part has that of its best support,
+// less a loss that depends on its kind.
+const FullIntegrity = 100
+
+// losses returns the integrity that a kind loses to the part under it and to one beside it.
+func (k Kind) losses() (up, across int) {
+	switch k {
+	case Pillar:
+		return 2, FullIntegrity
+	case Wall:
+		return 4, 25
+	case Floor:
+		return 5, 12
+	case Foundation:
+	}
+	return FullIntegrity, FullIntegrity
+}
+
+// support returns the integrity that p gets from its neighbours as they are now.
+func (m *Manager) support(p Part) uint8 {
+	if onGround := p.Cell.Z == 0; onGround != (p.Kind == Foundation) {
+		return 0
+	} else if onGround {
+		return FullIntegrity
+	}
+	up, across := p.Kind.losses()
+	best := m.integrityAt(p.Cell.Below()) - up
+	for _, side := range p.Cell.beside() {
+		best = max(best, m.integrityAt(side)-across)
+	}
+	return uint8(max(best, 0))
+}
+
+func (m *Manager) integrityAt(c Cell) int {
+	i, ok := m.At(c)
+	if !ok {
+		return 0
+	}
+	p, _ := m.Get(i)
+	return int(p.Integrity)
+}
+
+// settle passes on a change in one cell. It looks only at the neighbours of parts whose integrity
+// changed. Every loss is positive, so there is one right answer whatever the order, and parts that
+// hold only each other wear down to nothing within nine rounds.
+func (m *Manager) settle(changed Cell) {
+	var room [32]Cell // enough for most changes, and on the stack
+	for queue := append(room[:0], changed); len(queue) > 0; queue = queue[1:] {
+		sides := queue[0].beside()
+		for _, c := range [...]Cell{sides[0], sides[1], sides[2], sides[3], queue[0].above()} {
+			if m.review(c) {
+				queue = append(queue, c)
+			}
+		}
+	}
+}
+
+// review reports whether the part in c has changed its integrity or fallen.
+func (m *Manager) review(c Cell) bool {
+	i, ok := m.At(c)
+	if !ok {
+		return false
+	}
+	p, _ := m.Get(i)
+	switch now := m.support(p); now {
+	case p.Integrity:
+		return false
+	case 0:
+		m.drop(i, c)
+	default:
+		p.Integrity = now
+		m.parts.Set(i, p)
+	}
+	return true
+}
