@@ -1,0 +1,83 @@
+package link
+
+import (
+	"context"
+	"encoding/binary"
+	"net"
+	"net/netip"
+)
+
+// A probe is a ping or its pong. The two are the same size, so answering a
+// forged ping amplifies nothing.
+type probe struct {
+	kind  byte
+	from  ID
+	token [8]byte        // chosen by the ping for one address, and echoed
+	seen  netip.AddrPort // in a pong, where the ping came from
+}
+
+// The top two bits are clear, which no QUIC packet's are.
+const (
+	ping = 0x2a
+	pong = 0x2b
+)
+
+const (
+	addrSize  = 16 + 2
+	probeSize = 1 + len(ID{}) + 8 + addrSize
+)
+
+func (p probe) encode() []byte {
+	b := append(make([]byte, 0, probeSize), p.kind)
+	return appendAddr(append(append(b, p.from[:]...), p.token[:]...), p.seen)
+}
+
+func decodeProbe(b []byte) (probe, bool) {
+	if len(b) != probeSize || b[0] != ping && b[0] != pong {
+		return probe{}, false
+	}
+	return probe{b[0], ID(b[1:]), [8]byte(b[1+len(ID{}):]), decodeAddr(b[probeSize-addrSize:])}, true
+}
+
+func appendAddr(b []byte, addr netip.AddrPort) []byte {
+	ip := addr.Addr().As16()
+	return binary.BigEndian.AppendUint16(append(b, ip[:]...), addr.Port())
+}
+
+func decodeAddr(b []byte) netip.AddrPort {
+	return netip.AddrPortFrom(netip.AddrFrom16([16]byte(b)).Unmap(), binary.BigEndian.Uint16(b[16:]))
+}
+
+func (e *Endpoint) sendProbe(p probe, to netip.AddrPort) error {
+	if !e.mayUse(to) {
+		return nil
+	}
+	p.from = e.id
+	_, err := e.direct.WriteTo(p.encode(), net.UDPAddrFromAddrPort(to))
+	return err
+}
+
+// answerProbes starts the goroutine that receives probes.
+func (e *Endpoint) answerProbes() {
+	// quic-go drops such packets until it is first asked for one.
+	done, cancel := context.WithCancel(e.ctx)
+	cancel()
+	_, _, _ = e.direct.ReadNonQUICPacket(done, nil)
+
+	e.running.Go(func() {
+		packet := make([]byte, probeSize+1)
+		for {
+			n, addr, err := e.direct.ReadNonQUICPacket(e.ctx, packet)
+			if err != nil {
+				return
+			}
+			switch p, ok := decodeProbe(packet[:n]); {
+			case ok && p.kind == ping:
+				_ = e.sendProbe(probe{kind: pong, token: p.token, seen: addrPort(addr)}, addrPort(addr))
+				e.sighted(p.from, addrPort(addr), false)
+			case ok:
+				e.answered(p)
+			}
+		}
+	})
+}
