@@ -1,0 +1,111 @@
+package protocol
+
+import "time"
+
+// Output is the work that [Node.Poll] leaves to the driver. It is the driver's to keep.
+type Output struct {
+	Datagrams []Transfer // to send without blocking; any may be lost
+	Snapshots []Transfer // to stream whole, for the other side's [Node.Snapshot]; Data is read-only
+	Dial      []Peer     // each to be answered with [Node.LinkUp] or [Node.DialFailed]
+	Close     []Closure  // links that the node has forgotten
+	Events    []Event
+	Job       *Job // to give to [Sim.Do], and its result to [Node.Finish]; no other comes meanwhile
+	Wake      Time // when to poll again, if no input comes first
+	Done      bool // the node has ended and has no more work; see [Node.Err]
+}
+
+// Transfer is bytes for one link.
+type Transfer struct {
+	Link LinkID
+	Data []byte
+}
+
+// Closure is a link to close, and why.
+type Closure struct {
+	Link   LinkID
+	Reason string
+}
+
+// EventKind says what an [Event] is about.
+type EventKind uint8
+
+// The kinds of event. All but the last three are for the player to see.
+const (
+	Joined       EventKind = iota + 1 // a peer came in, or came back
+	Left                              // a peer quit, dropped or was put out
+	Started                           // the lobby is over
+	Chat                              // Text is what the peer said
+	Pace                              // the match was paused or resumed, or its speed was set
+	Lag                               // a peer cannot keep up
+	HostLost                          // this peer is looking for a host
+	HostFound                         // this peer has a host again
+	OnSmallSide                       // this peer is stranded: it waits, unless it calls [Node.Fork]
+	NewHost                           // a peer took over as host
+	Forked                            // this side went on as a match of its own
+	Desync                            // Report is to be saved, over any earlier one of its step
+	Healed                            // this peer reloaded the state that the others have
+	Rewound                           // this peer had run steps that were not the match's, and reloads
+	Admitted                          // a host let this peer in for the first time
+	CommandRan                        // one of this peer's commands ran, Delay after it was given
+	NewDirectory                      // [Node.Directory] or [Node.Paths] changed
+)
+
+// Event is something that happened.
+type Event struct {
+	Kind   EventKind
+	Name   string // the peer that it is about, if any
+	Text   string // a sentence to show, printable and on one line
+	Delay  time.Duration
+	Report *Report
+}
+
+// Phase says what a peer is doing.
+type Phase string
+
+// The phases of a peer.
+const (
+	Lobby        Phase = "lobby"
+	Loading      Phase = "loading"
+	Playing      Phase = "playing"
+	Reconnecting Phase = "reconnecting" // also before the first host is found
+	Stranded     Phase = "stranded"
+	Ended        Phase = "ended"
+)
+
+// Status is a match as one peer sees it.
+type Status struct {
+	Phase   Phase
+	Match   uint64 // its id; a fork has another
+	Seat    int
+	Hosting bool
+	Players int // how many must be seated for it to start
+	Members []Member
+
+	Step     int64  // the last step run
+	Hash     uint64 // the hash after it
+	LastStep int64
+	Paused   bool
+	Speed    int
+
+	AgreedStep int64 // the last step whose hash was checked against another peer's
+	AgreedHash uint64
+
+	HashesChecked int64
+	HostChanges   int
+	LongestStall  time.Duration // beyond a step's own time, pauses aside, since the first step
+}
+
+// Member is one peer in a [Status].
+type Member struct {
+	ID        int // for [Node.Kick]
+	Key       Key
+	Name      string
+	Seat      int
+	Self      bool
+	Host      bool
+	Connected bool
+	Loading   bool
+	Ping      time.Duration // its round trip to the host
+	Behind    int           // steps that it has yet to run
+	Lagging   bool
+}

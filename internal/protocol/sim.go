@@ -1,0 +1,4 @@
+package protocol
+
+type Job struct{}
+type Report struct{}
