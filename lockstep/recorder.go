@@ -16,8 +16,8 @@ type Recorder interface {
 	// may lie before, at or after the last one recorded.
 	Base(step int64, hash uint64, snapshot []byte)
 
-	// Seek offers a snapshot of the game after the step that was just recorded. It is only an aid.
-	Seek(step int64, snapshot []byte)
+	// SeekPoint offers a snapshot of the game after the step that was just recorded. It is only an aid.
+	SeekPoint(step int64, snapshot []byte)
 
 	// Mark records something that happened to the match.
 	Mark(mark Mark)
