@@ -1,0 +1,153 @@
+version: "2"
+
+run:
+  build-tags: [system]
+  relative-path-mode: cfg
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+formatters:
+  enable: [gofmt]
+
+linters:
+  default: standard # errcheck, govet, ineffassign, staticcheck, unused
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - intrange
+    - nolintlint
+    - revive
+    - unconvert
+    - usestdlibvars
+    - wastedassign
+  exclusions:
+    presets: [std-error-handling] # Close, Flush, Remove and printing
+    paths: [node_modules]
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    revive:
+      rules:
+        - name: context-as-argument
+          arguments: [{ allowTypesBefore: "*testing.T,testing.TB" }]
+        - name: error-return
+        - name: exported
+          arguments: [disableStutteringCheck, disableChecksOnMethods]
+        - name: indent-error-flow
+        - name: package-comments
+        - name: receiver-naming
+        - name: superfluous-else
+        - name: unreachable-code
+
+    # What each package may stand on. Tests may import anything. Each rule
+    # denies the whole module and then allows the packages below its own.
+    depguard:
+      rules:
+        ground:
+          list-mode: lax
+          files: ["${config-path}/{fixed,rng,state}/*.go", "!$test"]
+          deny: &module
+            - pkg: github.com/starstep-engine/starstep/
+              desc: a package may import only those below it, as listed in .golangci.yml
+          allow:
+            - github.com/starstep-engine/starstep/fixed
+        bases:
+          list-mode: lax
+          files: ["${config-path}/bases/*.go", "!$test"]
+          deny: *module
+          allow:
+            - github.com/starstep-engine/starstep/fixed
+            - github.com/starstep-engine/starstep/rng
+            - github.com/starstep-engine/starstep/state
+        combat:
+          list-mode: lax
+          files: ["${config-path}/combat/*.go", "!$test"]
+          deny: *module
+          allow:
+            - github.com/starstep-engine/starstep/fixed
+            - github.com/starstep-engine/starstep/rng
+            - github.com/starstep-engine/starstep/state
+            - github.com/starstep-engine/starstep/internal/kernel
+            - github.com/starstep-engine/starstep/internal/pool
+        planet:
+          list-mode: lax
+          files: ["${config-path}/planet/*.go", "!$test"]
+          deny: *module
+          allow:
+            - github.com/starstep-engine/starstep/fixed
+            - github.com/starstep-engine/starstep/rng
+            - github.com/starstep-engine/starstep/state
+            - github.com/starstep-engine/starstep/internal/kernel
+            - github.com/starstep-engine/starstep/internal/pool
+            - github.com/starstep-engine/starstep/bases
+            - github.com/starstep-engine/starstep/combat
+        lockstep:
+          list-mode: lax
+          files: ["${config-path}/lockstep/*.go", "!$test"]
+          deny: *module
+          allow:
+            - github.com/starstep-engine/starstep/rng
+            - github.com/starstep-engine/starstep/state
+            - github.com/starstep-engine/starstep/internal/wire
+            - github.com/starstep-engine/starstep/internal/plain
+        galaxy:
+          list-mode: lax
+          files: ["${config-path}/galaxy/*.go", "!$test"]
+          deny: *module
+          allow:
+            - github.com/starstep-engine/starstep/fixed
+            - github.com/starstep-engine/starstep/rng
+            - github.com/starstep-engine/starstep/state
+            - github.com/starstep-engine/starstep/combat
+            - github.com/starstep-engine/starstep/planet
+            - github.com/starstep-engine/starstep/lockstep
+            - github.com/starstep-engine/starstep/internal/pool
+            - github.com/starstep-engine/starstep/internal/wire
+            - github.com/starstep-engine/starstep/internal/plain
+        economy:
+          list-mode: lax
+          files: ["${config-path}/economy/*.go", "!$test"]
+          deny: *module
+          allow:
+            - github.com/starstep-engine/starstep/fixed
+            - github.com/starstep-engine/starstep/rng
+            - github.com/starstep-engine/starstep/state
+            - github.com/starstep-engine/starstep/bases
+            - github.com/starstep-engine/starstep/combat
+            - github.com/starstep-engine/starstep/planet
+            - github.com/starstep-engine/starstep/lockstep
+            - github.com/starstep-engine/starstep/galaxy
+        any-game: # these carry any lockstep.Game, so they know no galaxy
+          list-mode: lax
+          files: ["${config-path}/{netsync,replays,locksteptest}/*.go", "!$test"]
+          deny: *module
+          allow:
+            - github.com/starstep-engine/starstep/state
+            - github.com/starstep-engine/starstep/lockstep
+            - github.com/starstep-engine/starstep/replays
+            - github.com/starstep-engine/starstep/internal/
+        link:
+          list-mode: lax
+          files: ["${config-path}/internal/link/*.go", "!$test"]
+          deny: *module
+          allow:
+            - github.com/starstep-engine/starstep/internal/link/portmap
+        view: # the proof that the public API is enough for a renderer
+          files: ["${config-path}/view/*.go", "!$test"]
+          deny:
+            - pkg: github.com/starstep-engine/starstep/internal/
+              desc: the view uses only the public API
+            - pkg: github.com/starstep-engine/starstep/cli
+              desc: the command stands on the view
+        pure:
+          files: ["${config-path}/{fixed,rng,state,bases,combat,planet,lockstep}/*.go", "!$test"]
+          deny:
+            - pkg: net
+              desc: the simulation and the protocol have no sockets
+            - pkg: os
+              desc: the simulation and the protocol have no files
