@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+)
+
+const maxWorkers = 1024
+
+// simulationFlags adds the flags of whatever simulates: --workers, --kernel, --verbose and --json.
+func (a *app) simulationFlags(cmd *cobra.Command) {
+	cmd.Flags().Func("workers", "run planets on `N` threads (default: one for each CPU)", func(s string) (err error) {
+		if a.workers, err = strconv.Atoi(s); err != nil || a.workers < 1 || a.workers > maxWorkers {
+			return fmt.Errorf("it must be a whole number from 1 to %d", maxWorkers)
+		}
+		return nil
+	})
+	cmd.Flags().Func("kernel", "`KIND` of code for the hot loops: auto (the default) or portable", func(s string) error {
+		if a.portable = s == "portable"; !a.portable && s != "auto" {
+			return errors.New("it must be auto or portable")
+		}
+		return nil
+	})
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("kernel",
+		cobra.FixedCompletions([]string{"auto", "portable"}, cobra.ShellCompDirectiveNoFileComp)))
+	cmd.Flags().BoolVarP(&a.verbose, "verbose", "v", false, "log details to standard error")
+	a.jsonFlag(cmd)
+}
+
+func (a *app) jsonFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&a.json, "json", false, "print the result as JSON")
+}
+
+// forceFlag adds --force, for a command that calls create.
+func (a *app) forceFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&a.force, "force", false, "overwrite files that exist")
+}

@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+)
+
+// printf prints one line of the result. Whatever the arguments hold stays text on that line.
+func (a *app) printf(format string, args ...any) {
+	_, _ = fmt.Fprintln(a.stdout, printable(fmt.Sprintf(format, args...)))
+}
+
+// notef is printf for standard error.
+func (a *app) notef(format string, args ...any) {
+	_, _ = fmt.Fprintln(a.stderr, printable(fmt.Sprintf(format, args...)))
+}
+
+// printJSON prints v as one line of the result.
+func (a *app) printJSON(v any) error {
+	line, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(a.stdout, printableJSON(string(line)))
+	return err
+}
+
+// steersTerminal reports whether r could move the cursor, or reorder or break a line.
+func steersTerminal(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
+}
+
+// printable writes the characters that steer a terminal as Go escapes.
+func printable(s string) string {
+	return escape(s, func(r rune) string { return strings.Trim(strconv.QuoteRune(r), "'") })
+}
+
+// printableJSON is printable for a line of JSON, whose meaning it keeps.
+func printableJSON(line string) string {
+	return escape(line, func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
+}
+
+func escape(s string, as func(rune) string) string {
+	var b strings.Builder
+	for _, r := range s {
+		if steersTerminal(r) {
+			b.WriteString(as(r))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// onTerminal reports whether somebody is watching standard error.
+func (a *app) onTerminal() bool {
+	f, ok := a.stderr.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// progress returns a bar that shows only on a terminal. Call its Finish, which clears it.
+func (a *app) progress(total int64, description string) *progressbar.ProgressBar {
+	return progressbar.NewOptions64(max(total, 1),
+		progressbar.OptionSetWriter(a.stderr),
+		progressbar.OptionSetVisibility(a.onTerminal()),
+		progressbar.OptionSetDescription(printable(description)),
+		progressbar.OptionShowCount(),
+		progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionClearOnFinish(),
+	)
+}
+
+func hashText(hash uint64) string { return fmt.Sprintf("%016x", hash) }

@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// Program is a command-line program. The zero Program is starstep itself.
+type Program struct {
+	// Name is what the program is called in its help, and names its XDG folders.
+	Name string
+}
+
+// Main runs the program on the process's arguments and exits. The first interrupt asks it to stop
+// cleanly, and a second ends it at once.
+func (p Program) Main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	os.Exit(p.Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// Run runs the program on the arguments that follow its name, and returns its exit status.
+func (p Program) Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	p.Name = cmp.Or(p.Name, "starstep")
+	a := &app{Program: p, stdin: stdin, stdout: stdout, stderr: stderr}
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if errors.Is(err, context.Canceled) {
+		err = failed(errors.New("interrupted"))
+	}
+	for i, line := range strings.Split(strings.TrimSpace(err.Error()), "\n") {
+		if i == 0 {
+			a.notef("%s: %s", p.Name, line)
+		} else {
+			a.notef("  %s", strings.TrimSpace(line))
+		}
+	}
+	if a.log == nil {
+		a.notef("Try \"%s --help\".", cmd.CommandPath())
+	}
+	if errors.As(err, new(failure)) {
+		return 1
+	}
+	return 2
+}
+
+// failure is an error that gives exit status 1. Any other is bad usage or input, and gives 2.
+type failure struct{ error }
+
+func (f failure) Unwrap() error { return f.error }
+
+// failed marks err, unless it is nil, as a check or a match that failed.
+func failed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return failure{err}
+}
+
+// app is one run of a program: its streams and the flags that subcommands share.
+type app struct {
+	Program
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	log            *slog.Logger // nil until the arguments have been accepted
+
+	workers  int // 0 for every CPU
+	portable bool
+	verbose  bool
+	json     bool
+	force    bool
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   a.Name,
+		Short: "Play, host, record and check lockstep matches that span a galaxy",
+		Long: `Play, host, record and check lockstep matches that span a galaxy.
+
+Results go to standard output, progress and logs to standard error. The exit status is
+0 for success, 1 for a check or a match that failed, and 2 for bad usage or input.`,
+		Example: `starstep play
+starstep host skirmish --players 2
+starstep run duel --steps 600 --record duel.replay
+starstep verify duel.replay`,
+		Version:       release(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRun: func(*cobra.Command, []string) {
+			level := slog.LevelWarn
+			if a.verbose {
+				level = slog.LevelDebug
+			}
+			a.log = slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: level}))
+		},
+	}
+	root.AddCommand(
+		a.versionCommand(),
+	)
+	a.formatExamples(root)
+	return root
+}
+
+// formatExamples indents every example, and puts the program's own name in it.
+func (a *app) formatExamples(cmd *cobra.Command) {
+	var example strings.Builder
+	for line := range strings.Lines(cmd.Example) {
+		example.WriteString("  " + strings.ReplaceAll(strings.TrimLeft(line, " "), "starstep ", a.Name+" "))
+	}
+	cmd.Example = example.String()
+	for _, sub := range cmd.Commands() {
+		a.formatExamples(sub)
+	}
+}
+
+// takes accepts exactly the named arguments, and says which one is missing.
+func takes(names ...string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) < len(names) {
+			return fmt.Errorf("%s is missing", names[len(args)])
+		}
+		if len(args) > len(names) {
+			return fmt.Errorf("unexpected argument %q", args[len(names)])
+		}
+		return nil
+	}
+}

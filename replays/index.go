@@ -1,0 +1,136 @@
+package replays
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/starstep-engine/starstep/lockstep"
+)
+
+const never = math.MaxInt64
+
+// stretch is a run of steps that follow from one state: the fresh game, or a base snapshot.
+type stretch struct {
+	start    point
+	seeks    []point
+	last     int64 // the last step recorded
+	until    int64 // the last step that no later stretch has undone
+	diverged int64 // the first step whose hash does not follow from the entries, or never
+}
+
+// point is a place in the file where simulating can begin.
+type point struct {
+	step   int64
+	offset int64
+	fresh  bool // there is no snapshot: the game is as its setup makes it
+}
+
+// index reads the rest of the file once, and notes its stretches.
+func (r *Replay) index(chunks *chunkReader) error {
+	r.firstChunk = chunks.offset
+	s := &stretch{start: point{offset: chunks.offset, fresh: true}, diverged: never}
+	r.stretches = []*stretch{s}
+	rewind := int64(never)
+	for !r.info.Complete {
+		c, err := chunks.next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return err
+		}
+		rec, err := decodeChunk(c)
+		if err != nil {
+			return chunks.damaged(err)
+		}
+		if c.kind == stepsChunk && c.step != s.last+1 || (c.kind == seekChunk || c.kind == endChunk) && c.step != s.last {
+			return chunks.damaged(fmt.Sprintf("it does not follow step %d", s.last))
+		}
+
+		here := point{step: c.step, offset: chunks.start}
+		switch c.kind {
+		case stepsChunk:
+			s.last, r.info.Hash = rec.Number, rec.Hash
+		case baseChunk:
+			s.until, rewind = min(s.last, rewind), never
+			s = &stretch{start: here, last: c.step, diverged: never}
+			r.stretches = append(r.stretches, s)
+			r.info.Bases, r.info.Hash = append(r.info.Bases, c.step), rec.Hash
+		case seekChunk:
+			s.seeks = append(s.seeks, here)
+			r.info.SeekSnapshots++
+			r.info.SeekSize += chunks.offset - chunks.start
+		case markChunk:
+			r.info.Marks = append(r.info.Marks, rec.mark)
+			if rec.mark.Kind == lockstep.MarkDiverged {
+				s.diverged = min(s.diverged, max(c.step, s.start.step+1))
+			}
+			if rec.mark.Kind == lockstep.MarkRewind {
+				rewind = min(rewind, c.step)
+			}
+		default:
+			r.info.Complete = true
+		}
+	}
+	if r.info.Complete && chunks.offset < r.info.Size {
+		return fmt.Errorf("%w at byte %d: there is more after its end", ErrDamaged, chunks.offset)
+	}
+	s.until = s.last
+	r.layTimeline()
+	return nil
+}
+
+// layTimeline works out which stretches stand: a later one undoes whatever came after its start.
+func (r *Replay) layTimeline() {
+	if len(r.stretches) > 1 && r.stretches[0].last == 0 {
+		r.stretches = r.stretches[1:] // the record begins with a base
+	}
+	undoneFrom := int64(never)
+	for _, s := range slices.Backward(r.stretches) {
+		s.until = min(s.until, undoneFrom)
+		if s.start.step < undoneFrom && s.start.step <= s.until {
+			r.timeline = append(r.timeline, s)
+		}
+		undoneFrom = min(undoneFrom, s.start.step)
+	}
+	slices.Reverse(r.timeline)
+
+	r.info.First, r.info.Last = r.timeline[0].start.step, r.timeline[len(r.timeline)-1].until
+	for i, s := range r.timeline[1:] {
+		if before := r.timeline[i]; before.until < s.start.step {
+			r.info.Gaps = append(r.info.Gaps, Gap{After: before.until, Resume: s.start.step})
+		}
+	}
+}
+
+// stretchAt returns the index in the timeline of the last stretch that starts at or before the step.
+func (r *Replay) stretchAt(step int64) int {
+	i := len(r.timeline) - 1
+	for i > 0 && r.timeline[i].start.step > step {
+		i--
+	}
+	return i
+}
+
+// pointBefore returns the latest sound point at or before the step.
+func (s *stretch) pointBefore(step int64) point {
+	for _, p := range slices.Backward(s.seeks) {
+		if p.step <= step && p.step < s.diverged {
+			return p
+		}
+	}
+	return s.start
+}
+
+// snapshotAt returns the snapshot at a point, or nil for the fresh game, and a cursor after it.
+func (r *Replay) snapshotAt(p point) ([]byte, *cursor, error) {
+	c := r.cursorAt(p.offset)
+	if p.fresh {
+		return nil, c, nil
+	}
+	_, snapshot, err := c.nextUnpacked()
+	return snapshot, c, err
+}

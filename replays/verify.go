@@ -1,0 +1,218 @@
+package replays
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/starstep-engine/starstep/internal/abreast"
+	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/state"
+)
+
+// Mismatch is the error for a game that did not come out as it must.
+type Mismatch struct {
+	Step   int64 // the first step after which it differed
+	Reason string
+
+	// Fields are the first 20 fields that differ, with the simulated value as A. A replay holds
+	// hashes and few states, so they may come from a later step, FieldsStep, or be unknown.
+	Fields     []state.Difference
+	FieldsStep int64
+}
+
+// Error gives the step and the reason, and then a line for each field.
+func (m *Mismatch) Error() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "step %d: %s", m.Step, m.Reason)
+	if len(m.Fields) > 0 && m.FieldsStep != m.Step {
+		fmt.Fprintf(&b, "\nby the snapshot of step %d (simulated != recorded):", m.FieldsStep)
+	}
+	for _, field := range m.Fields {
+		b.WriteString("\n" + field.String())
+	}
+	return b.String()
+}
+
+func wrongHash(step Step, hash uint64) *Mismatch {
+	return &Mismatch{Step: step.Number, Reason: fmt.Sprintf("the hash is %016x, and %016x was recorded", hash, step.Hash)}
+}
+
+// Variant is the same game run in another way, such as on more workers, that must give the same
+// hashes.
+type Variant struct {
+	Name       string // to follow "the game differs when run", as in "on 8 workers"
+	Definition lockstep.Definition
+}
+
+// VerifyOptions are the choices of [Verify]. The zero value works.
+type VerifyOptions struct {
+	// Deep runs copies of the game side by side: a second one, one restored from a snapshot at every
+	// step, and one for each of the Variants. It also computes every hash afresh.
+	Deep     bool
+	Variants []Variant
+
+	// Progress, if set, is called after each step.
+	Progress func()
+}
+
+// Verify simulates a replay again, from the start and afresh from each base snapshot, and compares
+// every hash and every seek snapshot with the result. It returns the hash after [Info.Last].
+//
+// A difference gives a [*Mismatch], and so does a desync that the peer never healed. The hashes that
+// a peer recorded between diverging and healing are not compared. A replay that was cut passes.
+func Verify(ctx context.Context, def lockstep.Definition, r *Replay, opts VerifyOptions) (uint64, error) {
+	v := verifier{def: def, replay: r, opts: opts}
+	if err := v.run(ctx); err != nil {
+		return 0, err
+	}
+	if v.stretch.diverged != never && r.info.Complete {
+		return 0, &Mismatch{Step: v.stretch.diverged, Reason: "the peer diverged, and the desync was never healed"}
+	}
+	return v.hash, nil
+}
+
+// verifier simulates a whole file in its own order, steps that were later undone included.
+type verifier struct {
+	def    lockstep.Definition
+	replay *Replay
+	opts   VerifyOptions
+	passed func(rec record, snapshot []byte) // if set, gets each record that has been checked
+
+	cursor  *cursor
+	stretch *stretch
+	game    lockstep.Game
+	pack    *abreast.Pack // when deep
+	hasher  state.Hasher
+	hash    uint64
+}
+
+func (v *verifier) run(ctx context.Context) error {
+	stretches := v.replay.stretches
+	v.cursor = v.replay.cursorAt(v.replay.firstChunk)
+	if stretches[0].start.fresh {
+		if err := v.begin(stretches[0], nil); err != nil {
+			return err
+		}
+		stretches = stretches[1:]
+	}
+	for ctx.Err() == nil {
+		rec, snapshot, err := v.cursor.nextUnpacked()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		switch {
+		case err != nil:
+		case rec.kind == baseChunk && len(stretches) > 0:
+			if err = v.begin(stretches[0], snapshot); err == nil && v.hash != rec.Hash {
+				err = wrongHash(rec.Step, v.hash)
+			}
+			stretches = stretches[1:]
+		case v.stretch == nil: // what comes before the first base needs no game
+		case rec.kind == stepsChunk:
+			err = v.step(ctx, rec.Step)
+		case rec.kind == seekChunk && rec.Number < v.stretch.diverged:
+			err = v.checkSeek(rec.Number, snapshot)
+		}
+		if err != nil {
+			return err
+		}
+		if v.passed != nil {
+			v.passed(rec, snapshot)
+		}
+	}
+	return ctx.Err()
+}
+
+func (v *verifier) begin(s *stretch, snapshot []byte) (err error) {
+	v.stretch = s
+	if v.opts.Deep {
+		var copies []abreast.Copy
+		for _, variant := range v.opts.Variants {
+			copies = append(copies, abreast.Copy{Name: "run " + variant.Name, Definition: variant.Definition})
+		}
+		if v.pack, err = abreast.New(v.def, v.replay.info.Identity, snapshot, copies); err == nil {
+			v.game = v.pack.Leader
+		}
+	} else {
+		v.game, err = abreast.Open(v.def, v.replay.info.Identity, snapshot)
+	}
+	if err != nil {
+		return err
+	}
+	return v.settle(s.start.step)
+}
+
+// settle hashes the game after a step, and compares its copies.
+func (v *verifier) settle(step int64) error {
+	if v.pack != nil {
+		parting, err := v.pack.Compare()
+		if err != nil {
+			return err
+		}
+		if parting != nil {
+			return &Mismatch{Step: step, Reason: parting.Reason, Fields: parting.Fields, FieldsStep: step}
+		}
+	}
+	v.hash = v.hasher.Sum(v.game)
+	return nil
+}
+
+func (v *verifier) step(ctx context.Context, step Step) error {
+	if v.pack != nil {
+		v.pack.Step(step.Entries)
+	} else {
+		v.game.Step(step.Entries)
+	}
+	if err := v.settle(step.Number); err != nil {
+		return err
+	}
+	if v.hash != step.Hash && step.Number < v.stretch.diverged {
+		return v.explain(ctx, wrongHash(step, v.hash))
+	}
+	if v.opts.Progress != nil {
+		v.opts.Progress()
+	}
+	return nil
+}
+
+// explain runs on to the stretch's next seek snapshot, if there is one, to name the fields.
+func (v *verifier) explain(ctx context.Context, m *Mismatch) *Mismatch {
+	if seeks := v.stretch.seeks; len(seeks) == 0 || seeks[len(seeks)-1].step < m.Step {
+		return m
+	}
+	for ctx.Err() == nil {
+		rec, snapshot, err := v.cursor.nextUnpacked()
+		if err != nil {
+			break
+		}
+		if rec.kind == stepsChunk {
+			v.game.Step(rec.Entries)
+		} else if rec.kind == seekChunk {
+			// A snapshot that can't be read only leaves the fields unknown.
+			m.Fields, _ = state.Diff(state.Save(v.game), snapshot, abreast.MaxFields)
+			m.FieldsStep = rec.Number
+			break
+		}
+	}
+	return m
+}
+
+// checkSeek loads the snapshot as a player would, since one from an older release need not have the
+// same bytes as a new one.
+func (v *verifier) checkSeek(step int64, snapshot []byte) error {
+	game, err := abreast.Open(v.def, v.replay.info.Identity, snapshot)
+	if err != nil {
+		return v.cursor.chunks.damaged(err)
+	}
+	if state.Hash(game) == v.hash {
+		return nil
+	}
+	fields, err := state.Diff(state.Save(v.game), state.Save(game), abreast.MaxFields)
+	if err != nil {
+		return err
+	}
+	return &Mismatch{Step: step, Reason: "the seek snapshot is not the simulated state", Fields: fields, FieldsStep: step}
+}
