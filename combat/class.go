@@ -1,0 +1,56 @@
+package combat
+
+import "github.com/starstep-engine/starstep/fixed"
+
+// ShipID names a ship throughout the galaxy. IDs count from 1 and are never used again, so an order
+// to a dead ship cannot reach another.
+type ShipID uint32
+
+// Faction is an owner of ships, by its place in the scenario.
+type Faction uint8
+
+// Team is a group of factions that don't fight each other.
+type Team uint8
+
+// Side is what a battle needs to know of a faction.
+type Side struct {
+	Team   Team
+	Player bool // a seat plays it
+}
+
+// ClassID is a [Class], by its place in the match's table of classes.
+type ClassID uint8
+
+// Class is what all ships of one kind have in common. Ranges run from centre to centre.
+type Class struct {
+	Name   string
+	Hull   fixed.Amount
+	Speed  fixed.Dist // a second; 0 makes a turret, which nothing can push
+	Radius fixed.Dist // for collisions
+
+	Range     fixed.Dist
+	Damage    fixed.Amount // 0 is unarmed
+	Reload    fixed.Duration
+	ShotSpeed fixed.Dist     // a second; 0 arrives at once
+	Accuracy  fixed.Fraction // the chance that a shot hits
+	Blast     fixed.Dist     // a hit does its damage to every enemy this near the target
+
+	Field         fixed.Dist   // a forcefield covers allies this near
+	FieldStrength fixed.Amount // and absorbs this much damage
+
+	Gravity     fixed.Dist     // enemies this near are slowed
+	GravitySlow fixed.Fraction // by this share of their speed
+}
+
+// The limits within which no rule overflows.
+const (
+	MaxAmount    = 10_000_000 * fixed.Point // hull, damage and field strength
+	MaxSpeed     = 10_000 * fixed.Unit
+	MaxShotSpeed = 1_000_000 * fixed.Unit
+	MaxRange     = 100_000 * fixed.Unit // weapons, blasts, fields and gravity
+	MaxRadius    = 500 * fixed.Unit
+	MinReload    = fixed.Second / 100
+	MaxReload    = 3600 * fixed.Second
+	MaxClasses   = 255
+	MaxFactions  = 255
+)

@@ -1,0 +1,8 @@
+// Package combat names the things that battles are made of: classes of ship, the sides that own
+// them, standing parts that can be shot, and what a battle reports. Package planet fights the
+// battles.
+//
+//   - To describe a kind of ship, see [Class] and the limits beside it.
+//   - To let ships shoot at things of your own, implement [Structures].
+//   - To draw a battle, see [Event] and [Shot].
+package combat

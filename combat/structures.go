@@ -1,0 +1,31 @@
+package combat
+
+import "github.com/starstep-engine/starstep/fixed"
+
+// PartID is the name that a [Structures] gives one of its parts. It is not 0, and never passes to
+// another part.
+type PartID uint64
+
+// Part is something that stands still and can be shot, but is not a ship.
+type Part struct {
+	ID     PartID
+	Pos    fixed.Pos
+	Team   Team
+	Health fixed.Amount
+}
+
+// Structures holds a planet's parts. Ships shoot and blast them, and forcefields cover them, on
+// every tier. The methods are called from one goroutine at a time, and only Damage may change state.
+type Structures interface {
+	// Hostile reports whether anything stands that the team would shoot. It is asked in every step.
+	Hostile(to Team) bool
+	// Nearest returns the nearest usable part that the team would shoot, if it is within that distance.
+	Nearest(from fixed.Pos, within fixed.Dist, enemyOf Team, usable func(Part) bool) (Part, bool)
+	// Part returns a part, if it still stands.
+	Part(id PartID) (Part, bool)
+	// Around visits each part that the team would shoot and that is at most reach from at along
+	// both axes. The visit may call Damage.
+	Around(at fixed.Pos, reach fixed.Dist, enemyOf Team, visit func(Part))
+	// Damage takes health from a part, if it still stands.
+	Damage(id PartID, amount fixed.Amount)
+}

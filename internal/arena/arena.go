@@ -1,0 +1,299 @@
+// Package arena is the workbench on which one planet runs. Load lays the planet's ships out team by
+// team, with neighbours in neighbouring rows; Survey builds a tree of boxes over those rows; Store
+// puts the survivors back. Nothing in an Arena outlives the run, so it is never state and one Arena
+// serves any number of planets.
+package arena
+
+import (
+	"slices"
+
+	"github.com/starstep-engine/starstep/combat"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/internal/kernel"
+	"github.com/starstep-engine/starstep/internal/pool"
+)
+
+// The tree has eight children to a node: rows make a group, groups a block, and blocks a wing. A
+// wing holds one team only, and is the unit of work that workers share.
+const (
+	GroupRows = kernel.Lanes
+	BlockRows = GroupRows * kernel.Lanes
+	WingRows  = BlockRows * kernel.Lanes
+)
+
+// Force is one team's ships on the planet.
+type Force struct {
+	Team  combat.Team
+	Ships int32 // as of Load
+	Armed bool
+	First int32   // its first row, at the start of a wing
+	Foes  []int32 // the wings of all other teams
+}
+
+// Wing is a run of rows. Those from End up to the next wing hold nothing.
+type Wing struct {
+	Force      *Force
+	First, End int32
+}
+
+// Groups returns the first of the wing's groups, and the one after its last.
+func (w Wing) Groups() (first, end int) {
+	return int(w.First / GroupRows), int((w.End + GroupRows - 1) / GroupRows)
+}
+
+// Arena holds one planet's ships while it runs. Times in it count from Load.
+type Arena struct {
+	Ships
+	Rows    kernel.Rows
+	Kernels kernel.Set
+	Classes []combat.Class
+	Sides   []combat.Side
+
+	Forces []Force
+	Wings  []Wing
+	Groups kernel.Boxes
+	Blocks kernel.Boxes
+	// Fastest is the greatest pace of any ship.
+	Fastest fixed.Dist
+	// Special lists the ships that have a forcefield or gravity, or no hull left, in row order.
+	Special []int32
+	// Probes has scratch space for each worker of Each. Code outside Each uses the first.
+	Probes []Probe
+
+	traits   [256]traits
+	sorter   sorter
+	allWings []int32
+	source   []int32 // for each row, the one that it came from
+	held     []int32
+	removed  []int32
+	runs     []run
+	from     *Ships
+	spread   *pool.Pool
+
+	gatherJob, surveyJob func(worker, wing int) // made once, so that a run allocates nothing
+}
+
+// traits are the parts of a class that the kernels use.
+type traits struct {
+	radius  kernel.Spot
+	pace    fixed.Dist
+	reach   int32
+	special bool
+}
+
+// New returns an arena. If spread is not nil, its workers share each planet.
+func New(kernels kernel.Set, spread *pool.Pool) *Arena {
+	if spread == nil {
+		spread = pool.New(1)
+	}
+	a := &Arena{Kernels: kernels, spread: spread, Probes: make([]Probe, spread.Workers())}
+	a.gatherJob, a.surveyJob = a.gatherWing, a.surveyWing
+	return a
+}
+
+// Use sets the classes and sides of the planets to come.
+func (a *Arena) Use(classes []combat.Class, sides []combat.Side) {
+	a.Classes, a.Sides = classes, sides
+	for i, c := range classes {
+		radius := kernel.Length(c.Radius)
+		t := traits{radius: kernel.Join(radius, radius), reach: -1, special: c.Field > 0 || c.Gravity > 0}
+		if c.Speed > 0 {
+			t.pace = max(1, c.Speed.Over(fixed.Step))
+		}
+		if c.Damage > 0 {
+			t.reach = kernel.Length(c.Range)
+		}
+		a.traits[i] = t
+	}
+}
+
+// Each does a job for every wing, on all workers at once.
+func (a *Arena) Each(job func(worker, wing int)) { a.spread.Each(len(a.Wings), job) }
+
+// Muster counts a faction's ships for the next Load.
+func (a *Arena) Muster(f combat.Faction, ships int32, armed bool) {
+	team := a.Sides[f].Team
+	i := slices.IndexFunc(a.Forces, func(f Force) bool { return f.Team == team })
+	if i < 0 {
+		i = len(a.Forces)
+		a.Forces = slices.Grow(a.Forces, 1)[:i+1]
+		a.Forces[i] = Force{Team: team, Foes: a.Forces[i].Foes[:0]}
+	}
+	a.Forces[i].Ships += ships
+	a.Forces[i].Armed = a.Forces[i].Armed || armed
+	a.sorter.forceOf[f] = uint8(i)
+}
+
+// Load lays out the ships, all of which have been mustered.
+func (a *Arena) Load(ships *Ships) {
+	rows := a.layOut()
+	a.Extra = Resize(a.Extra, len(ships.Extra))
+	a.ExtraNames = ships.ExtraNames
+	a.apply(&job{kind: mirror, n: rows}, ships)
+
+	r := &a.Rows
+	r.X, r.Y, r.Ready = a.X, a.Y, a.Ready
+	for _, spots := range [...]*[]kernel.Spot{&r.Radius, &r.Spots, &r.Marks, &r.Bodies.Lo, &r.Bodies.Hi} {
+		*spots = Resize(*spots, rows)
+	}
+	for _, numbers := range [...]*[]int32{&r.Reach, &r.Target, &r.Span, &a.source} {
+		*numbers = Resize(*numbers, rows)
+	}
+	r.Pace, r.Fate, r.Due = Resize(r.Pace, rows), Resize(r.Fate, rows), Resize(r.Due, rows/GroupRows)
+	Empty(&a.Groups, rows/GroupRows)
+	Empty(&a.Blocks, rows/BlockRows)
+
+	a.sorter.sort(ships, a.Forces, a.source)
+	a.from = ships
+	a.Each(a.gatherJob)
+	a.Fastest, a.Special = 0, a.Special[:0]
+	for i := range a.Probes {
+		p := &a.Probes[i]
+		a.Fastest, a.Special = max(a.Fastest, p.fastest), append(a.Special, p.special...)
+		p.fastest, p.special = 0, p.special[:0]
+	}
+	slices.Sort(a.Special)
+}
+
+// layOut gives each force its wings, and returns the number of rows.
+func (a *Arena) layOut() int {
+	a.Wings, a.allWings = a.Wings[:0], a.allWings[:0]
+	for i := range a.Forces {
+		f := &a.Forces[i]
+		f.First = int32(len(a.Wings)) * WingRows
+		for first := f.First; first < f.First+f.Ships; first += WingRows {
+			a.allWings = append(a.allWings, int32(len(a.Wings)))
+			a.Wings = append(a.Wings, Wing{f, first, min(first+WingRows, f.First+f.Ships)})
+		}
+	}
+	for i := range a.Forces {
+		f := &a.Forces[i]
+		f.Foes = append(f.Foes, a.allWings[:f.First/WingRows]...)
+		f.Foes = append(f.Foes, a.allWings[(f.First+f.Ships+WingRows-1)/WingRows:]...)
+	}
+	return len(a.Wings) * WingRows
+}
+
+func (a *Arena) gatherWing(worker, wing int) {
+	w, p, r := a.Wings[wing], &a.Probes[worker], &a.Rows
+	a.apply(&job{kind: gather, rows: a.source[w.First:w.End], at: int(w.First)}, a.from)
+	classes, hull := a.Class[w.First:w.End], a.Hull[w.First:w.End]
+	radius, pace, reach := r.Radius[w.First:w.End], r.Pace[w.First:w.End], r.Reach[w.First:w.End]
+	copy(r.Fate[w.First:], hull)
+	fastest := p.fastest
+	for i, class := range classes {
+		t := &a.traits[class]
+		radius[i], pace[i], reach[i] = t.radius, t.pace, t.reach
+		fastest = max(fastest, t.pace)
+		if t.special || hull[i] <= 0 {
+			p.special = append(p.special, w.First+int32(i))
+		}
+	}
+	p.fastest = fastest
+	for row := w.End; row%GroupRows != 0; row++ {
+		a.vacate(row)
+	}
+}
+
+// ForceOf returns the force that a row is in.
+func (a *Arena) ForceOf(row int32) *Force { return a.Wings[row/WingRows].Force }
+
+// Present reports whether a row's ship is still on the planet.
+func (a *Arena) Present(row int32) bool { return a.Rows.Radius[row] != kernel.Gone }
+
+// Remove takes a ship off the planet. Its columns stay readable until Store.
+func (a *Arena) Remove(row int32) {
+	a.vacate(row)
+	a.removed = append(a.removed, row)
+}
+
+func (a *Arena) vacate(row int32) {
+	r := &a.Rows
+	r.Radius[row], r.Spots[row], r.Marks[row] = kernel.Gone, kernel.Gone, kernel.Gone
+	r.Pace[row], r.Reach[row], r.Fate[row] = 0, -1, 0
+}
+
+// FullPace returns how far a ship moves in a step when nothing holds it back.
+func (a *Arena) FullPace(row int32) fixed.Dist { return a.traits[a.Class[row]].pace }
+
+// FullReach returns the range of a ship's weapon, or -1.
+func (a *Arena) FullReach(row int32) int32 { return a.traits[a.Class[row]].reach }
+
+// Hold limits a ship's pace until Release. The caller may lower its reach until then as well.
+func (a *Arena) Hold(row int32, pace fixed.Dist) {
+	if a.Rows.Pace[row] > pace || pace == 0 {
+		a.Rows.Pace[row] = pace
+		a.held = append(a.held, row)
+	}
+}
+
+// Release gives the held ships their pace and reach back.
+func (a *Arena) Release() {
+	for _, row := range a.held {
+		if a.Present(row) {
+			a.Rows.Pace[row], a.Rows.Reach[row] = a.FullPace(row), a.FullReach(row)
+		}
+	}
+	a.held = a.held[:0]
+}
+
+// Loaded fills in, for each row of the loaded ships, its row here.
+func (a *Arena) Loaded(rows []int32) []int32 {
+	rows = Resize(rows, a.from.Len())
+	for _, w := range a.Wings {
+		for i, from := range a.source[w.First:w.End] {
+			rows[from] = w.First + int32(i)
+		}
+	}
+	return rows
+}
+
+// Stored fills in, for each row that Store kept, its row in the stored ships.
+func (a *Arena) Stored(rows []int32) []int32 {
+	rows = Resize(rows, len(a.source))
+	next := int32(0)
+	for _, r := range a.runs {
+		kept := rows[r.first:r.end]
+		for i := range kept {
+			kept[i] = next
+			next++
+		}
+	}
+	return rows
+}
+
+// Store writes the ships that are left back, after that much time. It reports whether any still
+// waits for its weapon or its fuse.
+func (a *Arena) Store(elapsed fixed.Duration) (waiting bool) {
+	slices.Sort(a.removed)
+	a.runs = a.runs[:0]
+	removed := a.removed
+	for _, f := range a.Forces {
+		first, end := f.First, f.First+f.Ships
+		for ; len(removed) > 0 && removed[0] < end; removed = removed[1:] {
+			a.runs = append(a.runs, run{first, removed[0]})
+			first = removed[0] + 1
+		}
+		a.runs = append(a.runs, run{first, end})
+	}
+	a.from.apply(&job{kind: collect, runs: a.runs}, &a.Ships)
+	a.Forces, a.removed = a.Forces[:0], a.removed[:0]
+
+	ready, fuse, left := a.from.Ready, a.from.Fuse[:len(a.from.Ready)], fixed.Duration(0)
+	for i := range ready {
+		ready[i], fuse[i] = max(ready[i]-elapsed, 0), max(fuse[i]-elapsed, 0)
+		left |= ready[i] | fuse[i]
+	}
+	a.from = nil
+	return left != 0
+}
+
+// FoesOf returns the wings of every team but one, which need not have ships here.
+func (a *Arena) FoesOf(team combat.Team) []int32 {
+	for i := range a.Forces {
+		if a.Forces[i].Team == team {
+			return a.Forces[i].Foes
+		}
+	}
+	return a.allWings
+}

@@ -1,0 +1,173 @@
+package gunnery
+
+import (
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/internal/arena"
+	"github.com/starstep-engine/starstep/internal/kernel"
+)
+
+// A squad is neighbouring ships that share one shortlist of targets, from which each takes its
+// nearest. A squad's radius is at most tightSquad, plus its distance from the enemy over squadRatio.
+const (
+	tightSquad = 16 * int32(fixed.Unit/kernel.Quarter)
+	squadRatio = 4
+)
+
+// scout searches for the targets of one force.
+type scout struct {
+	g     *Guns
+	probe *arena.Probe
+	force *arena.Force
+	// course has the last shortlist found. Searches go from neighbour to neighbour, so its nearest
+	// ship, the hint, bounds the next search tightly.
+	course kernel.Course
+	hint   int32
+	none   bool // no enemy ship is worth a shot
+	moved  bool
+	_      [64]byte // keeps workers off each other's cache lines
+}
+
+// Aim gives every armed ship a target and closes on it. It reports whether any ship moved.
+// Parts are among the targets if the planet is besieged.
+func (g *Guns) Aim(besieged bool) (moved bool) {
+	if g.siege.on = besieged; !besieged {
+		g.a.Each(g.aimJob)
+	} else {
+		for wing := range g.a.Wings {
+			g.aimWing(0, wing)
+		}
+	}
+	for i := range g.scouts {
+		moved = moved || g.scouts[i].moved
+		g.scouts[i].moved = false
+	}
+	return moved
+}
+
+func (g *Guns) aimWing(worker, wing int) {
+	w, s := g.a.Wings[wing], &g.scouts[worker]
+	first, end := w.Groups()
+	clear(g.a.Rows.Due[first:end])
+	if !w.Force.Armed {
+		return
+	}
+	s.join(w.Force)
+	for ; first < end; first += kernel.Lanes {
+		s.squad(first, min(first+kernel.Lanes, end), g.a.Blocks.At(int32(first/kernel.Lanes)))
+	}
+}
+
+func (s *scout) join(f *arena.Force) {
+	s.force, s.hint, s.none = f, kernel.NoTarget, false
+	s.course.Steps, s.course.Until = (s.g.until - s.g.now).Steps(), s.g.until
+}
+
+// squad steers the groups from first up to end, which fill the box, as one squad or as several.
+func (s *scout) squad(first, end int, box kernel.Box) {
+	if box.Lo == kernel.Gone {
+		return
+	}
+	a := s.g.a
+	centre := kernel.Join((box.Lo.X()+box.Hi.X())/2, (box.Lo.Y()+box.Hi.Y())/2)
+	radius := max(box.Hi.X()-box.Lo.X(), box.Hi.Y()-box.Lo.Y()) / 2
+	enemy := s.guess(centre)
+	if compact(radius, centre, enemy) {
+		if enemy = s.course.Targets.Spots[s.search(centre, radius)]; enemy == kernel.Gone {
+			return
+		}
+	}
+	switch {
+	case compact(radius, centre, enemy):
+		s.face(centre, enemy, radius)
+	case end-first == 1:
+		s.scatter(int32(first))
+	default:
+		middle := (first + end) / 2
+		s.squad(first, middle, s.box(first, middle))
+		s.squad(middle, end, s.box(middle, end))
+		return
+	}
+	s.moved = a.Kernels.Steer(&a.Rows, first, end, &s.course) || s.moved
+}
+
+func compact(radius int32, centre, enemy kernel.Spot) bool {
+	least := int64(max(radius-tightSquad, 0) * squadRatio)
+	return enemy == kernel.Gone || least*least <= int64(centre.DistSq(enemy))
+}
+
+func (s *scout) box(first, end int) kernel.Box {
+	box := s.g.a.Groups.At(int32(first))
+	for group := first + 1; group < end; group++ {
+		box = box.Union(s.g.a.Groups.At(int32(group)))
+	}
+	return box
+}
+
+// face chooses the shape of a squad's ranges. An upright square reaches 41% further along its
+// diagonal than along its sides, which would let the bearing of a battle decide it. So the square
+// is turned to face the enemy, and a squad in a melee, which has no one bearing, keeps its circles.
+func (s *scout) face(centre, enemy kernel.Spot, radius int32) {
+	s.course.Facing = 0
+	if !s.g.Squares {
+		return
+	}
+	if distance := int32(fixed.Sqrt(uint64(centre.DistSq(enemy)))); distance > radius*squadRatio {
+		scale := kernel.FacingLength << 15 / distance
+		s.course.Facing = kernel.Join((enemy.X()-centre.X())*scale/(1<<15), (enemy.Y()-centre.Y())*scale/(1<<15))
+	}
+}
+
+// scatter makes the shortlist of a group that is too spread out to share one: each ship's nearest.
+func (s *scout) scatter(group int32) {
+	var list kernel.Shortlist
+	rows := &s.g.a.Rows
+	for lane := range int32(kernel.Lanes) {
+		list.Rows[lane], list.Spots[lane] = kernel.NoTarget, kernel.Gone
+		if row := group*kernel.Lanes + lane; rows.Reach[row] >= 0 {
+			nearest := s.search(rows.Spots[row], 0)
+			list.Rows[lane], list.Spots[lane] = s.course.Targets.Rows[nearest], s.course.Targets.Spots[nearest]
+		}
+	}
+	s.course.Targets, s.course.Facing = list, 0
+}
+
+// guess returns an enemy ship that is probably near, or Gone.
+func (s *scout) guess(from kernel.Spot) kernel.Spot {
+	a := s.g.a
+	if s.hint >= 0 && a.Rows.Marks[s.hint] != kernel.Gone {
+		return a.Rows.Marks[s.hint]
+	}
+	// Go down the tree by the nearest corner.
+	var list kernel.Shortlist
+	nodes, node := s.force.Foes, [1]int32{}
+	for _, level := range [...][]kernel.Spot{a.Blocks.Lo, a.Groups.Lo, a.Rows.Marks} {
+		node[0] = list.Rows[a.Kernels.Closest(level, nodes, from, &list)]
+		if nodes = node[:]; node[0] < 0 {
+			return kernel.Gone
+		}
+	}
+	s.hint = node[0]
+	return a.Rows.Marks[s.hint]
+}
+
+// search makes the shortlist for the ships within a radius of a spot, and returns the place in it
+// of the target nearest to that spot. That place is empty if there is no target.
+func (s *scout) search(from kernel.Spot, radius int32) (nearest int) {
+	a, list := s.g.a, &s.course.Targets
+	var groups []int32
+	if !s.none {
+		limit := int64(kernel.Far - 1)
+		if hint := s.guess(from); hint != kernel.Gone {
+			// Look about a radius further than the hint.
+			limit = min(limit, int64(from.DistSq(hint))+int64(radius)*int64(2*from.SquareDist(hint)+radius))
+		}
+		groups = a.GroupsNear(s.probe, s.force.Foes, from, int32(limit))
+	}
+	nearest = a.Kernels.Closest(a.Rows.Marks, groups, from, list)
+	s.hint = list.Rows[nearest]
+	s.none = s.hint < 0
+	if s.g.siege.on {
+		return s.g.siege.offer(list, nearest, from, s.force.Team)
+	}
+	return nearest
+}

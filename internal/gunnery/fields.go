@@ -1,0 +1,102 @@
+package gunnery
+
+import (
+	"github.com/starstep-engine/starstep/combat"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/internal/arena"
+	"github.com/starstep-engine/starstep/internal/kernel"
+)
+
+// rechargeTime is how long an empty forcefield takes to fill, once no enemy is left on its planet.
+const rechargeTime = 20 * fixed.Second
+
+// field is one ship's forcefield.
+type field struct {
+	row      int32
+	reach    int32
+	strength fixed.Amount
+	spare    fixed.Amount // in the forecast
+	team     combat.Team
+}
+
+// fields are the forcefields on the planet. Each team's begin a new group of eight.
+type fields struct {
+	list   []field
+	boxes  kernel.Boxes // of those that are up in this leg
+	groups []int32      // 0, 1, 2 and so on
+	teams  [256]struct{ first, end int32 }
+	up     bool // whether any is
+	found  []int32
+}
+
+func (f *fields) find(a *arena.Arena) {
+	for _, old := range f.list {
+		f.teams[old.team] = struct{ first, end int32 }{}
+	}
+	f.list, f.groups = f.list[:0], f.groups[:0]
+	for _, row := range a.Special {
+		c, team := &a.Classes[a.Class[row]], a.ForceOf(row).Team
+		if c.Field == 0 {
+			continue
+		}
+		span := &f.teams[team]
+		if span.end == 0 {
+			for len(f.list)%kernel.Lanes != 0 {
+				f.list = append(f.list, field{team: team})
+			}
+			span.first = int32(len(f.groups))
+		}
+		if len(f.list)%kernel.Lanes == 0 {
+			f.groups = append(f.groups, int32(len(f.groups)))
+		}
+		span.end = int32(len(f.groups))
+		f.list = append(f.list, field{row, kernel.Length(c.Field), c.FieldStrength, c.FieldStrength - a.Drain[row], team})
+	}
+}
+
+func (f *fields) place(a *arena.Arena) {
+	arena.Empty(&f.boxes, len(f.groups)*kernel.Lanes)
+	f.up = false
+	for i, one := range f.list {
+		if one.strength > 0 && a.Drain[one.row] < one.strength && a.Present(one.row) {
+			box := kernel.BoxAround(a.Rows.Spots[one.row], one.reach)
+			f.boxes.Lo[i], f.boxes.Hi[i], f.up = box.Lo, box.Hi, true
+		}
+	}
+}
+
+// absorb drains a team's forcefields over a spot, and returns the damage that gets through.
+func (g *Guns) absorb(team combat.Team, at kernel.Spot, damage fixed.Amount, books book) fixed.Amount {
+	a, f := g.a, &g.fields
+	span := f.teams[team]
+	for _, i := range a.Select(&f.boxes, f.groups[span.first:span.end], kernel.Box{Lo: at, Hi: at}, 0, &f.found) {
+		one := &f.list[i]
+		if at.DistSq(a.Rows.Spots[one.row]) > one.reach*one.reach {
+			continue
+		}
+		taken := min(damage, one.spare)
+		if books&realBook != 0 {
+			taken = min(damage, one.strength-a.Drain[one.row])
+			a.Drain[one.row] += taken
+		}
+		if books&forecastBook != 0 {
+			one.spare = max(one.spare-taken, 0)
+		}
+		one.spare = min(one.spare, one.strength-a.Drain[one.row])
+		if damage -= taken; damage == 0 {
+			break
+		}
+	}
+	return damage
+}
+
+// Recharge fills the forcefields for a leg of peace. It reports whether any needed it.
+func (g *Guns) Recharge() (needed bool) {
+	for _, one := range g.fields.list {
+		if drain := &g.a.Drain[one.row]; one.strength > 0 && *drain > 0 {
+			step := max(one.strength/fixed.Amount(rechargeTime.Steps()), 1)
+			*drain, needed = max(*drain-step*fixed.Amount((g.until-g.now).Steps()), 0), true
+		}
+	}
+	return needed
+}

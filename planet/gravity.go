@@ -1,0 +1,20 @@
+package planet
+
+import (
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/internal/kernel"
+)
+
+// gravitate slows, for one leg, the enemies near each source of gravity. The strongest source counts.
+func (w *Worker) gravitate(squares bool) {
+	a := w.arena
+	for _, source := range a.Special {
+		class := &a.Classes[a.Class[source]]
+		if class.Gravity == 0 || !a.Present(source) {
+			continue
+		}
+		for _, row := range a.Within(a.ForceOf(source).Foes, a.Rows.Spots[source], kernel.Length(class.Gravity), squares) {
+			a.Hold(row, a.FullPace(row).Times(fixed.Whole-class.GravitySlow))
+		}
+	}
+}

@@ -1,0 +1,122 @@
+package planet
+
+import (
+	"iter"
+
+	"github.com/starstep-engine/starstep/combat"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/internal/arena"
+	"github.com/starstep-engine/starstep/internal/gunnery"
+	"github.com/starstep-engine/starstep/rng"
+	"github.com/starstep-engine/starstep/state"
+)
+
+// Radius is the size of every planet: a disc around the origin.
+const Radius = 4000 * fixed.Unit
+
+// Names from package combat, so that most code needs only this one.
+type (
+	ShipID     = combat.ShipID     // names a ship
+	Faction    = combat.Faction    // owns ships
+	Team       = combat.Team       // is a group of allied factions
+	Side       = combat.Side       // gives a faction's team
+	ClassID    = combat.ClassID    // names a class
+	Class      = combat.Class      // is a kind of ship
+	PartID     = combat.PartID     // names a part
+	Part       = combat.Part       // stands still and can be shot
+	Structures = combat.Structures // holds parts
+	Counters   = combat.Counters   // are totals of battles
+	Event      = combat.Event      // is for renderers
+	Shot       = combat.Shot       // is in flight
+)
+
+// Rules are what all planets of a match have in common. They must not change once in use.
+type Rules struct {
+	Version  int // of the game's rules, for a rule that differs between versions to branch on
+	Classes  []Class
+	Factions []Side
+	Columns  []string // the names of the game's own ship columns
+}
+
+// Planet is one planet's state. Its reading methods change nothing, not even a cache.
+type Planet struct {
+	rules *Rules
+
+	clock    int64
+	delta    fixed.Duration
+	tier     Tier
+	quality  rng.Quality
+	fast     rng.Fast
+	counters Counters
+	// asleep is set when a run has changed nothing, so that the next would not either.
+	asleep bool
+
+	ships      arena.Ships
+	orders     []order
+	shots      gunnery.Shots
+	inbound    []Traveller
+	departures []Traveller
+	launches   []Launch
+	systems    []attached
+
+	// Derived from the above.
+	fleetHash  state.Cache
+	census     []Presence
+	structures Structures
+
+	watched bool
+	events  []Event
+}
+
+// New returns an empty planet, whose dice follow from the seed.
+func New(rules *Rules, seed uint64) *Planet {
+	p := &Planet{rules: rules, quality: rng.Quality(rng.Seed(seed, 1)), fast: rng.Fast(rng.Seed(seed, 2))}
+	p.ships.ExtraNames, p.ships.Extra = rules.Columns, make([][]int32, len(rules.Columns))
+	return p
+}
+
+// Rules returns the rules that the planet was made with.
+func (p *Planet) Rules() *Rules { return p.rules }
+
+// Clock returns how many steps of time the planet has run.
+func (p *Planet) Clock() int64 { return p.clock }
+
+// LocalDeltaTime returns the time that the planet's current run covers, or else its latest.
+func (p *Planet) LocalDeltaTime() fixed.Duration { return p.delta }
+
+// Counters returns the totals of the planet's battles.
+func (p *Planet) Counters() Counters { return p.counters }
+
+// Cost estimates the work of the planet's next run from its state alone: 1 for each ship and shot,
+// or a 32nd of that while the planet sleeps, and 8 for the planet itself.
+func (p *Planet) Cost() int64 {
+	work := int64(p.Len() + p.shots.Len() + len(p.inbound))
+	if p.asleep {
+		work /= 32
+	}
+	return 8 + work
+}
+
+// Shots yields the shots in flight.
+func (p *Planet) Shots() iter.Seq[Shot] {
+	return func(yield func(Shot) bool) {
+		for i := range p.shots.Len() {
+			if !yield(p.shots.View(i, &p.ships)) {
+				return
+			}
+		}
+	}
+}
+
+// Watch turns the collecting of events on or off. It does not affect the state.
+func (p *Planet) Watch(on bool) { p.watched = on }
+
+// Events returns what happened in the latest run, if the planet was watched. The next run
+// overwrites the list.
+func (p *Planet) Events() []Event { return p.events }
+
+// wake is called whenever the ships have been changed from outside a run.
+func (p *Planet) wake() {
+	p.asleep = false
+	p.fleetHash.Touch()
+}

@@ -1,0 +1,145 @@
+package planet
+
+import (
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/internal/arena"
+	"github.com/starstep-engine/starstep/internal/gunnery"
+	"github.com/starstep-engine/starstep/internal/kernel"
+	"github.com/starstep-engine/starstep/internal/pool"
+)
+
+// A long step is fought in legs, each of which ships plan as one straight move. A leg lasts at most
+// longestLeg steps, and the fastest ship covers at most longestStride in it, or else it is one step.
+const (
+	longestLeg    = 4
+	longestStride = 32 * fixed.Unit
+)
+
+// Worker is the scratch space that running a planet needs. It holds no state, and serves one
+// goroutine. The choice of workers and kernels never changes a result.
+type Worker struct {
+	arena     *arena.Arena
+	guns      *gunnery.Guns
+	rules     *Rules
+	planet    *Planet
+	obedience obedience
+	crowd     crowd
+	dead      []int32
+}
+
+// NewWorker returns a worker that spreads each planet over that many goroutines. More than one only
+// pays for a planet of many thousands of ships. With portable, it uses no vector instructions.
+func NewWorker(portable bool, goroutines int) *Worker {
+	w := &Worker{arena: arena.New(kernel.Choose(portable), pool.New(goroutines))}
+	w.guns = gunnery.New(w.arena)
+	w.crowd.init(w.arena)
+	return w
+}
+
+// Kernel names the worker's innermost loops: "avx2" or "portable".
+func (w *Worker) Kernel() string { return w.arena.Kernels.Name() }
+
+// Run simulates dt, which is 1 to 10 whole steps: first the ships, then the systems.
+func (p *Planet) Run(dt fixed.Duration, mode Mode, w *Worker) {
+	if mode.Tier != p.tier {
+		p.asleep = false // the shapes of ranges may have changed
+	}
+	p.delta, p.tier, p.events = dt, mode.Tier, p.events[:0]
+	end := p.clock + int64(dt.Steps())
+	for next := p.land(); p.clock < end; next = p.land() {
+		steps := min(next, end) - p.clock
+		if !p.asleep || p.besieged() {
+			w.run(p, int32(steps), mode)
+		}
+		p.clock += steps
+	}
+	for _, a := range p.systems {
+		a.system.Run(p)
+	}
+}
+
+// run simulates the ships for steps in which none arrives.
+func (w *Worker) run(p *Planet, steps int32, mode Mode) {
+	w.begin(p, mode)
+	busy := len(w.obedience.rows) > 0 || p.shots.Len() > 0
+	for done := int32(0); done < steps; {
+		besieged := p.besieged()
+		fighting := besieged || p.contested()
+		leg := w.legLength(steps-done, fighting, mode)
+		busy = w.leg(fixed.Duration(done)*fixed.Step, leg, fighting, besieged) || busy
+		done += leg
+	}
+	elapsed := fixed.Duration(steps) * fixed.Step
+	busy = w.arena.Store(elapsed) || busy
+	w.guns.End(elapsed)
+	if len(w.obedience.rows) == 0 {
+		p.orders, p.ships.Order, p.ships.Goal = p.orders[:0], p.ships.Order[:0], p.ships.Goal[:0]
+	}
+	p.settleCensus(&w.guns.Lost)
+	p.asleep = !busy
+	p.fleetHash.Touch()
+	w.planet = nil
+}
+
+func (w *Worker) begin(p *Planet, mode Mode) {
+	a := w.arena
+	if w.planet = p; w.rules != p.rules {
+		w.rules = p.rules
+		a.Use(p.rules.Classes, p.rules.Factions)
+		w.guns.Use()
+	}
+	for _, c := range p.census {
+		a.Muster(c.Faction, c.Ships, c.Armed > 0)
+	}
+	a.Load(&p.ships)
+	w.findOrders()
+
+	b := mode.shortcuts()
+	b.Shots, b.Counters, b.Structures, b.Clock = &p.shots, &p.counters, p.structures, p.clock
+	b.QualityDice, b.FastDice = &p.quality, &p.fast
+	if p.watched {
+		b.Events = &p.events
+	}
+	if len(w.obedience.rows) > 0 {
+		b.Leaving = (*leaving)(w)
+	}
+	w.guns.Begin(b)
+}
+
+// legLength divides the steps that are left evenly among as few legs as will do.
+func (w *Worker) legLength(left int32, fighting bool, mode Mode) int32 {
+	if mode.Tier == Viewed {
+		return 1
+	}
+	if !fighting {
+		return left
+	}
+	longest := min(max(int32(longestStride/max(w.arena.Fastest, 1)), 1), longestLeg)
+	return left / ((left + longest - 1) / longest)
+}
+
+// leg simulates steps from the time now, and reports whether anything happened.
+func (w *Worker) leg(now fixed.Duration, steps int32, fighting, besieged bool) (busy bool) {
+	a, g := w.arena, w.guns
+	a.Survey()
+	g.Open(now, now+fixed.Duration(steps)*fixed.Step)
+	busy = w.crowd.collide(steps, g.Squares, w.planet.clock+int64(now.Steps()))
+	w.gravitate(g.Squares)
+	w.obey(now, steps)
+	if fighting {
+		busy = g.Aim(besieged) || busy
+		for _, at := range w.obedience.attacks {
+			g.FireAt(at.row, at.target, at.part, at.from)
+		}
+		busy = g.Fire() || busy
+	} else {
+		busy = g.Recharge() || busy
+	}
+	a.Release()
+	w.dead = g.Bury(w.dead[:0])
+	for _, row := range w.dead {
+		w.planet.count(&a.Ships, row, -1)
+	}
+	w.depart()
+	return busy || len(w.dead) > 0
+}

@@ -1,0 +1,63 @@
+package planet
+
+import (
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/state"
+)
+
+// System is a mechanic that a game adds to one planet. What it describes is hashed, saved, sent to
+// joiners and named in desync reports.
+//
+// One system of a planet may also implement [Structures], to have its parts shot at.
+type System interface {
+	state.Describer
+	// Run simulates the planet's LocalDeltaTime, after its ships have. Planets run in parallel, so
+	// it must touch nothing but this planet and itself.
+	Run(p *Planet)
+}
+
+type attached struct {
+	name   string
+	system System
+}
+
+// Attach adds a system, which runs after those attached before it. Attach every system while the
+// game is set up: a snapshot holds their state, but does not create them.
+func (p *Planet) Attach(name string, s System) {
+	p.systems = append(p.systems, attached{name, s})
+	if structures, ok := s.(Structures); ok {
+		if p.structures != nil {
+			panic("planet: " + name + " is the second system of a planet to implement Structures")
+		}
+		p.structures = structures
+	}
+}
+
+// System returns the system attached under a name, or nil.
+func (p *Planet) System(name string) System {
+	for _, a := range p.systems {
+		if a.name == name {
+			return a.system
+		}
+	}
+	return nil
+}
+
+// Launch is a ship that waits for its ID.
+type Launch struct {
+	Faction Faction
+	Class   ClassID
+	At      fixed.Pos
+}
+
+// Launch asks for a new ship. The galaxy spawns it when all planets have run.
+func (p *Planet) Launch(f Faction, c ClassID, at fixed.Pos) {
+	p.launches = append(p.launches, Launch{f, c, at})
+}
+
+// TakeLaunches returns the ships asked for since the last call. The list is valid until the next Launch.
+func (p *Planet) TakeLaunches() []Launch {
+	taken := p.launches
+	p.launches = p.launches[:0]
+	return taken
+}

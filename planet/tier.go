@@ -1,0 +1,51 @@
+package planet
+
+import (
+	"github.com/starstep-engine/starstep/internal/gunnery"
+	"github.com/starstep-engine/starstep/rng"
+)
+
+// Tier says how many shortcuts a planet may take.
+type Tier uint8
+
+// The tiers.
+const (
+	// Viewed takes none.
+	Viewed Tier = 1 + iota
+	// Held is for a planet that nobody views but where a player has ships or a base. Only shots at
+	// players' ships fly, and only players' ships roll the quality dice.
+	Held
+	// Remote is for the rest. Shots hit at once, ranges are squares, and all dice are fast.
+	Remote
+)
+
+// Mode says how a planet runs.
+type Mode struct {
+	Tier Tier
+	// PlayersShotsFly makes shots from players' ships fly too, on a Held planet.
+	PlayersShotsFly bool
+}
+
+// Tier returns the tier of the planet's current run, or else of its latest.
+func (p *Planet) Tier() Tier { return p.tier }
+
+// Dice returns the planet's random stream for something that a player owns, or that no player does.
+// Only code that changes the state may draw from it.
+func (p *Planet) Dice(player bool) rng.Source {
+	if p.tier.quality(player) {
+		return &p.quality
+	}
+	return &p.fast
+}
+
+func (t Tier) quality(player bool) bool { return t == Viewed || t == Held && player }
+
+// shortcuts returns the mode's column of the tier table.
+func (m Mode) shortcuts() gunnery.Battle {
+	all, incoming := m.Tier == Viewed, m.Tier != Remote
+	return gunnery.Battle{
+		Flies:   [2][2]bool{{all, incoming}, {all || incoming && m.PlayersShotsFly, incoming}},
+		Quality: [2]bool{m.Tier.quality(false), m.Tier.quality(true)},
+		Squares: m.Tier == Remote,
+	}
+}
