@@ -43,7 +43,7 @@ type order struct {
 const (
 	bearingLength = 1 << 28
 	// The cosine and sine of the golden angle, times bearingLength.
-	goldenCos, goldenSin = -197935951, 181325541
+	goldenCos, goldenSin = -197935951, 181325545
 )
 
 // Order gives an order to those ships of a faction that are chosen and can obey it, and returns how
