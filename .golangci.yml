@@ -107,8 +107,8 @@ linters:
             - github.com/starstep-engine/starstep/planet
             - github.com/starstep-engine/starstep/lockstep
             - github.com/starstep-engine/starstep/internal/pool
-            - github.com/starstep-engine/starstep/internal/wire
-            - github.com/starstep-engine/starstep/internal/plain
+            - github.com/starstep-engine/starstep/internal/document
+            - github.com/starstep-engine/starstep/internal/starmap
         economy:
           list-mode: lax
           files: ["${config-path}/economy/*.go", "!$test"]

@@ -1,0 +1,57 @@
+package galaxy
+
+import (
+	"cmp"
+	"slices"
+)
+
+// deal gives every planet its cycle anew. No planet may be owed time.
+func (g *Galaxy) deal() {
+	bundle := g.settings.Bundle
+	order := make([]int32, len(g.worlds))
+	for i := range order {
+		order[i], g.cycles[i] = int32(i), uint8(i%bundle)
+	}
+	if !g.settings.Balance {
+		return
+	}
+	// The dearest first, each to the cycle that has least so far.
+	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(g.worlds[b].cost, g.worlds[a].cost) })
+	var loads [MaxBundle]int64
+	for _, i := range order {
+		if g.bundled(g.tiers[i]) {
+			cycle := lightest(loads[:bundle])
+			g.cycles[i] = uint8(cycle)
+			loads[cycle] += g.worlds[i].load()
+		}
+	}
+}
+
+// rebalance moves planets off the cycle that has just run, if it is too heavy. Since they are owed
+// nothing, any other cycle comes round within a bundle.
+func (g *Galaxy) rebalance() {
+	if !g.settings.Balance || !g.settings.Coarse {
+		return
+	}
+	var all [MaxBundle]int64
+	loads, now := all[:g.settings.Bundle], g.cycle()
+	for i, tier := range g.tiers {
+		if g.bundled(tier) {
+			loads[g.cycles[i]] += g.worlds[i].load()
+		}
+	}
+	for _, i := range g.due {
+		// A move costs the planet an extra run, so it must gain an eighth.
+		load, to := g.worlds[i].load(), lightest(loads)
+		if g.bundled(g.tiers[i]) && loads[to]+load < loads[now]-loads[now]/8 {
+			g.cycles[i] = uint8(to)
+			loads[to] += load
+			loads[now] -= load
+		}
+	}
+}
+
+// load is a planet's weight in its cycle. Even an empty one has some.
+func (w *world) load() int64 { return w.cost + 1 }
+
+func lightest(loads []int64) int { return slices.Index(loads, slices.Min(loads)) }

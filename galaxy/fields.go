@@ -1,0 +1,258 @@
+package galaxy
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/starstep-engine/starstep/internal/document"
+)
+
+// Fields reads or writes the named values of a command or of a scenario's table. One description of
+// a command thus gives its binary and its JSON form, both ways, and checks its limits in each.
+//
+// The first mistake is kept, with its key, and later calls leave their values alone. Describe every
+// field even so: a key that nothing asked for is reported as unknown. The name "" stands for the
+// whole value, where that is no table.
+type Fields struct {
+	*form
+	parent   *Fields
+	key      any // in the parent: a name, or an index
+	node     any // when reading text
+	optional []string
+	named    []string // the keys asked for so far
+}
+
+// form is what all the nested Fields of one reading or writing share.
+type form struct {
+	galaxy  *Galaxy
+	mode    formMode
+	data    []byte // what is left to read in binary, or all that was written
+	mistake *mistake
+}
+
+type formMode uint8
+
+const (
+	readText formMode = iota
+	readBinary
+	writeText
+	writeBinary
+)
+
+// mistake is what is wrong at one key.
+type mistake struct {
+	path      document.Path
+	cause     string
+	missingIn *Fields // the table that lacks the key, if that is the cause
+}
+
+func (m *mistake) Error() string {
+	if len(m.path) == 0 {
+		return m.cause
+	}
+	return m.path.String() + ": " + m.cause
+}
+
+// read runs describe over a parsed text.
+func (g *Galaxy) read(node any, describe func(*Fields)) error {
+	f := &Fields{form: &form{galaxy: g}, node: node}
+	f.visit(describe)
+	return f.err()
+}
+
+// decode runs describe over the whole of data.
+func (g *Galaxy) decode(data []byte, describe func(*Fields)) error {
+	f := &Fields{form: &form{galaxy: g, mode: readBinary, data: data}}
+	f.visit(describe)
+	if len(f.data) > 0 {
+		f.Fail("", "%d bytes are left over", len(f.data))
+	}
+	return f.err()
+}
+
+// write appends what describe lists to dst.
+func (g *Galaxy) write(dst []byte, mode formMode, describe func(*Fields)) ([]byte, error) {
+	f := &Fields{form: &form{galaxy: g, mode: mode, data: dst}}
+	f.visit(describe)
+	return f.data, f.err()
+}
+
+func (f *Fields) err() error {
+	if f.Failed() {
+		return f.mistake
+	}
+	return nil
+}
+
+// Optional lets a text leave out these keys of the table. Their values then stay as they are.
+func (f *Fields) Optional(names ...string) { f.optional = append(f.optional, names...) }
+
+// Has reports whether the text that is being read has the key.
+func (f *Fields) Has(name string) bool {
+	table, _ := f.node.(document.Table)
+	_, ok := table[name]
+	return ok
+}
+
+// Fail reports a mistake at a key, unless there already is one.
+func (f *Fields) Fail(name, format string, args ...any) {
+	if f.Failed() {
+		return
+	}
+	var path document.Path
+	for at := (&Fields{parent: f, key: name}); at.parent != nil; at = at.parent {
+		if at.key != "" {
+			path = append(path, at.key)
+		}
+	}
+	slices.Reverse(path)
+	f.mistake = &mistake{path: path, cause: fmt.Sprintf(format, args...)}
+}
+
+// Failed reports whether a mistake has been found. Values can't be trusted then.
+func (f *Fields) Failed() bool { return f.mistake != nil }
+
+// Table describes a nested table.
+func (f *Fields) Table(name string, describe func(*Fields)) {
+	if node, ok := f.open(name); ok {
+		(&Fields{form: f.form, parent: f, key: name, node: node}).visit(describe)
+	}
+}
+
+// List describes an array of at most limit items.
+func List[T any](f *Fields, name string, list *[]T, limit int, describe func(*Fields, *T)) {
+	node, ok := f.open(name)
+	if !ok {
+		return
+	}
+	length := uint64(len(*list))
+	nodes, isList := node.([]any)
+	switch f.mode {
+	case readText:
+		if length = uint64(len(nodes)); !isList {
+			f.Fail(name, "want a list, not %s", document.Show(node))
+		}
+	case writeText:
+		f.data = append(f.data, '[')
+		defer func() { f.data = append(f.data, ']') }()
+	default:
+		f.uvarint(name, &length)
+	}
+	if length > uint64(limit) {
+		f.Fail(name, "there are %d, and the limit is %d", length, limit)
+	}
+	if f.reading() && !f.Failed() {
+		*list = make([]T, length)
+	}
+	array := &Fields{form: f.form, parent: f, key: name}
+	for i := 0; i < len(*list) && !f.Failed(); i++ {
+		item := &Fields{form: f.form, parent: array, key: i}
+		if f.mode == readText {
+			item.node = nodes[i]
+		} else if f.mode == writeText && i > 0 {
+			f.data = append(f.data, ',')
+		}
+		item.visit(func(f *Fields) { describe(f, &(*list)[i]) })
+	}
+}
+
+func (f *Fields) reading() bool { return f.mode == readText || f.mode == readBinary }
+
+// visit runs describe over f's value, and then closes it.
+func (f *Fields) visit(describe func(*Fields)) {
+	describe(f)
+	switch {
+	case slices.Contains(f.named, ""):
+	case f.mode == writeText && len(f.named) == 0:
+		f.data = append(f.data, "true"...)
+	case f.mode == writeText:
+		f.data = append(f.data, '}')
+	case f.mode == readText && len(f.named) == 0 && f.node == true:
+	case f.mode == readText:
+		f.refuseUnknown()
+	}
+}
+
+// refuseUnknown reports a key that nothing asked for. That outranks a missing key, which is most
+// often the same one misspelt.
+func (f *Fields) refuseUnknown() {
+	if f.Failed() && f.mistake.missingIn != f {
+		return
+	}
+	if _, ok := f.node.(document.Table); !ok {
+		f.mistake = nil
+		f.Fail("", "want a table, not %s", document.Show(f.node))
+	}
+	for _, key := range document.Keys(f.node) {
+		if !slices.Contains(f.named, key) {
+			f.mistake = nil
+			f.Fail(key, "unknown key; the keys here are %s", strings.Join(f.named, ", "))
+			return
+		}
+	}
+}
+
+// open begins a field, and reports whether its value is to be read or written. In reading text it
+// returns that value.
+func (f *Fields) open(name string) (node any, ok bool) {
+	first := len(f.named) == 0
+	if !slices.Contains(f.named, name) {
+		f.named = append(f.named, name)
+	}
+	switch {
+	case f.Failed():
+		return nil, false
+	case name == "":
+		return f.node, true
+	case f.mode == writeText:
+		separator := byte(',')
+		if first {
+			separator = '{'
+		}
+		f.data = append(appendQuoted(append(f.data, separator), name), ':')
+	case f.mode == readText && f.Has(name):
+		return f.node.(document.Table)[name], true
+	case f.mode == readText:
+		if !slices.Contains(f.optional, name) {
+			f.Fail(name, "this key is missing")
+			f.mistake.missingIn = f
+		}
+		return nil, false
+	}
+	return nil, true
+}
+
+func (f *Fields) uvarint(name string, value *uint64) {
+	if f.mode == writeBinary {
+		f.data = binary.AppendUvarint(f.data, *value)
+	} else if read, size := binary.Uvarint(f.data); size > 0 {
+		*value, f.data = read, f.data[size:]
+	} else {
+		f.Fail(name, "the data is cut short")
+	}
+}
+
+func (f *Fields) varint(name string, value *int64) {
+	zigzag := uint64(*value<<1 ^ *value>>63)
+	f.uvarint(name, &zigzag)
+	*value = int64(zigzag>>1) ^ -int64(zigzag&1)
+}
+
+// take reads the next n bytes of binary data.
+func (f *Fields) take(name string, n uint64) []byte {
+	if n > uint64(len(f.data)) {
+		f.Fail(name, "the data is cut short")
+		return nil
+	}
+	taken := f.data[:n]
+	f.data = f.data[n:]
+	return taken
+}
+
+func appendQuoted(dst []byte, text string) []byte {
+	quoted, _ := json.Marshal(text) // a string cannot fail
+	return append(dst, quoted...)
+}

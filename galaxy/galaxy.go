@@ -1,0 +1,197 @@
+package galaxy
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/rng"
+	"github.com/starstep-engine/starstep/state"
+)
+
+// Galaxy is the game. Make one with [Config.New].
+//
+// Between steps, any number of goroutines may read it. Reading changes nothing, not even a cache;
+// the exceptions are [Galaxy.Hash] and [Galaxy.Summary], which refresh cached hashes.
+type Galaxy struct {
+	// From the setup, and never changed.
+	seed           uint64
+	rules          *planet.Rules
+	mods           []Mod // the core, then those in use
+	charts         []chart
+	planetByName   map[string]int
+	reinforcements reinforcements
+	contested      bool // two or more teams stood at the start
+
+	// State.
+	step      int64
+	shipSteps int64
+	lastShip  planet.ShipID
+	settings  Settings
+	seats     []Seat
+	factions  []faction
+	over      bool
+	winner    uint8 // the team plus 1, or 0
+	worlds    []world
+	// A value for each planet. They stand apart from the planets so that changing one costs no
+	// planet its cached hash.
+	tiers   []planet.Tier
+	cycles  []uint8 // when in a bundle it runs, if it is in the background
+	owners  []uint8 // the faction plus 1, or 0
+	planned []int64 // the step at which its factions last planned
+
+	// Caches and scratch space.
+	shipsOnPlanets int64
+	touched        []int32 // planets changed since they were last surveyed
+	due            []int32
+	dice           rng.Quality // seeded before each use
+	routes         routeCache
+	crew           crew
+}
+
+// world is one planet, with what is cached about it.
+type world struct {
+	planet *planet.Planet
+	hash   state.Cache
+	survey
+	touched    bool
+	viewed     bool // only while the tiers are worked out
+	departures []planet.Traveller
+	launches   []planet.Launch
+}
+
+// Site is a planet as the galaxy's map shows it.
+type Site struct {
+	Name      string
+	At        fixed.Pos  // on the map, where neighbours lie some 100 units apart
+	Wormholes []Wormhole // not to be changed
+	Tier      planet.Tier
+	Owner     planet.Faction // if Owned
+	Owned     bool
+	Fighting  bool // enemies are there
+}
+
+// Steps returns the number of the last step run.
+func (g *Galaxy) Steps() int64 { return g.step }
+
+// Seed returns the scenario's seed, from which a mod can derive streams of its own.
+func (g *Galaxy) Seed() uint64 { return g.seed }
+
+// RulesVersion returns the version of the rules that is played.
+func (g *Galaxy) RulesVersion() int { return g.rules.Version }
+
+// Hash returns the hash of the whole state.
+func (g *Galaxy) Hash() uint64 { return g.crew.hands[0].hasher.Sum(g) }
+
+// Classes returns the classes of ship, by [planet.ClassID]. They are not to be changed.
+func (g *Galaxy) Classes() []planet.Class { return g.rules.Classes }
+
+// FindClass returns the class of that name.
+func (g *Galaxy) FindClass(name string) (planet.ClassID, bool) {
+	i := slices.IndexFunc(g.rules.Classes, func(c planet.Class) bool { return c.Name == name })
+	return planet.ClassID(i), i >= 0
+}
+
+// Column returns the index on every planet of a ship column that a mod registered, or -1.
+func (g *Galaxy) Column(name string) int { return slices.Index(g.rules.Columns, name) }
+
+// Planets returns how many planets there are.
+func (g *Galaxy) Planets() int { return len(g.charts) }
+
+// FindPlanet returns the index of the planet of that name.
+func (g *Galaxy) FindPlanet(name string) (int, bool) {
+	i, ok := g.planetByName[name]
+	return i, ok
+}
+
+// Planet returns a planet to read. A background planet can be up to a bundle behind the galaxy.
+func (g *Galaxy) Planet(i int) *planet.Planet { return g.worlds[i].planet }
+
+// Site returns a planet's place in the galaxy.
+func (g *Galaxy) Site(i int) Site {
+	c := &g.charts[i]
+	site := Site{Name: c.name, At: c.at, Wormholes: c.wormholes, Tier: g.tiers[i], Fighting: g.worlds[i].fighting}
+	site.Owner, site.Owned = g.owner(i)
+	return site
+}
+
+// Edit returns a planet to change, once it has run the time that it is owed, so that nothing acts on
+// the past. Only [Mod.Start], [Command.Apply] and [Planner.Plan] may call it.
+func (g *Galaxy) Edit(i int) *planet.Planet {
+	if g.owed(i) > 0 {
+		g.advance([]int32{int32(i)})
+	}
+	return g.touch(i)
+}
+
+// PlantDesync takes a little from the hull of one ship, as a bug on one peer might. In a galaxy
+// with no ship it changes a counter.
+func (g *Galaxy) PlantDesync() {
+	// The soundest ship is the likeliest to live until the report names it.
+	var at, row int
+	var most fixed.Amount
+	for i := 0; i < len(g.worlds) && most == 0; i++ {
+		for r, ship := range g.Planet(i).Ships() {
+			if ship.Hull > most {
+				at, row, most = i, r, ship.Hull
+			}
+		}
+	}
+	if most == 0 {
+		g.shipSteps++
+		return
+	}
+	g.touch(at).Hurt(row, fixed.Point)
+	g.settle()
+}
+
+// Describe lists the galaxy's state.
+func (g *Galaxy) Describe(v *state.Visitor) {
+	state.Int(v, "step", &g.step)
+	state.Int(v, "ship_steps", &g.shipSteps)
+	state.Int(v, "last_ship", &g.lastShip)
+	v.Bool("over", &g.over)
+	state.Int(v, "winner", &g.winner)
+	v.Section("settings", g.settings.describe)
+	v.Section("factions", func(v *state.Visitor) {
+		for i := range g.factions {
+			v.Section(g.factions[i].name, func(v *state.Visitor) { g.describeFaction(v, &g.factions[i]) })
+		}
+	})
+	state.Array(v, "tiers", g.tiers)
+	state.Array(v, "cycles", g.cycles)
+	state.Array(v, "owners", g.owners)
+	state.Array(v, "planned", g.planned)
+	v.Section("planets", func(v *state.Visitor) {
+		for i := range g.worlds {
+			v.Cached(g.charts[i].name, &g.worlds[i].hash, g.worlds[i].planet)
+		}
+	})
+	if v.Loading() {
+		v.Fail(g.checkSchedule())
+		g.surveyAfresh()
+	}
+}
+
+// checkSchedule refuses a snapshot from which the galaxy could not step.
+func (g *Galaxy) checkSchedule() error {
+	if g.step < 0 {
+		return errors.New("the step is negative")
+	}
+	bundle := g.settings.Bundle
+	for i, c := range g.charts {
+		// A planet's next turn must come before it is owed more than a bundle.
+		wait := int64((int(g.cycles[i])+bundle-1-g.cycle())%bundle + 1)
+		switch owed := g.owed(i); {
+		case g.tiers[i] < planet.Viewed || g.tiers[i] > planet.Remote:
+			return fmt.Errorf("planet %q is on tier %d", c.name, g.tiers[i])
+		case int(g.cycles[i]) >= bundle || owed < 0 || owed > int64(bundle)-wait:
+			return fmt.Errorf("planet %q is owed %d steps and runs on cycle %d of %d", c.name, owed, g.cycles[i], bundle)
+		case int(g.owners[i]) > len(g.factions):
+			return fmt.Errorf("planet %q is owned by faction %d of %d", c.name, g.owners[i], len(g.factions))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,153 @@
+package galaxy
+
+import (
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/starstep-engine/starstep/internal/document"
+	"github.com/starstep-engine/starstep/lockstep"
+)
+
+// maxLineBytes is more than the text of the largest command.
+const maxLineBytes = 8 << 20
+
+// entryKeys are the keys that say what a line's entry is, other than the commands' names.
+func entryKeys() []string { return []string{"join", "leave", "vacant", "settings", "raw", "raw_host"} }
+
+// lineKeys are the keys of a line that no command may have as its name.
+func lineKeys() []string { return append(entryKeys(), "step", "seat") }
+
+// ParseCommand reads a command as a JSON object with one key, as in {"view": "Aster"}. It reads
+// nothing that a step changes. The error is [ErrCommand].
+func (g *Galaxy) ParseCommand(text []byte) (c Command, err error) {
+	err = g.readLine(text, nil, func(f *Fields, key string) {
+		_, c = g.findCommand(key)
+		f.Table(key, c.Fields)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// ParseLine reads a JSON line, as in {"step": 12, "seat": 0, "view": "Aster"}, and returns the entry
+// and the step that it belongs to. It reads nothing that a step changes. The error is [ErrCommand].
+func (g *Galaxy) ParseLine(line []byte) (step int64, e lockstep.Entry, err error) {
+	var command Command
+	err = g.readLine(line, entryKeys(), func(f *Fields, key string) {
+		Int(f, "step", &step, 1, math.MaxInt64)
+		if key != "settings" && key != "raw_host" {
+			if len(g.seats) == 0 {
+				f.Fail("seat", "the scenario has no player faction")
+			}
+			Int(f, "seat", &e.Seat, 0, len(g.seats)-1)
+		}
+		if _, command = g.findCommand(key); command != nil {
+			f.Table(key, command.Fields)
+		} else {
+			e.Kind, e.Data = readEntry(f, key)
+		}
+	})
+	if err == nil && command != nil {
+		e.Kind = lockstep.Command
+		e.Data, err = g.Encode(command)
+	}
+	return step, e, err
+}
+
+// readLine parses a JSON object, and calls read with its key that is a command's name or one of others.
+func (g *Galaxy) readLine(text []byte, others []string, read func(f *Fields, key string)) error {
+	if len(text) > maxLineBytes {
+		return fmt.Errorf("%w: it is longer than %d MiB", ErrCommand, maxLineBytes>>20)
+	}
+	table, err := document.FromJSON(text)
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrCommand, err)
+	}
+	var kinds []string
+	for _, mod := range g.mods {
+		for _, newCommand := range mod.Commands {
+			kinds = append(kinds, newCommand().Name())
+		}
+	}
+	kinds = append(kinds, others...)
+	keys := slices.DeleteFunc(document.Keys(table), func(key string) bool { return key == "step" || key == "seat" })
+	switch {
+	case len(keys) != 1:
+		err = fmt.Errorf("want exactly one of the keys %s, not %.80q", strings.Join(kinds, ", "), keys[:min(len(keys), 8)])
+	case !slices.Contains(kinds, keys[0]):
+		err = fmt.Errorf("unknown command %s; the commands are %s", document.Show(keys[0]), strings.Join(kinds, ", "))
+	default:
+		err = g.read(table, func(f *Fields) { read(f, keys[0]) })
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrCommand, err)
+	}
+	return nil
+}
+
+func readEntry(f *Fields, key string) (lockstep.EntryKind, []byte) {
+	var text string
+	switch key {
+	case "join":
+		f.Text(key, &text)
+		return lockstep.Join, []byte(text)
+	case "leave":
+		f.Table(key, func(*Fields) {})
+		return lockstep.Leave, nil
+	case "vacant":
+		f.Table(key, func(*Fields) {})
+		return lockstep.Vacant, nil
+	case "settings":
+		settings := defaultSettings()
+		f.Table(key, settings.fields)
+		data, _ := json.Marshal(f.node.(document.Table)[key]) // it came from JSON
+		return lockstep.HostCommand, data
+	}
+	f.Text(key, &text)
+	data, err := hex.DecodeString(text)
+	if err != nil || len(data) > lockstep.MaxCommandSize {
+		f.Fail(key, "want at most %d bytes, in hexadecimal", lockstep.MaxCommandSize)
+	}
+	if key == "raw_host" {
+		return lockstep.HostCommand, data
+	}
+	return lockstep.Command, data
+}
+
+// AppendLine appends an entry as a JSON line, without the line's end. Data that is no command is
+// written in hexadecimal. It reads nothing that a step changes.
+func (g *Galaxy) AppendLine(dst []byte, step int64, e lockstep.Entry) []byte {
+	dst = fmt.Appendf(dst, `{"step":%d,`, step)
+	if e.Kind != lockstep.HostCommand {
+		dst = fmt.Appendf(dst, `"seat":%d,`, e.Seat)
+	}
+	return append(g.appendEntry(dst, e), '}')
+}
+
+func (g *Galaxy) appendEntry(dst []byte, e lockstep.Entry) []byte {
+	switch e.Kind {
+	case lockstep.Join:
+		return appendQuoted(append(dst, `"join":`...), validText(e.Data))
+	case lockstep.Leave:
+		return append(dst, `"leave":true`...)
+	case lockstep.Vacant:
+		return append(dst, `"vacant":true`...)
+	case lockstep.HostCommand:
+		if _, err := defaultSettings().changedBy(e.Data); err != nil {
+			return fmt.Appendf(dst, `"raw_host":"%x"`, e.Data)
+		}
+		compact, _ := json.Marshal(json.RawMessage(e.Data)) // it has just been parsed
+		return fmt.Appendf(dst, `"settings":%s`, compact)
+	}
+	if c, err := g.decodeCommand(e.Data); err == nil {
+		if line, err := g.write(append(appendQuoted(dst, c.Name()), ':'), writeText, c.Fields); err == nil {
+			return line
+		}
+	}
+	return fmt.Appendf(dst, `"raw":"%x"`, e.Data)
+}

@@ -1,0 +1,236 @@
+package galaxy
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/starstep-engine/starstep/internal/document"
+)
+
+// Overrides are changes to a scenario, which apply before it is resolved.
+type Overrides struct {
+	Seed *int64
+	Set  []string // settings, each as for [Settings.Set]
+}
+
+// Scenarios returns the names of the built-in scenarios, in order.
+func (c Config) Scenarios() []string {
+	var names []string
+	for _, mod := range append([]Mod{coreMod()}, c.Mods...) {
+		if mod.Scenarios != nil {
+			files, _ := fs.Glob(mod.Scenarios, "*.toml") // fails only on a malformed pattern
+			for _, file := range files {
+				names = append(names, strings.TrimSuffix(file, ".toml"))
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Load is [Config.Resolve] for the name of a built-in scenario, or else the path of a file.
+func (c Config) Load(scenario string, o Overrides) (setup []byte, err error) {
+	var text []byte
+	if slices.Contains(c.Scenarios(), scenario) {
+		text = c.builtIn(scenario)
+	} else if text, err = readScenarioFile(scenario); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w: there is no file %q, and the built-in scenarios are %s",
+			ErrScenario, scenario, strings.Join(c.Scenarios(), ", "))
+	} else if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrScenario, err)
+	}
+	return c.Resolve(scenario, text, o)
+}
+
+func (c Config) builtIn(name string) (text []byte) {
+	for _, mod := range append([]Mod{coreMod()}, c.Mods...) {
+		if mod.Scenarios != nil {
+			part, _ := fs.ReadFile(mod.Scenarios, name+".toml") // most mods add nothing to it
+			text = append(append(text, part...), '\n')
+		}
+	}
+	return text
+}
+
+func readScenarioFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, MaxScenarioBytes+1))
+}
+
+// Resolve checks a scenario's TOML and returns its setup: the same keys as JSON, with the overrides,
+// settings, built-in classes, generated planets, planners' versions and mods written in. The error
+// is [ErrScenario], with file for the name of the text, or [ErrMod].
+func (c Config) Resolve(file string, text []byte, o Overrides) (setup []byte, err error) {
+	if len(text) > MaxScenarioBytes {
+		return nil, scenarioError(file, nil, fmt.Errorf("it is larger than %d MiB", MaxScenarioBytes>>20))
+	}
+	if text, err = document.UTF8(text); err != nil {
+		return nil, scenarioError(file, nil, err)
+	}
+	scenario, err := document.FromTOML(text)
+	if err == nil {
+		setup, err = c.resolve(scenario, o)
+	}
+	if err != nil {
+		return nil, scenarioError(file, text, err)
+	}
+	return setup, nil
+}
+
+// Override returns a setup with another seed or other settings. Generated planets stay as they are.
+func (c Config) Override(setup []byte, o Overrides) ([]byte, error) {
+	scenario, err := parseSetup(setup)
+	if err != nil {
+		return nil, err
+	}
+	if err := o.apply(scenario); err != nil {
+		return nil, scenarioError("", nil, err)
+	}
+	return json.Marshal(scenario)
+}
+
+func (c Config) resolve(scenario document.Table, o Overrides) ([]byte, error) {
+	loaded, err := c.loadedMods()
+	if err != nil {
+		return nil, err
+	}
+	if scenario["mods"] != nil {
+		return nil, &mistake{path: document.Path{"mods"}, cause: "unknown key; a scenario uses the mods whose keys it has"}
+	}
+	used, versions := loaded[:1:1], document.Table{}
+	for _, mod := range loaded[1:] {
+		if mod.usedBy(scenario) {
+			used, versions[mod.Name] = append(used, mod), document.Whole(mod.Version)
+		}
+	}
+	scenario["mods"] = versions
+	if err := o.apply(scenario); err != nil {
+		return nil, err
+	}
+	addReinforcements(scenario)
+	addPlanners(scenario, used)
+	if err := addClasses(scenario, used); err != nil {
+		return nil, err
+	}
+	if err := generate(scenario); err != nil {
+		return nil, err
+	}
+	if _, err := c.build(Rules, scenario, false); err != nil {
+		return nil, err
+	}
+	setup, err := json.Marshal(scenario)
+	if len(setup) > MaxScenarioBytes {
+		return nil, fmt.Errorf("as resolved it is larger than %d MiB", MaxScenarioBytes>>20)
+	}
+	return setup, err
+}
+
+// apply also writes in every setting that the scenario leaves out.
+func (o Overrides) apply(scenario document.Table) error {
+	if o.Seed != nil {
+		scenario["seed"] = document.Whole(*o.Seed)
+	}
+	g, settings := new(Galaxy), defaultSettings()
+	if table := scenario["settings"]; table != nil {
+		if err := g.read(document.Table{"settings": table}, func(f *Fields) { f.Table("settings", settings.fields) }); err != nil {
+			return err
+		}
+	}
+	for _, assignment := range o.Set {
+		if err := settings.set(assignment); err != nil {
+			return fmt.Errorf("%w: --set %s: %w", ErrScenario, document.Show(assignment), err)
+		}
+	}
+	text, err := g.EncodeSettings(settings)
+	if err == nil {
+		scenario["settings"], err = document.FromJSON(text)
+	}
+	return err
+}
+
+// addReinforcements fills in the table, where the scenario has one or needs one.
+func addReinforcements(scenario document.Table) {
+	generated := scenario["generate"] != nil
+	hasAI := slices.ContainsFunc(document.Tables(scenario["faction"]), func(f document.Table) bool { return f["control"] == "ai" })
+	if generated || hasAI {
+		document.Default(scenario, document.Table{"reinforcements": document.Table{}})
+	}
+	if table, ok := scenario["reinforcements"].(document.Table); ok {
+		document.Default(table, document.Table{
+			"every":   document.Whole(20),
+			"ships":   []any{"fighter", "fighter", "fighter", "bomber", "frigate"},
+			"limit":   document.Whole(80),
+			"players": generated,
+		})
+	}
+}
+
+func addPlanners(scenario document.Table, mods []Mod) {
+	for _, faction := range document.Tables(scenario["faction"]) {
+		if faction["control"] == "none" {
+			continue
+		}
+		document.Default(faction, document.Table{"planner": defaultPlanner})
+		name, _ := faction["planner"].(string)
+		if kind, ok := findPlanner(mods, name, 0); ok {
+			document.Default(faction, document.Table{"planner_version": document.Whole(kind.Version)})
+		}
+	}
+}
+
+// addClasses copies in the built-in classes that the scenario names and doesn't define. A mod's keys
+// and commands may name any, as a generated galaxy does, and then all are copied.
+func addClasses(scenario document.Table, mods []Mod) error {
+	document.Default(scenario, document.Table{"class": document.Table{}})
+	classes, ok := scenario["class"].(document.Table)
+	if !ok {
+		return nil // reading it will say what is wrong
+	}
+	all := len(mods) > 1 || scenario["generate"] != nil
+	reinforcements, _ := scenario["reinforcements"].(document.Table)
+	wave, _ := reinforcements["ships"].([]any)
+	fleets := document.Tables(scenario["fleet"])
+	// A later mod's class replaces an earlier one of the same name.
+	for _, mod := range slices.Backward(mods) {
+		file, err := document.FromTOML([]byte(mod.Classes))
+		if err != nil {
+			return fmt.Errorf("%w: the classes of mod %q: %w", ErrMod, mod.Name, err)
+		}
+		builtIn, _ := file["class"].(document.Table)
+		for _, name := range document.Keys(builtIn) {
+			fielded := slices.ContainsFunc(fleets, func(fleet document.Table) bool { return fleet["class"] == name })
+			if all || fielded || slices.Contains(wave, any(name)) {
+				document.Default(classes, document.Table{name: builtIn[name]})
+			}
+		}
+	}
+	return nil
+}
+
+// scenarioError gives an error its file and, if the text shows it, its line.
+func scenarioError(file string, text []byte, err error) error {
+	if errors.Is(err, ErrMod) || errors.Is(err, ErrScenario) {
+		return err
+	}
+	place := cmp.Or(file, "the setup")
+	if syntax, ok := errors.AsType[*document.SyntaxError](err); ok {
+		return fmt.Errorf("%w: %s:%d: %s", ErrScenario, place, syntax.Line, syntax.Cause)
+	}
+	if m, ok := errors.AsType[*mistake](err); ok {
+		if line := m.path.Line(text); line > 0 {
+			place = fmt.Sprintf("%s:%d", place, line)
+		}
+	}
+	return fmt.Errorf("%w: %s: %w", ErrScenario, place, err)
+}

@@ -1,0 +1,311 @@
+package galaxy
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/starstep-engine/starstep/combat"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/internal/document"
+	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/rng"
+)
+
+// The galaxy's random streams, each of which is derived from the seed and one of these.
+const (
+	planetStream = iota + 1
+	fleetStream
+	reinforcementStream
+)
+
+const maxNameLength = 64 // in characters
+
+// fleet is a scenario's ships, before they are placed.
+type fleet struct {
+	planet  int
+	faction planet.Faction
+	class   planet.ClassID
+	count   int
+	at      fixed.Pos
+	spread  fixed.Dist
+	order   planet.Order
+}
+
+// build reads a resolved scenario into a galaxy, and starts its mods. With ships false it only checks
+// the fleets, which spares the time and memory of a second galaxy.
+func (c Config) build(version int, scenario document.Table, ships bool) (*Galaxy, error) {
+	loaded, err := c.loadedMods()
+	if err != nil {
+		return nil, err
+	}
+	g := &Galaxy{rules: &planet.Rules{Version: version}, settings: defaultSettings(), planetByName: map[string]int{}}
+	if g.mods, err = usedMods(loaded, scenario); err != nil {
+		return nil, err
+	}
+	g.crew.hire(g, c)
+	return g, g.read(scenario, func(f *Fields) {
+		f.named = slices.Clone(loaded[0].Keys)
+		for _, mod := range g.mods[1:] {
+			f.named = append(f.named, mod.Keys...)
+			f.Optional(mod.Keys...)
+			g.rules.Columns = append(g.rules.Columns, mod.Columns...)
+		}
+		f.named = append(f.named, "mods")
+		f.refuseUnknown()
+
+		fleets := g.readScenario(f)
+		if f.Failed() {
+			return
+		}
+		if !ships {
+			fleets = nil
+		}
+		g.deploy(fleets)
+		for _, mod := range g.mods {
+			if mod.Start != nil && !f.Failed() {
+				mod.Start(g, mod.Version, f)
+			}
+		}
+		g.begin()
+	})
+}
+
+func (g *Galaxy) readScenario(f *Fields) (fleets []fleet) {
+	f.Optional("seed", "settings", "class", "faction", "fleet", "reinforcements")
+	var seed int64
+	Int(f, "seed", &seed, math.MinInt64, math.MaxInt64)
+	g.seed = uint64(seed)
+	f.Table("settings", g.settings.fields)
+	f.Table("class", g.readClasses)
+
+	// Planets name each other and factions, and factions name planets, so planets' names come first.
+	g.namePlanets(f)
+	g.readFactions(f)
+	g.readPlanets(f)
+	f.Table("reinforcements", g.reinforcements.fields)
+
+	ships := 0
+	List(f, "fleet", &fleets, MaxShips, func(f *Fields, fl *fleet) {
+		fl.fields(f)
+		if ships += fl.count; ships > MaxShips {
+			f.Fail("count", "this makes %d ships, and the limit is %d", ships, MaxShips)
+		}
+		if !f.Failed() && g.factions[fl.faction].home < 0 {
+			g.factions[fl.faction].home = fl.planet
+		}
+	})
+	for i := range g.factions {
+		if fa := &g.factions[i]; !f.Failed() {
+			if fa.home = max(fa.home, 0); fa.control == Player {
+				fa.seat = len(g.seats)
+				g.seats = append(g.seats, Seat{Faction: planet.Faction(i), View: fa.home})
+			}
+		}
+	}
+	return fleets
+}
+
+func (g *Galaxy) readClasses(f *Fields) {
+	names := document.Keys(f.node)
+	if len(names) > combat.MaxClasses {
+		f.Fail("", "there are %d classes, and the limit is %d", len(names), combat.MaxClasses)
+	}
+	for _, name := range names {
+		checkName(f, name, name, false)
+		class := planet.Class{Name: name, Accuracy: fixed.Whole}
+		f.Table(name, func(f *Fields) { readClass(f, &class) })
+		g.rules.Classes = append(g.rules.Classes, class)
+	}
+}
+
+func readClass(f *Fields, c *planet.Class) {
+	f.Optional("accuracy", "blast")
+	for _, together := range [][]string{{"field", "field_strength"}, {"gravity", "gravity_slow"}, {"damage", "range"}} {
+		if !slices.ContainsFunc(together, f.Has) {
+			f.Optional(together...)
+		}
+	}
+	f.Amount("hull", &c.Hull, 1, combat.MaxAmount)
+	f.Dist("speed", &c.Speed, 0, combat.MaxSpeed)
+	f.Dist("radius", &c.Radius, 0, combat.MaxRadius)
+	f.Amount("damage", &c.Damage, 0, combat.MaxAmount)
+	leastReload, leastShotSpeed := combat.MinReload, fixed.Dist(1)
+	if c.Damage == 0 {
+		f.Optional("range", "reload", "shot_speed")
+		leastReload, leastShotSpeed = 0, 0
+	}
+	f.Dist("range", &c.Range, 0, combat.MaxRange)
+	f.Duration("reload", &c.Reload, leastReload, combat.MaxReload)
+	f.Dist("shot_speed", &c.ShotSpeed, leastShotSpeed, combat.MaxShotSpeed)
+	f.Fraction("accuracy", &c.Accuracy)
+	f.Dist("blast", &c.Blast, 0, combat.MaxRange)
+	f.Dist("field", &c.Field, 0, combat.MaxRange)
+	f.Amount("field_strength", &c.FieldStrength, 0, combat.MaxAmount)
+	f.Dist("gravity", &c.Gravity, 0, combat.MaxRange)
+	f.Fraction("gravity_slow", &c.GravitySlow)
+}
+
+// checkName refuses a name that is taken, or that would not show as itself.
+func checkName(f *Fields, key, name string, taken bool) {
+	steers := func(r rune) bool { return r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069' }
+	switch {
+	case strings.TrimSpace(name) == "" || utf8.RuneCountInString(name) > maxNameLength:
+		f.Fail(key, "a name must have 1 to %d characters", maxNameLength)
+	case strings.ContainsFunc(name, unicode.IsControl) || strings.ContainsFunc(name, steers):
+		f.Fail(key, "the name %q has a control character", name)
+	case taken:
+		f.Fail(key, "the name %q is used twice", name)
+	}
+}
+
+func (g *Galaxy) namePlanets(f *Fields) {
+	List(f, "planet", &g.charts, MaxPlanets, func(f *Fields, c *chart) {
+		f.Text("name", &c.name)
+		f.named = append(f.named, "links", "at", "owner")
+		_, taken := g.planetByName[c.name]
+		checkName(f, "name", c.name, taken)
+		g.planetByName[c.name] = len(g.planetByName)
+	})
+	if len(g.charts) == 0 {
+		f.Fail("planet", "a scenario needs a [[planet]] or [generate]")
+	}
+}
+
+func (g *Galaxy) readPlanets(f *Fields) {
+	g.owners = make([]uint8, len(g.charts))
+	var links [][]int
+	List(f, "planet", &links, MaxPlanets, func(f *Fields, to *[]int) {
+		var i int
+		f.Optional("links", "at", "owner")
+		f.Planet("name", &i)
+		List(f, "links", to, MaxPlanets, func(f *Fields, to *int) {
+			if f.Planet("", to); *to == i {
+				f.Fail("", "a planet can't link to itself")
+			}
+		})
+		g.charts[i].at = defaultPlace(i, len(g.charts))
+		f.point("at", &g.charts[i].at)
+		var owner planet.Faction
+		if f.Faction("owner", &owner); f.Has("owner") && !f.Failed() {
+			g.setOwner(i, uint8(owner)+1)
+		}
+	})
+	if !f.Failed() {
+		g.link(links)
+	}
+}
+
+func (g *Galaxy) readFactions(f *Fields) {
+	var teams []int64 // as the scenario numbers them, by [planet.Team]
+	const alone = math.MinInt64
+	List(f, "faction", &g.factions, combat.MaxFactions, func(f *Fields, fa *faction) {
+		f.Optional("view", "team", "neutral", "planner", "planner_version")
+		var name string
+		f.Text("name", &name)
+		_, taken := g.FindFaction(name)
+		checkName(f, "name", name, taken)
+		fa.name, fa.home = name, -1
+		Choice(f, "control", &fa.control, "player", "ai", "none")
+		f.Planet("view", &fa.home)
+		f.Bool("neutral", &fa.neutral)
+		g.readPlanner(f, fa)
+
+		number := int64(alone)
+		Int(f, "team", &number, math.MinInt32, math.MaxInt32)
+		team := slices.Index(teams, number)
+		if team < 0 || number == alone {
+			team, teams = len(teams), append(teams, number)
+		}
+		g.rules.Factions = append(g.rules.Factions, planet.Side{Team: planet.Team(team), Player: fa.control == Player})
+	})
+}
+
+func (g *Galaxy) readPlanner(f *Fields, fa *faction) {
+	name, version := defaultPlanner, 0
+	f.Text("planner", &name)
+	Int(f, "planner_version", &version, 1, math.MaxInt32)
+	kind, found := findPlanner(g.mods, name, version)
+	newest, named := findPlanner(g.mods, name, 0)
+	switch {
+	case !named:
+		f.Fail("planner", "there is no planner named %s", document.Show(name))
+	case !found:
+		f.Fail("planner_version", "the planner %q has no version %d; this program's newest is %d", name, version, newest.Version)
+	case fa.control != None:
+		fa.planner = kind.New()
+	}
+}
+
+func (r *reinforcements) fields(f *Fields) {
+	const longest, largestWave = 3600 * fixed.Second, 1000
+	f.Duration("every", &r.every, fixed.Second, longest)
+	List(f, "ships", &r.ships, largestWave, func(f *Fields, class *planet.ClassID) { f.Class("", class) })
+	Int(f, "limit", &r.limit, 0, MaxShips)
+	f.Bool("players", &r.players)
+}
+
+func (fl *fleet) fields(f *Fields) {
+	f.Optional("at", "spread", "to")
+	f.Planet("planet", &fl.planet)
+	f.Faction("faction", &fl.faction)
+	f.Class("class", &fl.class)
+	Int(f, "count", &fl.count, 0, MaxShips)
+	f.Pos("at", &fl.at)
+	if f.Dist("spread", &fl.spread, 0, planet.Radius); !fl.at.Within(fixed.Pos{}, planet.Radius-fl.spread) {
+		f.Fail("spread", "%v around %v reaches beyond the planet, a disc of radius %v", fl.spread, fl.at, planet.Radius)
+	}
+	if f.Pos("to", &fl.order.To); f.Has("to") {
+		fl.order.Kind = planet.Move
+	}
+}
+
+// deploy makes the planets, and puts the fleets on them. Ids follow the scenario's order, from 1.
+func (g *Galaxy) deploy(fleets []fleet) {
+	n := len(g.charts)
+	g.worlds, g.tiers, g.cycles, g.planned = make([]world, n), make([]planet.Tier, n), make([]uint8, n), make([]int64, n)
+	type placing struct {
+		*fleet
+		number uint64
+		first  planet.ShipID
+	}
+	placings := make([][]placing, n)
+	for i := range fleets {
+		fl := &fleets[i]
+		placings[fl.planet] = append(placings[fl.planet], placing{fl, uint64(i), g.lastShip + 1})
+		g.lastShip += planet.ShipID(fl.count)
+	}
+	g.crew.pool.Each(n, func(_, i int) {
+		p, ships := planet.New(g.rules, rng.Seed(g.seed, planetStream, uint64(i))), 0
+		for _, fl := range placings[i] {
+			ships += fl.count
+		}
+		p.Reserve(ships)
+		for _, fl := range placings[i] {
+			dice := rng.Quality(rng.Seed(g.seed, fleetStream, fl.number))
+			for ship := range planet.ShipID(fl.count) {
+				p.Spawn(fl.first+ship, fl.faction, fl.class, fl.at.Add(rng.InDisc(&dice, fl.spread)), fl.order)
+			}
+		}
+		g.worlds[i].planet = p
+	})
+	g.surveyAfresh()
+}
+
+// begin gives a galaxy that has its ships and mods its owners, tiers and cycles.
+func (g *Galaxy) begin() {
+	for i := range g.worlds {
+		g.mark(i)
+	}
+	g.settle()
+	g.changeTiers()
+	g.deal()
+	count, _ := g.teamsStanding()
+	g.contested = count >= 2
+	// Hashed now, so that the first step costs no more than the next.
+	g.crew.pool.Each(len(g.worlds), func(worker, i int) {
+		g.crew.hands[worker].hasher.Refresh(&g.worlds[i].hash, g.worlds[i].planet)
+	})
+}

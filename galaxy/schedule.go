@@ -1,0 +1,122 @@
+package galaxy
+
+import (
+	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/planet"
+)
+
+// Step applies a turn's entries, works out the tiers, runs the planets that are due, and commits what
+// crosses between them. With no entries it allocates nothing, unless a planet's arrays have to grow.
+func (g *Galaxy) Step(entries []lockstep.Entry) {
+	// Until the step is counted, a planet that catches up runs to the end of the last one.
+	for _, e := range entries {
+		g.enter(e)
+	}
+	g.changeTiers()
+
+	g.step++
+	cycle := uint8(g.cycle())
+	g.due = g.due[:0]
+	for i, tier := range g.tiers {
+		if g.cycles[i] == cycle || !g.bundled(tier) {
+			g.due = append(g.due, int32(i))
+		}
+	}
+	g.advance(g.due)
+	for _, i := range g.due {
+		g.plan(int(i))
+	}
+	g.rebalance()
+	g.judge()
+	g.shipSteps += g.shipsOnPlanets
+}
+
+// cycle returns the last step's place in its bundle.
+func (g *Galaxy) cycle() int { return int(g.step % int64(g.settings.Bundle)) }
+
+// owed returns how many steps a planet has yet to run.
+func (g *Galaxy) owed(i int) int64 { return g.step - g.worlds[i].planet.Clock() }
+
+// bundled reports whether planets of a tier run once a bundle, and not every step.
+func (g *Galaxy) bundled(tier planet.Tier) bool {
+	return g.settings.Coarse && (tier == planet.Remote || tier == planet.Held && g.settings.BundleTier2)
+}
+
+func (g *Galaxy) mode(i int) planet.Mode {
+	if !g.settings.Coarse {
+		return planet.Mode{Tier: planet.Viewed}
+	}
+	return planet.Mode{Tier: g.tiers[i], PlayersShotsFly: g.settings.PlayerShotsBoth}
+}
+
+// changeTiers gives each planet its tier for the coming step. One whose tier changes first runs what
+// it is owed under the old.
+func (g *Galaxy) changeTiers() {
+	g.markViewed(true)
+	defer g.markViewed(false)
+	g.due = g.due[:0]
+	for i := range g.worlds {
+		if g.worlds[i].tier() != g.tiers[i] {
+			g.due = append(g.due, int32(i))
+		}
+	}
+	g.advance(g.due)
+	for _, i := range g.due {
+		// Asked again, since a player's last ship may have died in the time that was owed.
+		g.tiers[i] = g.worlds[i].tier()
+	}
+}
+
+func (g *Galaxy) markViewed(viewed bool) {
+	for _, seat := range g.seats {
+		if seat.Status == Taken {
+			g.worlds[seat.View].viewed = viewed
+		}
+	}
+}
+
+func (w *world) tier() planet.Tier {
+	switch {
+	case w.viewed:
+		return planet.Viewed
+	case w.held:
+		return planet.Held
+	}
+	return planet.Remote
+}
+
+// changeSettings puts settings in force, once every planet has run what it is owed under the old.
+func (g *Galaxy) changeSettings(settings Settings) {
+	if settings == g.settings {
+		return
+	}
+	g.due = g.due[:0]
+	for i := range g.worlds {
+		g.due = append(g.due, int32(i))
+	}
+	g.advance(g.due)
+	g.settings = settings
+	g.deal()
+}
+
+// advance brings planets up to the galaxy's time, in parallel, and then commits in their order what
+// leaves them.
+func (g *Galaxy) advance(planets []int32) {
+	ran := g.crew.run(planets)
+	for _, i := range ran {
+		g.mark(int(i))
+		w := &g.worlds[i]
+		for _, traveller := range w.departures {
+			g.forward(int(i), traveller)
+		}
+		g.launch(int(i), w.launches)
+	}
+	g.settle()
+}
+
+// launch gives an id to each ship that a planet's systems asked for.
+func (g *Galaxy) launch(at int, launches []planet.Launch) {
+	for _, l := range launches {
+		g.spawn(at, l.Faction, l.Class, l.At, planet.Order{})
+	}
+}

@@ -1,0 +1,105 @@
+package galaxy
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/starstep-engine/starstep/internal/document"
+	"github.com/starstep-engine/starstep/state"
+)
+
+// The limits of [Settings.Bundle].
+const (
+	MinBundle = 4
+	MaxBundle = 10
+)
+
+// Settings say which shortcuts unviewed planets take. They are state: a scenario gives them, and the
+// host can change them by command.
+type Settings struct {
+	Coarse          bool // if false, every planet runs as a viewed one does
+	Bundle          int  // how many steps a background planet runs at once
+	BundleTier2     bool // if false, tier 2 runs every step
+	PlayerShotsBoth bool // on tier 2, shots from players' ships fly, as well as shots at them
+	Balance         bool // move planets between cycles to even out the steps
+}
+
+func defaultSettings() Settings {
+	return Settings{Coarse: true, Bundle: MaxBundle, BundleTier2: true, Balance: true}
+}
+
+// Settings returns the settings in force.
+func (g *Galaxy) Settings() Settings { return g.settings }
+
+// Set changes one setting, given as KEY=VALUE with the key and value of a scenario, as in "bundle=5".
+// The error is [ErrCommand].
+func (s *Settings) Set(assignment string) error {
+	if err := s.set(assignment); err != nil {
+		return fmt.Errorf("%w: %w", ErrCommand, err)
+	}
+	return nil
+}
+
+func (s *Settings) set(assignment string) error {
+	key, value, ok := strings.Cut(assignment, "=")
+	if !ok {
+		return errors.New("want KEY=VALUE, as in bundle=5")
+	}
+	var node any = strings.TrimSpace(value)
+	// A shell has taken the quotes from a word, so what is no TOML value is text.
+	if parsed, err := document.FromTOML([]byte("value = " + value)); err == nil && len(parsed) == 1 {
+		node = parsed["value"]
+	}
+	return new(Galaxy).read(document.Table{strings.TrimSpace(key): node}, s.fields)
+}
+
+// EncodeSettings returns the data of the host's command that puts s in force. The error is
+// [ErrCommand].
+func (g *Galaxy) EncodeSettings(s Settings) ([]byte, error) {
+	// The command is a JSON object, so that it can name only some of the settings.
+	data, err := g.write(nil, writeText, s.fields)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrCommand, err)
+	}
+	return data, nil
+}
+
+// changedBy returns s as a host's command leaves it.
+func (s Settings) changedBy(command []byte) (Settings, error) {
+	table, err := document.FromJSON(command)
+	if err == nil {
+		err = new(Galaxy).read(table, s.fields)
+	}
+	return s, err
+}
+
+func (s *Settings) fields(f *Fields) {
+	f.Optional("coarse", "bundle", "bundle_tier2", "player_shots", "balance")
+	f.Bool("coarse", &s.Coarse)
+	Int(f, "bundle", &s.Bundle, MinBundle, MaxBundle)
+	f.Bool("bundle_tier2", &s.BundleTier2)
+	shots := bitOf(s.PlayerShotsBoth)
+	Choice(f, "player_shots", &shots, "incoming", "both")
+	s.PlayerShotsBoth = shots == 1
+	f.Bool("balance", &s.Balance)
+}
+
+func (s *Settings) describe(v *state.Visitor) {
+	v.Bool("coarse", &s.Coarse)
+	describeIndex(v, "bundle", &s.Bundle, MinBundle, MaxBundle)
+	v.Bool("bundle_tier2", &s.BundleTier2)
+	v.Bool("player_shots_both", &s.PlayerShotsBoth)
+	v.Bool("balance", &s.Balance)
+}
+
+// describeIndex describes a small int, and refuses a snapshot in which it is not from lo to hi.
+func describeIndex(v *state.Visitor, name string, p *int, lo, hi int) {
+	value := int32(*p)
+	state.Int(v, name, &value)
+	if v.Loading() {
+		if *p = int(value); *p < lo || *p > hi {
+			v.Fail(fmt.Errorf("%s is %d, and must be from %d to %d", name, value, lo, hi))
+		}
+	}
+}

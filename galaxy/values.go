@@ -1,0 +1,252 @@
+package galaxy
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/internal/document"
+	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/state"
+)
+
+// Integer is any type that [Int] and [Choice] can describe.
+type Integer interface{ state.Integer | ~int }
+
+// Int describes a whole number from lo to hi.
+func Int[T Integer](f *Fields, name string, p *T, lo, hi T) {
+	node, ok := f.open(name)
+	if !ok {
+		return
+	}
+	// The two forms of a value of T: its bits as 64, and its sign, since T may be uint64.
+	bits, negative := uint64(*p), *p < 0
+	switch {
+	case f.mode == readText:
+		number, _ := node.(document.Number)
+		digits, minus := strings.CutPrefix(string(number), "-")
+		var err error
+		if bits, err = strconv.ParseUint(digits, 10, 64); minus {
+			bits = -bits
+		}
+		negative, ok = minus && bits != 0, err == nil
+	case f.mode == writeText:
+		f.data = fmt.Appendf(f.data, "%d", *p)
+	case lo < 0:
+		signed := int64(bits)
+		f.varint(name, &signed)
+		bits, negative = uint64(signed), signed < 0
+	default:
+		f.uvarint(name, &bits)
+		negative = false
+	}
+	value := T(bits)
+	if !ok || uint64(value) != bits || value < 0 != negative || value < lo || value > hi {
+		f.Fail(name, "want a whole number from %d to %d%s", lo, hi, f.got(node))
+	}
+	store(f, p, value)
+}
+
+// Choice describes one of a few words, by its place among them.
+func Choice[T Integer](f *Fields, name string, p *T, words ...string) {
+	word := func(i int) string { return words[i] }
+	named(f, name, p, len(words), word, func(got string) (T, error) {
+		if i := slices.Index(words, got); i >= 0 {
+			return T(i), nil
+		}
+		return 0, fmt.Errorf(`want one of "%s", not %s`, strings.Join(words, `", "`), document.Show(got))
+	})
+}
+
+// Bool describes true or false.
+func (f *Fields) Bool(name string, p *bool) {
+	if f.mode == readBinary || f.mode == writeBinary {
+		bit := bitOf(*p)
+		Int(f, name, &bit, 0, 1)
+		store(f, p, bit == 1)
+	} else if node, ok := f.open(name); ok && f.mode == writeText {
+		f.data = strconv.AppendBool(f.data, *p)
+	} else if ok {
+		value, isBool := node.(bool)
+		if !isBool {
+			f.Fail(name, "want true or false%s", f.got(node))
+		}
+		store(f, p, value)
+	}
+}
+
+// Text describes a string. Bytes that are not UTF-8 are replaced, so that its two forms agree.
+func (f *Fields) Text(name string, p *string) {
+	node, ok := f.open(name)
+	if !ok {
+		return
+	}
+	text, length := *p, uint64(len(*p))
+	switch f.mode {
+	case readText:
+		if text, ok = node.(string); !ok {
+			f.Fail(name, "want text in quotes%s", f.got(node))
+		}
+	case readBinary:
+		f.uvarint(name, &length)
+		text = validText(f.take(name, length))
+	case writeText:
+		f.data = appendQuoted(f.data, text)
+	case writeBinary:
+		f.uvarint(name, &length)
+		f.data = append(f.data, text...)
+	}
+	store(f, p, text)
+}
+
+// Dist describes a distance or a speed from lo to hi, which text gives in units.
+func (f *Fields) Dist(name string, p *fixed.Dist, lo, hi fixed.Dist) {
+	quantity(f, name, p, fixed.Unit, lo, hi)
+}
+
+// Duration describes a time from lo to hi, which text gives in seconds.
+func (f *Fields) Duration(name string, p *fixed.Duration, lo, hi fixed.Duration) {
+	quantity(f, name, p, fixed.Second, lo, hi)
+}
+
+// Amount describes hull, damage or the like from lo to hi, which text gives in points.
+func (f *Fields) Amount(name string, p *fixed.Amount, lo, hi fixed.Amount) {
+	quantity(f, name, p, fixed.Point, lo, hi)
+}
+
+// Fraction describes a share from 0 to 1.
+func (f *Fields) Fraction(name string, p *fixed.Fraction) {
+	quantity(f, name, p, fixed.Whole, 0, fixed.Whole)
+}
+
+// Pos describes a place on a planet, which text gives as [x, y].
+func (f *Fields) Pos(name string, p *fixed.Pos) {
+	at := *p
+	if f.point(name, &at); !at.Within(fixed.Pos{}, planet.Radius) {
+		f.Fail(name, "%v is beyond the planet, a disc of radius %v", at, planet.Radius)
+	}
+	store(f, p, at)
+}
+
+// point describes a place on a planet or on the map.
+func (f *Fields) point(name string, p *fixed.Pos) {
+	const farthest = 1_000_000 * fixed.Unit
+	coordinate := func(f *Fields, d *fixed.Dist) { f.Dist("", d, -farthest, farthest) }
+	pair := []fixed.Dist{p.X, p.Y}
+	if f.mode == readBinary || f.mode == writeBinary {
+		coordinate(f, &pair[0])
+		coordinate(f, &pair[1])
+	} else if List(f, name, &pair, 2, coordinate); len(pair) != 2 {
+		f.Fail(name, "want two numbers, as in [0, 0]")
+		return
+	}
+	store(f, p, fixed.Pos{X: pair[0], Y: pair[1]})
+}
+
+// Planet describes a planet's index, which text gives as its name.
+func (f *Fields) Planet(name string, p *int) {
+	g := f.galaxy
+	planetName := func(i int) string { return g.charts[i].name }
+	named(f, name, p, len(g.charts), planetName, finder("planet", g.FindPlanet))
+}
+
+// Faction describes a faction, which text gives by name.
+func (f *Fields) Faction(name string, p *planet.Faction) {
+	g := f.galaxy
+	factionName := func(i int) string { return g.factions[i].name }
+	named(f, name, p, len(g.factions), factionName, finder("faction", g.FindFaction))
+}
+
+// Class describes a class of ship, which text gives by name.
+func (f *Fields) Class(name string, p *planet.ClassID) {
+	g := f.galaxy
+	className := func(i int) string { return g.rules.Classes[i].Name }
+	named(f, name, p, len(g.rules.Classes), className, finder("class", g.FindClass))
+}
+
+func finder[T any](kind string, find func(string) (T, bool)) func(string) (T, error) {
+	return func(name string) (T, error) {
+		found, ok := find(name)
+		if !ok {
+			return found, fmt.Errorf("there is no %s named %s", kind, document.Show(name))
+		}
+		return found, nil
+	}
+}
+
+// named describes one of count things: an index in binary, and a name in text.
+func named[T Integer](f *Fields, name string, p *T, count int, nameOf func(int) string, find func(string) (T, error)) {
+	if f.mode == readText {
+		given := name == "" || f.Has(name)
+		var text string
+		if f.Text(name, &text); given && !f.Failed() {
+			found, err := find(text)
+			if err != nil {
+				f.Fail(name, "%v", err)
+			}
+			store(f, p, found)
+		}
+		return
+	}
+	index := int64(*p)
+	if f.mode == writeText && index >= 0 && index < int64(count) {
+		text := nameOf(int(index))
+		f.Text(name, &text)
+		return
+	}
+	Int(f, name, &index, 0, int64(count)-1)
+	store(f, p, T(index))
+}
+
+// quantity describes a fixed-point value, of which unit is written as 1.
+func quantity[T ~int32](f *Fields, name string, p *T, unit, lo, hi T) {
+	node, ok := f.open(name)
+	if !ok {
+		return
+	}
+	show := func(value T) string { return fixed.Decimal(int64(value), int64(unit)) }
+	value := int64(*p)
+	switch f.mode {
+	case readText:
+		number, _ := node.(document.Number)
+		var zero bool
+		value, zero, ok = document.Scale(number, int64(unit))
+		if ok && value == 0 && !zero && lo == 0 {
+			f.Fail(name, "want 0, or else at least %s%s", show(1), f.got(node))
+		}
+	case writeText:
+		f.data = append(f.data, show(*p)...)
+	default:
+		f.varint(name, &value)
+	}
+	if !ok || value < int64(lo) || value > int64(hi) {
+		f.Fail(name, "want a number from %s to %s%s", show(lo), show(hi), f.got(node))
+	}
+	store(f, p, T(value))
+}
+
+// store keeps a value that was read. Writing changes nothing, so a command can be shared.
+func store[T any](f *Fields, p *T, value T) {
+	if f.reading() && !f.Failed() {
+		*p = value
+	}
+}
+
+// got ends a message with what the text said.
+func (f *Fields) got(node any) string {
+	if f.mode != readText {
+		return ""
+	}
+	return ", not " + document.Show(node)
+}
+
+func validText(data []byte) string { return strings.ToValidUTF8(string(data), "\uFFFD") }
+
+func bitOf(b bool) uint8 {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,201 @@
+package galaxy
+
+import (
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/rng"
+)
+
+const (
+	// planSteps is how often factions plan at a planet, whatever its tier.
+	planSteps = int64(fixed.Second / fixed.Step)
+	// musterRadius is how near a planet's centre reinforcements appear.
+	musterRadius = 300 * fixed.Unit
+)
+
+// reinforcements are the ships that owned planets give.
+type reinforcements struct {
+	every   fixed.Duration
+	ships   []planet.ClassID // one wave
+	limit   int              // no more come to a faction that has this many for each of its planets
+	players bool             // players get them, as well as AI factions
+}
+
+// Over reports whether the war has ended. Steps can still be run.
+func (g *Galaxy) Over() bool { return g.over }
+
+// Winners returns the factions of the team that won: none before the end, or after a draw.
+func (g *Galaxy) Winners() []planet.Faction {
+	var winners []planet.Faction
+	for i, f := range g.factions {
+		if id := planet.Faction(i); uint8(g.team(id))+1 == g.winner && !f.neutral {
+			winners = append(winners, id)
+		}
+	}
+	return winners
+}
+
+func (g *Galaxy) standing(id planet.Faction) bool {
+	f := &g.factions[id]
+	return !f.resigned && (f.footholds > 0 || f.planets > 0 && g.reinforced(id))
+}
+
+// teamsStanding counts the teams in the war, up to 2, and returns the first of them plus 1.
+func (g *Galaxy) teamsStanding() (count int, first uint8) {
+	for i := range g.factions {
+		id := planet.Faction(i)
+		if team := uint8(g.team(id)) + 1; !g.factions[i].neutral && team != first && g.standing(id) {
+			if count++; count == 2 {
+				break
+			}
+			first = team
+		}
+	}
+	return count, first
+}
+
+// judge ends the war when at most one team is left.
+func (g *Galaxy) judge() {
+	if g.contested && !g.over {
+		if count, team := g.teamsStanding(); count < 2 {
+			g.over, g.winner = true, team
+		}
+	}
+}
+
+func (g *Galaxy) owner(i int) (planet.Faction, bool) {
+	if g.owners[i] == 0 {
+		return 0, false
+	}
+	return planet.Faction(g.owners[i] - 1), true
+}
+
+// setOwner takes the new owner plus 1, or 0 for nobody.
+func (g *Galaxy) setOwner(i int, owner uint8) {
+	if old, ok := g.owner(i); ok {
+		g.factions[old].planets--
+	}
+	if g.owners[i] = owner; owner > 0 {
+		g.factions[owner-1].planets++
+	}
+}
+
+// claim gives a planet to the team that is alone there with armed ships or structures, unless it is
+// theirs already. Of allies, the one with most hull gets it.
+func (g *Galaxy) claim(i int) {
+	w := &g.worlds[i]
+	if w.fighting {
+		return
+	}
+	best := force{hull: -1}
+	for _, f := range w.forces {
+		if (f.armed > 0 || f.structures) && !g.factions[f.faction].resigned && f.hull > best.hull {
+			best = f
+		}
+	}
+	if best.hull >= 0 && !g.ownedByTeam(i, best.faction) {
+		g.setOwner(i, uint8(best.faction)+1)
+	}
+}
+
+func (g *Galaxy) ownedByTeam(i int, f planet.Faction) bool {
+	owner, ok := g.owner(i)
+	return ok && g.team(owner) == g.team(f)
+}
+
+// resign takes a faction out of the war. Its ships stay, and fight where they are.
+func (g *Galaxy) resign(id planet.Faction) {
+	g.factions[id].resigned = true
+	for i := range g.owners {
+		if owner, ok := g.owner(i); ok && owner == id {
+			g.setOwner(i, 0)
+			g.claim(i)
+		}
+	}
+}
+
+// plan does the reinforcing and planning of a planet that has just run.
+func (g *Galaxy) plan(at int) {
+	last := g.planned[at]
+	if g.step/planSteps == last/planSteps {
+		return
+	}
+	g.planned[at] = g.step
+	g.reinforce(at, last)
+	w := &g.worlds[at]
+	// Planning can change the survey, so the factions are listed first.
+	var room [8]planet.Faction
+	planners := room[:0]
+	for _, f := range w.forces {
+		planners = append(planners, f.faction)
+	}
+	if owner, ok := g.owner(at); ok && w.find(owner) < 0 {
+		planners = append(planners, owner)
+	}
+	for _, f := range planners {
+		if !g.plans(f) {
+			continue
+		}
+		g.factions[f].planner.Plan(g, f, at)
+		g.settle()
+		if command := g.advice(f, at); command != nil {
+			command.Apply(g, f)
+			g.settle()
+		}
+	}
+}
+
+// advice returns the first command that a mod has for a faction at a planet, or nil.
+func (g *Galaxy) advice(f planet.Faction, at int) Command {
+	for i := range g.mods {
+		if advise := g.mods[i].Advise; advise != nil {
+			if command := advise(g, f, at); command != nil {
+				return command
+			}
+		}
+	}
+	return nil
+}
+
+func (g *Galaxy) reinforced(id planet.Faction) bool {
+	control := g.factions[id].control
+	return len(g.reinforcements.ships) > 0 && (control == AI || control == Player && g.reinforcements.players)
+}
+
+// reinforce brings a planet's owner a wave, if one fell due since the step last. None comes into a
+// battle, where a viewed planet would have it up to a bundle sooner.
+func (g *Galaxy) reinforce(at int, last int64) {
+	r := &g.reinforcements
+	id, owned := g.owner(at)
+	if !owned || !g.reinforced(id) {
+		return
+	}
+	every, f := int64(r.every.Steps()), &g.factions[id]
+	if g.step/every == last/every || g.enemiesAt(at, id) || int64(f.ships) >= int64(f.planets)*int64(r.limit) {
+		return
+	}
+	g.dice = rng.Quality(rng.Seed(g.seed, reinforcementStream, uint64(at), uint64(g.step/every)))
+	for _, class := range r.ships {
+		g.spawn(at, id, class, rng.InDisc(&g.dice, musterRadius), planet.Order{})
+	}
+	g.settle()
+}
+
+// enemiesAt reports whether a faction's enemies have ships or structures at a planet.
+func (g *Galaxy) enemiesAt(at int, id planet.Faction) bool {
+	for _, f := range g.worlds[at].forces {
+		if f.present() && g.team(f.faction) != g.team(id) {
+			return true
+		}
+	}
+	return false
+}
+
+// spawn puts a new ship on a planet that is owed no time. Ids are never reused, so when they run out
+// no more ships come.
+func (g *Galaxy) spawn(at int, f planet.Faction, class planet.ClassID, pos fixed.Pos, order planet.Order) {
+	if g.lastShip < lastShipID {
+		g.lastShip++
+		g.touch(at).Spawn(g.lastShip, f, class, pos, order)
+	}
+}
