@@ -5,7 +5,6 @@ package abreast
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/starstep-engine/starstep/lockstep"
@@ -26,7 +25,7 @@ func Open(def lockstep.Definition, id lockstep.Identity, snapshot []byte) (locks
 
 // Copy is a game that runs beside the leader.
 type Copy struct {
-	Name       string // what is different about it, to follow "the game"
+	Name       string // what is different about it, to follow "the game differs when"
 	Definition lockstep.Definition
 
 	// Step, if set, steps the game in place of a plain call.
@@ -45,8 +44,8 @@ type Parting struct {
 // snapshot before every step, and hashes the leader afresh after it.
 type Pack struct {
 	Leader lockstep.Game
-	Copies []Copy
 
+	copies   []*Copy
 	def      lockstep.Definition
 	id       lockstep.Identity
 	snapshot []byte // the leader's, at the last Compare
@@ -55,12 +54,15 @@ type Pack struct {
 
 // New opens the games. Call [Pack.Compare] before each [Pack.Step].
 func New(def lockstep.Definition, id lockstep.Identity, snapshot []byte, copies []Copy) (_ *Pack, err error) {
-	p := &Pack{def: def, id: id, Copies: slices.Concat([]Copy{{Name: "run a second time", Definition: def}}, copies)}
+	p := &Pack{def: def, id: id, copies: []*Copy{{Name: "run a second time", Definition: def}}}
+	for i := range copies {
+		p.copies = append(p.copies, &copies[i])
+	}
 	if p.Leader, err = Open(def, id, snapshot); err != nil {
 		return nil, err
 	}
-	for i, c := range p.Copies {
-		if p.Copies[i].Game, err = Open(c.Definition, id, snapshot); err != nil {
+	for _, c := range p.copies {
+		if c.Game, err = Open(c.Definition, id, snapshot); err != nil {
 			return nil, err
 		}
 	}
@@ -70,7 +72,7 @@ func New(def lockstep.Definition, id lockstep.Identity, snapshot []byte, copies 
 // Step steps every game.
 func (p *Pack) Step(entries []lockstep.Entry) {
 	p.Leader.Step(entries)
-	for _, c := range p.Copies {
+	for _, c := range p.copies {
 		if c.Step != nil {
 			c.Step(c.Game, entries)
 		} else {
@@ -88,7 +90,7 @@ func (p *Pack) Compare() (_ *Parting, err error) {
 		return staleCache(path, before, p.snapshot)
 	}
 	hash := state.Hash(p.Leader)
-	for _, c := range p.Copies {
+	for _, c := range p.copies {
 		if state.Hash(c.Game) != hash {
 			return p.parting(c.Name, c.Game)
 		}

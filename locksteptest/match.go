@@ -1,0 +1,98 @@
+package locksteptest
+
+import (
+	"cmp"
+	"fmt"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/starstep-engine/starstep/internal/abreast"
+	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/replays"
+	"github.com/starstep-engine/starstep/state"
+)
+
+// Match says what to play. Only the Definition is needed.
+type Match struct {
+	// Definition's games may use goroutines within a step, but none that a step starts may outlast it.
+	Definition lockstep.Definition
+	Setup      []byte
+	Steps      int64 // the default is 100
+
+	// Entries returns the entries of a step, counted from 1. It may read the game, as a bot would.
+	Entries func(step int64, game lockstep.Game) []lockstep.Entry
+
+	// Read looks at the game between steps in every way that its interface does.
+	Read func(game lockstep.Game)
+
+	// Variants are other ways to run the game that must give the same hashes.
+	Variants []replays.Variant
+}
+
+// Run plays the match, and ends the test at the first difference. It returns the last hash.
+func Run(t *testing.T, m Match) uint64 {
+	t.Helper()
+	hash, err := Check(t, m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return hash
+}
+
+// Check is [Run], but returns the error. That of a difference is a [*replays.Mismatch].
+//
+// It needs t for the other clock, so neither it nor Run can be called within [synctest.Test].
+func Check(t *testing.T, m Match) (uint64, error) {
+	var step int64
+	copies := []abreast.Copy{
+		{Name: "it is read between steps", Definition: m.Definition},
+		{Name: "its clock shows another time", Definition: m.Definition, Step: func(game lockstep.Game, entries []lockstep.Entry) {
+			synctest.Test(t, func(*testing.T) {
+				time.Sleep(time.Duration(step%10_000) * clockStride)
+				game.Step(entries)
+			})
+		}},
+	}
+	for _, v := range m.Variants {
+		copies = append(copies, abreast.Copy{Name: "run " + v.Name, Definition: v.Definition})
+	}
+	pack, err := abreast.New(m.Definition, m.Definition.Identity(m.Setup), nil, copies)
+	if err != nil {
+		return 0, err
+	}
+	watched := copies[0].Game
+
+	for {
+		parting, err := pack.Compare()
+		if err != nil {
+			return 0, err
+		}
+		if parting != nil {
+			return 0, &replays.Mismatch{Step: step, Reason: parting.Reason, Fields: parting.Fields, FieldsStep: step}
+		}
+		if step >= cmp.Or(m.Steps, 100) {
+			return state.Hash(pack.Leader), nil
+		}
+		step++
+		entries, err := m.look(step, watched)
+		if err != nil {
+			return 0, fmt.Errorf("step %d: %w", step, err)
+		}
+		pack.Step(entries)
+	}
+}
+
+// clockStride is how far the other clock moves from step to step. It changes every unit of time.
+const clockStride = 25*time.Hour + time.Minute + time.Second + time.Millisecond + time.Microsecond + 1
+
+// look reads the game, and returns the step's entries as they would come off the wire.
+func (m Match) look(step int64, game lockstep.Game) (entries []lockstep.Entry, err error) {
+	if m.Read != nil {
+		m.Read(game)
+	}
+	if m.Entries != nil {
+		entries, _, err = lockstep.DecodeEntries(lockstep.AppendEntries(nil, m.Entries(step, game)))
+	}
+	return entries, err
+}
