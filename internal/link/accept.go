@@ -42,11 +42,11 @@ func (c *Conn) Admit() {
 }
 
 // serve passes the connections that arrive on transport to Accept.
-func (e *Endpoint) serve(transport *quic.Transport, config *quic.Config) error {
+func (e *Endpoint) serve(transport *quic.Transport, packetSize uint16) error {
 	transport.ConnContext = e.countStranger
 	// Forged source addresses cannot then take more than half of the places.
 	transport.VerifySourceAddress = func(net.Addr) bool { return e.strangers.Load() >= maxStrangers/2 }
-	listener, err := transport.Listen(e.tls, config)
+	listener, err := transport.Listen(e.tls, quicConfig(packetSize))
 	if err != nil {
 		return fmt.Errorf("listening: %w", err)
 	}

@@ -23,8 +23,16 @@ const (
 // Stream is a reliable, ordered stream of bytes in both directions.
 type Stream = quic.Stream
 
-func directConfig() *quic.Config {
+// The sizes that packets start at, and fall back to when a peer moves.
+const (
+	peerPacket = 1200 // the least that QUIC allows
+	// A packet to or from a relay holds one between peers, in an envelope.
+	relayPacket = peerPacket + uint16(envelopeSize) + peerPacket - MaxDatagram
+)
+
+func quicConfig(packetSize uint16) *quic.Config {
 	return &quic.Config{
+		InitialPacketSize:     packetSize,
 		EnableDatagrams:       true,
 		KeepAlivePeriod:       2 * time.Second,
 		MaxIdleTimeout:        30 * time.Second,

@@ -33,7 +33,7 @@ func (e *Endpoint) Dial(ctx context.Context, peer Contact) (*Conn, error) {
 			return nil, err
 		}
 	}
-	c, err := e.dial(ctx, peer, &e.seen)
+	c, err := e.dial(ctx, peer, peerPacket, &e.seen)
 	if errors.Is(err, ErrUnreachable) {
 		err = fmt.Errorf("%w\n%s", err, e.advice(peer))
 	}
@@ -41,7 +41,7 @@ func (e *Endpoint) Dial(ctx context.Context, peer Contact) (*Conn, error) {
 }
 
 // dial keeps *seen, under mu, at the address where the peer sees this endpoint.
-func (e *Endpoint) dial(ctx context.Context, peer Contact, seen *netip.AddrPort) (*Conn, error) {
+func (e *Endpoint) dial(ctx context.Context, peer Contact, packetSize uint16, seen *netip.AddrPort) (*Conn, error) {
 	e.mu.Lock()
 	t := e.follow(peer)
 	t.eager, t.seen = true, seen
@@ -56,7 +56,7 @@ func (e *Endpoint) dial(ctx context.Context, peer Contact, seen *netip.AddrPort)
 	}
 	e.mu.Unlock()
 
-	c, err := e.connect(ctx, t, patience)
+	c, err := e.connect(ctx, t, packetSize, patience)
 	if err != nil {
 		t.stop()
 		return nil, err
@@ -71,7 +71,7 @@ func (e *Endpoint) dial(ctx context.Context, peer Contact, seen *netip.AddrPort)
 }
 
 // connect waits for the trail to find a way, and shakes hands over it.
-func (e *Endpoint) connect(ctx context.Context, t *trail, patience time.Duration) (*Conn, error) {
+func (e *Endpoint) connect(ctx context.Context, t *trail, packetSize uint16, patience time.Duration) (*Conn, error) {
 	giveUp := time.After(searchFor)
 	var useRelay <-chan time.Time
 	for {
@@ -81,14 +81,14 @@ func (e *Endpoint) connect(ctx context.Context, t *trail, patience time.Duration
 			best := t.best
 			e.mu.Unlock()
 			if best != nil {
-				return e.shakeHands(ctx, e.direct, directConfig(), t.contact.ID, net.UDPAddrFromAddrPort(best.addr))
+				return e.shakeHands(ctx, e.direct, packetSize, t.contact.ID, net.UDPAddrFromAddrPort(best.addr))
 			}
 			if useRelay == nil {
 				useRelay = time.After(patience)
 			}
 		case <-useRelay:
 			// Only a tunnel brings news without a best way.
-			return e.shakeHands(ctx, e.tunnel.transport, relayedConfig(), t.contact.ID, relayedAddr(t.contact.ID))
+			return e.shakeHands(ctx, e.tunnel.transport, peerPacket, t.contact.ID, relayedAddr(t.contact.ID))
 		case <-giveUp:
 			return nil, fmt.Errorf("%w; tried:%s", ErrUnreachable, e.tried(t))
 		case <-ctx.Done():
@@ -99,8 +99,8 @@ func (e *Endpoint) connect(ctx context.Context, t *trail, patience time.Duration
 	}
 }
 
-func (e *Endpoint) shakeHands(ctx context.Context, over *quic.Transport, config *quic.Config, peer ID, addr net.Addr) (*Conn, error) {
-	session, err := over.Dial(ctx, addr, pinned(e.tls, peer), config)
+func (e *Endpoint) shakeHands(ctx context.Context, over *quic.Transport, packetSize uint16, peer ID, addr net.Addr) (*Conn, error) {
+	session, err := over.Dial(ctx, addr, pinned(e.tls, peer), quicConfig(packetSize))
 	switch {
 	case err == nil:
 		return e.newConn(session, 0)

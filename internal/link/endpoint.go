@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/quic-go/quic-go"
+
+	"github.com/starstep-engine/starstep/internal/link/portmap"
 )
 
 // Config describes an Endpoint. The zero value listens on a free port of every
@@ -39,6 +41,7 @@ type Endpoint struct {
 	socket     net.PacketConn
 	loopback   bool
 	advertised netip.AddrPort
+	lease      *portmap.Lease // nil without a mapped port
 	direct     *quic.Transport
 	accepted   chan *Conn
 	strangers  atomic.Int32 // connections taken and not yet admitted
@@ -52,7 +55,6 @@ type Endpoint struct {
 	closed  bool
 	own     []netip.AddrPort
 	ownAt   time.Time      // when own was read
-	mapped  netip.AddrPort // what the router forwards
 	seen    netip.AddrPort // where a peer that we dialled sees us
 	conns   map[*Conn]struct{}
 	trails  map[*trail]struct{}
@@ -64,6 +66,10 @@ type Endpoint struct {
 // asks for them, so that the first Contact is complete. The context bounds that
 // wait alone.
 func Listen(ctx context.Context, config Config) (*Endpoint, error) {
+	return newEndpoint(ctx, config, peerPacket)
+}
+
+func newEndpoint(ctx context.Context, config Config, packetSize uint16) (*Endpoint, error) {
 	// Most systems have UDP buffers smaller than quic-go likes, and ample for
 	// a match. It offers no other way to turn its warning off.
 	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
@@ -95,19 +101,19 @@ func Listen(ctx context.Context, config Config) (*Endpoint, error) {
 		punched:  map[ID]*trail{},
 	}
 	e.ctx, e.cancel = context.WithCancel(context.WithoutCancel(ctx))
-	if err := e.start(ctx, config); err != nil {
+	if err := e.start(ctx, config, packetSize); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
 	return e, nil
 }
 
-func (e *Endpoint) start(ctx context.Context, config Config) (err error) {
+func (e *Endpoint) start(ctx context.Context, config Config, packetSize uint16) (err error) {
 	if config.Advertise != "" {
 		if e.advertised, err = resolveAdvertised(config.Advertise, e.LocalAddr().Port()); err != nil {
 			return err
 		}
 	}
-	if err := e.serve(e.direct, directConfig()); err != nil {
+	if err := e.serve(e.direct, packetSize); err != nil {
 		return err
 	}
 	e.answerProbes()
@@ -115,6 +121,9 @@ func (e *Endpoint) start(ctx context.Context, config Config) (err error) {
 		if err := e.openOnRelay(ctx, config.Relay); err != nil {
 			return err
 		}
+	}
+	if config.MapPort {
+		return e.mapPort(ctx)
 	}
 	return nil
 }
@@ -140,7 +149,10 @@ func (e *Endpoint) Contact() Contact {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	c := Contact{ID: e.id}
-	var seenByRelay netip.AddrPort
+	var mapped, seenByRelay netip.AddrPort
+	if e.lease != nil {
+		mapped = e.lease.Addr()
+	}
 	if e.tunnel != nil {
 		c.pass, seenByRelay = e.tunnel.pass, e.tunnel.seen
 	}
@@ -151,7 +163,7 @@ func (e *Endpoint) Contact() Contact {
 	if time.Since(e.ownAt) > time.Second {
 		e.own, e.ownAt = ownAddrs(e.LocalAddr()), time.Now()
 	}
-	for _, addr := range append([]netip.AddrPort{e.mapped, seenByRelay, e.seen}, e.own...) {
+	for _, addr := range append([]netip.AddrPort{mapped, seenByRelay, e.seen}, e.own...) {
 		if e.mayUse(addr) && !slices.Contains(c.Addrs, addr) {
 			c.Addrs = append(c.Addrs, addr)
 		}

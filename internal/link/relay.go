@@ -50,7 +50,7 @@ func ListenRelay(ctx context.Context, config Config, limits RelayLimits) (*Relay
 	if config.Key == nil {
 		config.Key = NewKey()
 	}
-	endpoint, err := Listen(ctx, config)
+	endpoint, err := newEndpoint(ctx, config, relayPacket)
 	if err != nil {
 		return nil, err
 	}

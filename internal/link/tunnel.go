@@ -33,14 +33,6 @@ func openEnvelope(datagram []byte) (kind byte, peer ID, body []byte) {
 	return datagram[0], ID(datagram[1:]), datagram[envelopeSize:]
 }
 
-// relayedConfig keeps packets at QUIC's least size, which with an envelope fits
-// a datagram of the 1,280-byte packets that go to the relay.
-func relayedConfig() *quic.Config {
-	config := directConfig()
-	config.InitialPacketSize, config.DisablePathMTUDiscovery = 1200, true
-	return config
-}
-
 // relayedAddr is a peer's address within the tunnel.
 type relayedAddr ID
 
@@ -101,7 +93,7 @@ func (e *Endpoint) useRelay(p *pass) (*tunnel, error) {
 	t := &tunnel{pass: p, incoming: make(chan []byte, 256), first: make(chan error, 1), err: ErrUnreachable}
 	t.ctx, t.cancel = context.WithCancel(e.ctx)
 	t.transport = &quic.Transport{Conn: t}
-	if err := e.serve(t.transport, relayedConfig()); err != nil {
+	if err := e.serve(t.transport, peerPacket); err != nil {
 		t.cancel()
 		return nil, err
 	}
@@ -145,7 +137,7 @@ func (e *Endpoint) keepTunnel(t *tunnel) {
 // enterRelay shows the ticket. The relay ends the stream to accept it, or
 // closes the connection with a reason.
 func (e *Endpoint) enterRelay(t *tunnel) (*Conn, error) {
-	relay, err := e.dial(t.ctx, t.pass.relay, &t.seen)
+	relay, err := e.dial(t.ctx, t.pass.relay, relayPacket, &t.seen)
 	if err != nil {
 		return nil, err
 	}
