@@ -52,6 +52,9 @@ type Mod struct {
 	// Advise returns what a faction should do at a planet, or nil. It only reads. AI factions ask
 	// when they plan, and bots ask about the planet that they view.
 	Advise func(g *Galaxy, f planet.Faction, at int) Command
+
+	// Report returns the mod's part of the [Summary], which is printed as JSON. It only reads.
+	Report func(g *Galaxy) any
 }
 
 // Planner plays a faction. Its plans are state, like anything else that it remembers.

@@ -25,6 +25,7 @@ type Summary struct {
 	Over    bool            `json:"over"`
 	Winner  []string        `json:"winner,omitempty"` // the factions of the team that won
 	Planets []PlanetSummary `json:"planets"`
+	Mods    map[string]any  `json:"mods,omitempty"` // what each [Mod.Report] returned
 }
 
 // PlanetSummary is one planet of a [Summary].
@@ -57,6 +58,12 @@ func (g *Galaxy) Summary() Summary {
 	s := Summary{Steps: g.step, Hash: fmt.Sprintf("%016x", g.Hash()), Totals: g.Totals(), Over: g.over}
 	for _, f := range g.Winners() {
 		s.Winner = append(s.Winner, g.factions[f].name)
+	}
+	s.Mods = map[string]any{}
+	for _, mod := range g.mods {
+		if mod.Report != nil {
+			s.Mods[mod.Name] = mod.Report(g)
+		}
 	}
 	for i, w := range g.worlds {
 		p := PlanetSummary{Name: g.charts[i].name, Tier: int(g.tiers[i]), Clock: w.planet.Clock(), Hull: map[string]json.Number{}}

@@ -1,0 +1,74 @@
+package economy
+
+import (
+	"github.com/starstep-engine/starstep/bases"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/state"
+)
+
+// Deposit is an ore field or a forest. It is a [bases.Source] of its nodes.
+type Deposit struct {
+	item  Item
+	field *bases.Field
+	hash  state.Cache
+}
+
+// Item returns [Ore] for an ore field and [Wood] for a forest.
+func (d *Deposit) Item() Item { return d.item }
+
+// Len returns the number of nodes.
+func (d *Deposit) Len() int { return d.field.Len() }
+
+// Get returns the node at i, and false if it is gone.
+func (d *Deposit) Get(i bases.Index) (bases.Node, bool) { return d.field.Get(i) }
+
+// Changes is [bases.Store.Changes] for the nodes.
+func (d *Deposit) Changes(since bases.Mark, announce func(bases.Index)) bases.Mark {
+	return d.field.Changes(since, announce)
+}
+
+// Centre returns the middle of the disc that holds the nodes.
+func (d *Deposit) Centre() fixed.Pos { return d.field.Centre() }
+
+// Radius returns the radius of that disc.
+func (d *Deposit) Radius() fixed.Dist { return d.field.Radius() }
+
+// lode is a node, by its place among a planet's deposits.
+type lode struct {
+	deposit uint8
+	node    bases.Index
+	at      fixed.Pos
+}
+
+// nearestLode finds the nearest node of the wanted items.
+func (g *Ground) nearestLode(from fixed.Pos, wanted ...Item) (best lode, found bool) {
+	within := 4 * planet.Radius
+	for _, item := range wanted {
+		for number, d := range g.deposits {
+			if d.item != item {
+				continue
+			}
+			if i, ok := d.field.Nearest(from, within); ok {
+				node, _ := d.Get(i)
+				best, found, within = lode{uint8(number), i, node.Pos}, true, node.Pos.Sub(from).Len()
+			}
+		}
+	}
+	return best, found
+}
+
+// overgrown reports whether ore or a tree stands in a cell.
+func (g *Ground) overgrown(c bases.Cell) bool {
+	for _, d := range g.deposits {
+		if !d.Centre().Within(c.Pos(), d.Radius()+bases.CellSize) {
+			continue
+		}
+		for _, node := range d.field.All() {
+			if bases.CellAt(node.Pos, 0) == c {
+				return true
+			}
+		}
+	}
+	return false
+}

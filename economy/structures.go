@@ -1,0 +1,130 @@
+package economy
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/starstep-engine/starstep/bases"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet"
+)
+
+// machineSlot stands in a PartID for the index that an active part does not have.
+const machineSlot bases.Index = 1<<16 - 1
+
+// partID is the base, the slot, and the serial that tells the slot's tenants apart.
+func (b *Base) partID(slot bases.Index, serial uint32) planet.PartID {
+	return planet.PartID(b.id)<<48 | planet.PartID(slot)<<32 | planet.PartID(serial)
+}
+
+// piece is what active and passive parts have in common.
+type piece struct {
+	id     planet.PartID
+	kind   Kind
+	cell   bases.Cell
+	health fixed.Amount
+}
+
+func (m *Machine) piece() piece { return piece{m.ID, m.Kind, m.Cell, m.Health} }
+
+func (b *Base) piece(i bases.Index, p bases.Part) piece {
+	return piece{b.partID(i, p.Serial), p.Kind, p.Cell, p.Health}
+}
+
+// at returns the part in a cell. A nil base has none.
+func (b *Base) at(c bases.Cell) (piece, bool) {
+	if b == nil {
+		return piece{}, false
+	}
+	if i, ok := b.parts.At(c); ok {
+		part, _ := b.Get(i)
+		return b.piece(i, part), true
+	}
+	if m := b.machineAt(c); m != nil {
+		return m.piece(), true
+	}
+	return piece{}, false
+}
+
+// find returns a nil base if the part is gone.
+func (s *system) find(id planet.PartID) (*Base, piece) {
+	number, ok := slices.BinarySearchFunc(s.bases, uint16(id>>48), func(b *Base, id uint16) int { return cmp.Compare(b.id, id) })
+	if !ok {
+		return nil, piece{}
+	}
+	b, slot := s.bases[number], bases.Index(uint16(id>>32))
+	if part, ok := b.Get(slot); ok && part.Serial == uint32(id) {
+		return b, b.piece(slot, part)
+	}
+	for i := range b.machines {
+		if b.machines[i].ID == id {
+			return b, b.machines[i].piece()
+		}
+	}
+	return nil, piece{}
+}
+
+func (b *Base) team() planet.Team { return b.ground.catalogue.teams[b.owner] }
+
+func (b *Base) target(p piece) planet.Part {
+	return planet.Part{ID: p.id, Pos: p.cell.Pos(), Team: b.team(), Health: p.health}
+}
+
+func (s *system) Hostile(to planet.Team) bool {
+	return slices.ContainsFunc(s.holders, func(f planet.Faction) bool { return s.catalogue.teams[f] != to })
+}
+
+// Nearest prefers an active part to the passive ones that it stands on.
+func (s *system) Nearest(from fixed.Pos, within fixed.Dist, enemyOf planet.Team, usable func(planet.Part) bool) (best planet.Part, found bool) {
+	consider := func(p planet.Part) {
+		if far := p.Pos.Sub(from).LenSq(); !found || far < best.Pos.Sub(from).LenSq() {
+			best, found = p, true
+			within = min(within, p.Pos.Sub(from).Len()+1)
+		}
+	}
+	for _, b := range s.bases {
+		if b.team() == enemyOf || !b.parts.Near(from, within) {
+			continue
+		}
+		for i := range b.machines {
+			if p := b.target(b.machines[i].piece()); from.Within(p.Pos, within) && usable(p) {
+				consider(p)
+			}
+		}
+		if i, ok := b.parts.Nearest(from, within, func(i bases.Index, p bases.Part) bool { return usable(b.target(b.piece(i, p))) }); ok {
+			part, _ := b.Get(i)
+			consider(b.target(b.piece(i, part)))
+		}
+	}
+	return best, found
+}
+
+func (s *system) Part(id planet.PartID) (planet.Part, bool) {
+	if b, p := s.find(id); b != nil {
+		return b.target(p), true
+	}
+	return planet.Part{}, false
+}
+
+func (s *system) Around(at fixed.Pos, reach fixed.Dist, enemyOf planet.Team, visit func(planet.Part)) {
+	for _, b := range s.bases {
+		// The corners of the box lie less than twice its reach away.
+		if b.team() == enemyOf || !b.parts.Near(at, 2*reach) {
+			continue
+		}
+		// Backward, since a visit may remove the machine.
+		for i := len(b.machines) - 1; i >= 0; i = min(i, len(b.machines)) - 1 {
+			p := b.target(b.machines[i].piece())
+			if way := p.Pos.Sub(at); max(way.X, -way.X, way.Y, -way.Y) <= reach {
+				visit(p)
+			}
+		}
+		b.parts.Around(at, reach, func(i bases.Index, p bases.Part) { visit(b.target(b.piece(i, p))) })
+	}
+}
+
+func (s *system) Damage(id planet.PartID, amount fixed.Amount) {
+	if b, p := s.find(id); b != nil && amount > 0 {
+		b.setHealth(p.cell, p.health-amount)
+	}
+}
