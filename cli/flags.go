@@ -38,3 +38,21 @@ func (a *app) jsonFlag(cmd *cobra.Command) {
 func (a *app) forceFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&a.force, "force", false, "overwrite files that exist")
 }
+
+// stepFlag adds a flag for a step or a number of steps. Unless it is given, *p keeps its value.
+func stepFlag(cmd *cobra.Command, p *int64, name, usage string) {
+	cmd.Flags().Func(name, usage, func(s string) (err error) {
+		if *p, err = wholeNumber(s); err == nil && *p < 0 {
+			return errors.New("it must not be negative")
+		}
+		return err
+	})
+}
+
+func wholeNumber(s string) (int64, error) {
+	n, err := strconv.ParseInt(s, 10, 64)
+	if err != nil {
+		return 0, errors.New("it must be a whole number that fits in 64 bits")
+	}
+	return n, nil
+}

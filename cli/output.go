@@ -23,6 +23,16 @@ func (a *app) notef(format string, args ...any) {
 	_, _ = fmt.Fprintln(a.stderr, printable(fmt.Sprintf(format, args...)))
 }
 
+// noteLines is notef for a message of several lines. It indents all but the first, so that none can
+// pass for a message of its own.
+func (a *app) noteLines(subject, message string) {
+	lines := strings.Split(strings.TrimSpace(message), "\n")
+	a.notef("%s: %s", subject, lines[0])
+	for _, line := range lines[1:] {
+		a.notef("  %s", strings.TrimSpace(line))
+	}
+}
+
 // printJSON prints v as one line of the result.
 func (a *app) printJSON(v any) error {
 	line, err := json.Marshal(v)
@@ -79,3 +89,11 @@ func (a *app) progress(total int64, description string) *progressbar.ProgressBar
 }
 
 func hashText(hash uint64) string { return fmt.Sprintf("%016x", hash) }
+
+// count returns "1 step" or "2 steps".
+func count[N int | int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

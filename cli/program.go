@@ -13,12 +13,17 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/starstep-engine/starstep/galaxy"
 )
 
 // Program is a command-line program. The zero Program is starstep itself.
 type Program struct {
 	// Name is what the program is called in its help, and names its XDG folders.
 	Name string
+
+	// Mods extend the galaxy.
+	Mods []galaxy.Mod
 }
 
 // Main runs the program on the process's arguments and exits. The first interrupt asks it to stop
@@ -46,13 +51,7 @@ func (p Program) Run(ctx context.Context, args []string, stdin io.Reader, stdout
 	if errors.Is(err, context.Canceled) {
 		err = failed(errors.New("interrupted"))
 	}
-	for i, line := range strings.Split(strings.TrimSpace(err.Error()), "\n") {
-		if i == 0 {
-			a.notef("%s: %s", p.Name, line)
-		} else {
-			a.notef("  %s", strings.TrimSpace(line))
-		}
-	}
+	a.noteLines(p.Name, err.Error())
 	if a.log == nil {
 		a.notef("Try \"%s --help\".", cmd.CommandPath())
 	}
@@ -113,6 +112,10 @@ starstep verify duel.replay`,
 		},
 	}
 	root.AddCommand(
+		a.runCommand(),
+		a.verifyCommand(),
+		a.replayCommand(),
+		a.diffCommand(),
 		a.versionCommand(),
 	)
 	a.formatExamples(root)

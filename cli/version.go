@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/replays"
 )
 
@@ -28,11 +29,11 @@ func (a *app) versionCommand() *cobra.Command {
 			if a.json {
 				return a.printJSON(map[string]any{
 					"version": release(), "go": runtime.Version(), "platform": platform,
-					"replay_format": replays.Format,
+					"replay_format": replays.Format, "rules": galaxy.Rules,
 				})
 			}
 			a.printf("%s %s (%s, %s)", a.Name, release(), runtime.Version(), platform)
-			a.printf("replay format %d", replays.Format)
+			a.printf("replay format %d, rules %d", replays.Format, galaxy.Rules)
 			return nil
 		},
 	}

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/replays"
+	"github.com/starstep-engine/starstep/state"
+)
+
+const defaultSteps = 600
+
+type runFlags struct {
+	overrides galaxy.Overrides
+	steps     int64 // -1 for the default
+	commands  string
+	record    string
+}
+
+func (a *app) runCommand() *cobra.Command {
+	f := runFlags{steps: -1}
+	cmd := &cobra.Command{
+		Use:   "run SCENARIO",
+		Short: "Simulate a scenario alone, as fast as possible",
+		Long: `Simulate a scenario alone, as fast as possible, for all its steps even if a team has won.
+
+SCENARIO is a TOML file, the name of a built-in scenario, or a replay, which stands for
+its scenario alone. Every seat is taken and idle unless --commands says otherwise.`,
+		Example: `starstep run campaign --steps 3000 --set bundle=5 --json
+starstep run my.toml --commands orders.jsonl --record my.replay
+starstep replay commands match.replay | starstep run match.replay --commands -`,
+		Args: takes("SCENARIO"),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd.Context(), args[0], f) },
+	}
+	stepFlag(cmd, &f.steps, "steps", "stop after step `N`; 0 only loads (default: 600, or a replay's last step)")
+	cmd.Flags().StringVar(&f.commands, "commands", "", "give the commands in this JSON Lines `FILE`; - is standard input")
+	cmd.Flags().StringVar(&f.record, "record", "", "write a replay to `FILE`")
+	a.scenarioFlags(cmd, &f.overrides)
+	a.simulationFlags(cmd)
+	a.forceFlag(cmd)
+	return cmd
+}
+
+func (a *app) run(ctx context.Context, scenario string, f runFlags) error {
+	began := time.Now()
+	id, last, err := a.identity(scenario, f.overrides)
+	if err != nil {
+		return err
+	}
+	g, err := a.openGalaxy(id)
+	if err != nil {
+		return err
+	}
+	a.log.Debug("loaded", "scenario", scenario, "planets", g.Planets(), "ships", g.Totals().Ships, "took", time.Since(began))
+	if f.steps < 0 {
+		if f.steps = last; last < 0 {
+			f.steps = defaultSteps
+		}
+	}
+	script, err := a.readCommands(f.commands, g, f.steps)
+	if err != nil {
+		return err
+	}
+
+	var took []time.Duration
+	if f.record == "" {
+		took, err = a.simulate(ctx, g, f.steps, script, nil)
+	} else {
+		took, err = a.simulateAndRecord(ctx, g, id, scenario, f, script)
+	}
+	if err != nil {
+		return err
+	}
+	return a.printSummary(summary{Summary: g.Summary(), Timing: timingOf(g, took)})
+}
+
+func (a *app) simulateAndRecord(ctx context.Context, g *galaxy.Galaxy, id lockstep.Identity, scenario string, f runFlags, s script) ([]time.Duration, error) {
+	file, err := a.create(f.record, scenario, f.commands)
+	if err != nil {
+		return nil, err
+	}
+	w, err := replays.NewWriter(file, id)
+	if err != nil {
+		return nil, failed(errors.Join(err, file.Close()))
+	}
+	took, err := a.simulate(ctx, g, f.steps, s, w)
+	if err := errors.Join(w.Close(), file.Close()); err != nil {
+		return nil, failed(fmt.Errorf("the replay ends early: %w", err))
+	}
+	return took, err
+}
+
+// simulate returns the time of each step. It takes no snapshot unless it has a writer, and stops if
+// that fails.
+func (a *app) simulate(ctx context.Context, g *galaxy.Galaxy, steps int64, s script, w *replays.Writer) (took []time.Duration, _ error) {
+	bar := a.progress(steps, "running")
+	defer bar.Finish() //nolint:errcheck // only decoration
+	var hasher state.Hasher
+	for step := int64(1); step <= steps && ctx.Err() == nil; step++ {
+		began := time.Now()
+		g.Step(s[step])
+		hash := hasher.Sum(g)
+		took = append(took, time.Since(began))
+		_ = bar.Add(1)
+		if w == nil {
+			continue
+		}
+		if w.Step(step, s[step], hash); step%seekInterval == 0 {
+			w.SeekPoint(step, state.Save(g))
+		}
+		if w.Err() != nil {
+			return took, w.Err()
+		}
+	}
+	return took, ctx.Err()
+}
+
+const seekInterval = 300

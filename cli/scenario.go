@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/replays"
+)
+
+// config returns the program's game, run as the flags say.
+func (a *app) config() galaxy.Config {
+	return galaxy.Config{Mods: a.Mods, Workers: a.workers, Portable: a.portable}
+}
+
+func (a *app) definition() lockstep.Definition { return a.config().Definition() }
+
+// scenarioFlags adds --seed and --set to a command whose argument is a scenario.
+func (a *app) scenarioFlags(cmd *cobra.Command, o *galaxy.Overrides) {
+	cmd.Flags().Func("seed", "use `N` in place of the scenario's seed", func(s string) error {
+		seed, err := wholeNumber(s)
+		o.Seed = &seed
+		return err
+	})
+	cmd.Flags().StringArrayVar(&o.Set, "set", nil, "change a setting, as `KEY=VALUE`; can be repeated")
+	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return a.config().Scenarios(), cobra.ShellCompDirectiveDefault
+	}
+}
+
+// identity resolves a scenario: a built-in one's name, a TOML file, or a replay, which stands for its
+// own. For a replay it also returns the last step, and otherwise -1.
+func (a *app) identity(scenario string, o galaxy.Overrides) (id lockstep.Identity, last int64, err error) {
+	r, err := openIfReplay(scenario)
+	if err != nil {
+		return id, 0, err
+	}
+	if r == nil {
+		setup, err := a.config().Load(scenario, o)
+		return a.definition().Identity(setup), -1, err
+	}
+	defer r.Close()
+	if id = r.Info().Identity; o.Seed != nil || len(o.Set) > 0 {
+		id.Setup, err = a.config().Override(id.Setup, o)
+	}
+	return id, r.Info().Last, err
+}
+
+// openIfReplay returns nil for anything else. It leaves pipes alone, since they can be read only once.
+func openIfReplay(path string) (*replays.Replay, error) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil, nil
+	}
+	r, err := replays.Open(path)
+	if errors.Is(err, replays.ErrNotReplay) {
+		return nil, nil
+	}
+	return r, err
+}
+
+// openGalaxy makes the game of an identity, before its first step.
+func (a *app) openGalaxy(id lockstep.Identity) (*galaxy.Galaxy, error) {
+	game, err := a.definition().Open(id)
+	if err != nil {
+		return nil, err
+	}
+	return game.(*galaxy.Galaxy), nil
+}
