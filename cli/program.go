@@ -22,7 +22,7 @@ type Program struct {
 	// Name is what the program is called in its help, and names its XDG folders.
 	Name string
 
-	// Mods extend the galaxy.
+	// Mods extend the galaxy, which already has the economy.
 	Mods []galaxy.Mod
 }
 

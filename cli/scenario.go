@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/starstep-engine/starstep/economy"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/replays"
@@ -13,7 +14,7 @@ import (
 
 // config returns the program's game, run as the flags say.
 func (a *app) config() galaxy.Config {
-	return galaxy.Config{Mods: a.Mods, Workers: a.workers, Portable: a.portable}
+	return galaxy.Config{Mods: append([]galaxy.Mod{economy.Mod()}, a.Mods...), Workers: a.workers, Portable: a.portable}
 }
 
 func (a *app) definition() lockstep.Definition { return a.config().Definition() }
