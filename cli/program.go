@@ -116,6 +116,7 @@ starstep verify duel.replay`,
 		a.verifyCommand(),
 		a.replayCommand(),
 		a.diffCommand(),
+		a.relayCommand(),
 		a.versionCommand(),
 	)
 	a.formatExamples(root)
