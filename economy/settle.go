@@ -110,7 +110,7 @@ func (s *settler) raiseHomes(miners int32) error {
 	sites := []fixed.Pos{fixed.At(0, -480), fixed.At(0, 480), fixed.At(960, 0), fixed.At(-960, 0)}
 	for f := range planet.Faction(s.game.Factions()) {
 		faction := s.game.Faction(f)
-		if faction.Control == galaxy.None || faction.Home < 0 {
+		if faction.Control == galaxy.None {
 			continue
 		}
 		g := s.ground(faction.Home)
