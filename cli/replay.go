@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/replays"
 )
 
@@ -195,7 +196,7 @@ func (a *app) replayStripCommand() *cobra.Command {
 }
 
 func (a *app) replayRebuildCommand() *cobra.Command {
-	every := int64(seekInterval)
+	every := int64(lockstep.SeekInterval)
 	cmd := &cobra.Command{
 		Use:     "rebuild REPLAY OUTPUT",
 		Short:   "Copy a replay with new seek snapshots, to make seeking fast",

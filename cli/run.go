@@ -111,7 +111,7 @@ func (a *app) simulate(ctx context.Context, g *galaxy.Galaxy, steps int64, s scr
 		if w == nil {
 			continue
 		}
-		if w.Step(step, s[step], hash); step%seekInterval == 0 {
+		if w.Step(step, s[step], hash); step%lockstep.SeekInterval == 0 {
 			w.SeekPoint(step, state.Save(g))
 		}
 		if w.Err() != nil {
@@ -120,5 +120,3 @@ func (a *app) simulate(ctx context.Context, g *galaxy.Galaxy, steps int64, s scr
 	}
 	return took, ctx.Err()
 }
-
-const seekInterval = 300
