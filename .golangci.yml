@@ -18,7 +18,6 @@ linters:
     - copyloopvar
     - depguard
     - errorlint
-    - intrange
     - nolintlint
     - revive
     - unconvert
@@ -50,7 +49,7 @@ linters:
       rules:
         ground:
           list-mode: lax
-          files: ["${config-path}/{fixed,rng,state}/*.go", "!$test"]
+          files: ["${config-path}/{fixed,rng,state,combat,internal/kernel,internal/pool,internal/document}/*.go", "!$test"]
           deny: &module
             - pkg: github.com/starstep-engine/starstep/
               desc: a package may import only those below it, as listed in .golangci.yml
@@ -58,43 +57,25 @@ linters:
             - github.com/starstep-engine/starstep/fixed
         bases:
           list-mode: lax
-          files: ["${config-path}/bases/*.go", "!$test"]
+          files: ["${config-path}/{bases,internal/starmap}/*.go", "!$test"]
           deny: *module
           allow:
             - github.com/starstep-engine/starstep/fixed
             - github.com/starstep-engine/starstep/rng
             - github.com/starstep-engine/starstep/state
-        combat:
-          list-mode: lax
-          files: ["${config-path}/combat/*.go", "!$test"]
-          deny: *module
-          allow:
-            - github.com/starstep-engine/starstep/fixed
-            - github.com/starstep-engine/starstep/rng
-            - github.com/starstep-engine/starstep/state
-            - github.com/starstep-engine/starstep/internal/kernel
-            - github.com/starstep-engine/starstep/internal/pool
         planet:
           list-mode: lax
-          files: ["${config-path}/planet/*.go", "!$test"]
+          files: ["${config-path}/{planet,internal/arena,internal/gunnery}/*.go", "!$test"]
           deny: *module
           allow:
             - github.com/starstep-engine/starstep/fixed
             - github.com/starstep-engine/starstep/rng
             - github.com/starstep-engine/starstep/state
+            - github.com/starstep-engine/starstep/combat
+            - github.com/starstep-engine/starstep/internal/arena
+            - github.com/starstep-engine/starstep/internal/gunnery
             - github.com/starstep-engine/starstep/internal/kernel
             - github.com/starstep-engine/starstep/internal/pool
-            - github.com/starstep-engine/starstep/bases
-            - github.com/starstep-engine/starstep/combat
-        lockstep:
-          list-mode: lax
-          files: ["${config-path}/lockstep/*.go", "!$test"]
-          deny: *module
-          allow:
-            - github.com/starstep-engine/starstep/rng
-            - github.com/starstep-engine/starstep/state
-            - github.com/starstep-engine/starstep/internal/wire
-            - github.com/starstep-engine/starstep/internal/plain
         galaxy:
           list-mode: lax
           files: ["${config-path}/galaxy/*.go", "!$test"]
@@ -106,10 +87,10 @@ linters:
             - github.com/starstep-engine/starstep/combat
             - github.com/starstep-engine/starstep/planet
             - github.com/starstep-engine/starstep/lockstep
-            - github.com/starstep-engine/starstep/internal/pool
             - github.com/starstep-engine/starstep/internal/document
+            - github.com/starstep-engine/starstep/internal/pool
             - github.com/starstep-engine/starstep/internal/starmap
-        economy:
+        economy: # a mod, so it has only what any game has
           list-mode: lax
           files: ["${config-path}/economy/*.go", "!$test"]
           deny: *module
@@ -120,8 +101,15 @@ linters:
             - github.com/starstep-engine/starstep/bases
             - github.com/starstep-engine/starstep/combat
             - github.com/starstep-engine/starstep/planet
-            - github.com/starstep-engine/starstep/lockstep
             - github.com/starstep-engine/starstep/galaxy
+        lockstep:
+          list-mode: lax
+          files: ["${config-path}/{lockstep,internal/protocol,internal/abreast}/*.go", "!$test"]
+          deny: *module
+          allow:
+            - github.com/starstep-engine/starstep/rng
+            - github.com/starstep-engine/starstep/state
+            - github.com/starstep-engine/starstep/lockstep
         any-game: # these carry any lockstep.Game, so they know no galaxy
           list-mode: lax
           files: ["${config-path}/{netsync,replays,locksteptest}/*.go", "!$test"]
@@ -130,7 +118,9 @@ linters:
             - github.com/starstep-engine/starstep/state
             - github.com/starstep-engine/starstep/lockstep
             - github.com/starstep-engine/starstep/replays
-            - github.com/starstep-engine/starstep/internal/
+            - github.com/starstep-engine/starstep/internal/abreast
+            - github.com/starstep-engine/starstep/internal/link
+            - github.com/starstep-engine/starstep/internal/protocol
         link:
           list-mode: lax
           files: ["${config-path}/internal/link/*.go", "!$test"]
@@ -145,7 +135,7 @@ linters:
             - pkg: github.com/starstep-engine/starstep/cli
               desc: the command stands on the view
         pure:
-          files: ["${config-path}/{fixed,rng,state,bases,combat,planet,lockstep}/*.go", "!$test"]
+          files: ["${config-path}/{fixed,rng,state,bases,combat,planet,lockstep,internal/protocol}/*.go", "!$test"]
           deny:
             - pkg: net
               desc: the simulation and the protocol have no sockets

@@ -78,16 +78,15 @@ func (e *Endpoint) connect(ctx context.Context, t *trail, packetSize uint16, pat
 		select {
 		case <-t.news:
 			e.mu.Lock()
-			best := t.best
+			best, relayed := t.best, !t.relayedAt.IsZero()
 			e.mu.Unlock()
 			if best != nil {
 				return e.shakeHands(ctx, e.direct, packetSize, t.contact.ID, net.UDPAddrFromAddrPort(best.addr))
 			}
-			if useRelay == nil {
+			if relayed && useRelay == nil {
 				useRelay = time.After(patience)
 			}
 		case <-useRelay:
-			// Only a tunnel brings news without a best way.
 			return e.shakeHands(ctx, e.tunnel.transport, peerPacket, t.contact.ID, relayedAddr(t.contact.ID))
 		case <-giveUp:
 			return nil, fmt.Errorf("%w; tried:%s", ErrUnreachable, e.tried(t))
