@@ -1,0 +1,92 @@
+package view
+
+import (
+	"errors"
+
+	"github.com/starstep-engine/starstep/bases"
+	"github.com/starstep-engine/starstep/economy"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/planet"
+)
+
+// proxyBudget is the most proxies of each kind that one frame fills while the game waits.
+const proxyBudget = 8000
+
+// ground is one tab's proxies for the parts, ore and trees near its camera. A proxy is a table's row.
+type ground struct {
+	parts  *bases.Pool[*economy.Base, bases.Part, partRow]
+	nodes  *bases.Pool[*economy.Deposit, bases.Node, nodeRow]
+	filled int // in this frame
+}
+
+type (
+	partRow [7]int32
+	nodeRow [3]int32
+)
+
+func newGround() *ground {
+	g, blueprints := new(ground), economy.Blueprints()
+	g.parts = bases.NewPool(func(row *partRow, b *economy.Base, p bases.Part) {
+		*row = newPartRow(b, p.Cell, p.Rotation, &blueprints[p.Kind], p.Health)
+		g.filled++
+	}, nil)
+	g.nodes = bases.NewPool(func(row *nodeRow, d *economy.Deposit, n bases.Node) {
+		*row = nodeRow{int32(n.Pos.X), int32(n.Pos.Y), flag(d.Item() == economy.Wood)}
+		g.filled++
+	}, nil)
+	g.parts.Budget, g.nodes.Budget = proxyBudget, proxyBudget
+	return g
+}
+
+func newPartRow(b *economy.Base, c bases.Cell, rotation uint8, kind *economy.Blueprint, health fixed.Amount) partRow {
+	return partRow{int32(c.X), int32(c.Y), int32(c.Z), int32(kind.Kind), int32(rotation), int32(b.Owner()), thousandths(health, kind.Health)}
+}
+
+// addProxies adds the tables whose proxies have changed, and reports whether more may be waiting.
+func (g *ground) addProxies(t *tables, p *planet.Planet, l look) (unfinished bool) {
+	on := economy.On(p)
+	reach := min(max(fixed.Dist(l.Reach), 0), 4*planet.Radius/fixed.Unit) * fixed.Unit
+	g.parts.Range, g.nodes.Range, g.filled = reach, reach, 0
+	if g.parts.Update(l.At.pos(), on.Bases()) {
+		t.begin(partsTable)
+		for row := range g.parts.All() {
+			t.add(partsTable, row[:]...)
+		}
+	}
+	if g.nodes.Update(l.At.pos(), on.Deposits()) {
+		t.begin(nodesTable)
+		for row := range g.nodes.All() {
+			t.add(nodesTable, row[:]...)
+		}
+	}
+	return g.filled >= proxyBudget
+}
+
+// addWorks adds what is too few or too restless for proxies: bases' centres, machines and miners.
+func (t *tables) addWorks(p *planet.Planet) {
+	on, blueprints := economy.On(p), economy.Blueprints()
+	t.begin(basesTable, machinesTable, beamsTable)
+	for _, b := range on.Bases() {
+		t.add(basesTable, int32(b.Centre().X), int32(b.Centre().Y), int32(b.Owner()))
+		for _, m := range b.Machines() {
+			row := newPartRow(b, m.Cell, m.Rotation, &blueprints[m.Kind], m.Health)
+			t.add(machinesTable, row[:]...)
+			t.add(machinesTable, flag(m.Powered || blueprints[m.Kind].Power >= 0))
+		}
+	}
+	for _, m := range on.Miners() {
+		if m.Mining {
+			t.add(beamsTable, int32(m.Ship), int32(m.At.X), int32(m.At.Y))
+		}
+	}
+}
+
+// strike is an attack on a part, which the page knows by its cell alone.
+func (r request) strike(g *galaxy.Galaxy, by planet.Faction) (galaxy.Command, error) {
+	part, ok := economy.On(g.Planet(r.Planet)).PartAt(bases.Cell{X: r.Cell[0], Y: r.Cell[1], Z: uint8(r.Cell[2])})
+	if !ok {
+		return nil, errors.New("that part is gone")
+	}
+	return &galaxy.Attack{Planet: r.Planet, Ships: r.ships(g, by), Part: part}, nil
+}

@@ -1,0 +1,111 @@
+// Shots, hits, blasts, deaths and arrivals.
+
+import { effects } from "../effects.js";
+import { fleet } from "../fleet.js";
+import { game } from "../game.js";
+import { EventKind, SHOT, STEPS_A_SECOND, UNIT } from "../wire.js";
+import { factionInk, Ink, livery, shipSize } from "./livery.js";
+import { Shape } from "./sprites.js";
+
+/** @import {Camera} from "../camera.js" */
+/** @import {Effect} from "../effects.js" */
+/** @import {Batch} from "./sprites.js" */
+
+/**
+ * Shots fly on from where the latest state had them, so each lands as the next state tells of its hit.
+ * @param {Batch} batch
+ * @param {Camera} camera
+ */
+export function addShots(batch, camera) {
+  const { shots } = game.tables;
+  const ms = (1000 * (fleet.shown - fleet.since)) / STEPS_A_SECOND;
+  const scale = boltScale(camera);
+  for (let at = 0; at < shots.length; at += SHOT.width) {
+    const x = shots[at + SHOT.x] * UNIT;
+    const y = shots[at + SHOT.y] * UNIT;
+    const dx = shots[at + SHOT.toX] * UNIT - x;
+    const dy = shots[at + SHOT.toY] * UNIT - y;
+    const share = ms / shots[at + SHOT.msLeft];
+    if (share < 1 && camera.sees(x + dx * share, y + dy * share, 20)) {
+      addBolt(batch, x + dx * share, y + dy * share, Math.atan2(dy, dx), shots[at + SHOT.faction], shots[at + SHOT.class], scale);
+    }
+  }
+}
+
+/** @param {Camera} camera */
+function boltScale(camera) {
+  return Math.max(1, camera.zoom ** -0.6);
+}
+
+/**
+ * @param {Batch} batch
+ * @param {number} x
+ * @param {number} y
+ * @param {number} angle
+ * @param {number} faction
+ * @param {number} kind the class that fired
+ * @param {number} scale
+ */
+function addBolt(batch, x, y, angle, faction, kind, scale) {
+  const { blast, shotSpeed } = game.world.classes[kind];
+  const length = (blast ? 6 : Math.min(6 + shotSpeed / 70, 24)) * scale;
+  const breadth = (blast ? 5 : 2.2) * scale;
+  batch.add(Shape.glow, x, y, length, livery.inks[faction], 1, angle, breadth);
+  batch.add(Shape.glow, x, y, 0.7 * length, Ink.flash, 0.8, angle, 0.55 * breadth);
+}
+
+/** @param {Batch} batch @param {Camera} camera */
+export function addEffects(batch, camera) {
+  const scale = boltScale(camera);
+  for (const effect of effects.live) {
+    const age = (fleet.shown - effect.born) / effect.life;
+    if (age >= 1 || !camera.sees(effect.x, effect.y, 500)) continue;
+    if (effect.kind === EventKind.death) addDeath(batch, effect, age, camera.zoom);
+    else if (age >= 0) addEffect(batch, effect, age, scale);
+  }
+}
+
+/** @param {Batch} batch @param {Effect} effect @param {number} age from 0 to 1 @param {number} scale */
+function addEffect(batch, effect, age, scale) {
+  const { x, y } = effect;
+  const left = 1 - age;
+  switch (effect.kind) {
+    case EventKind.shot: {
+      const [dx, dy] = [effect.toX - x, effect.toY - y];
+      addBolt(batch, x + dx * age, y + dy * age, Math.atan2(dy, dx), effect.faction, effect.class, scale);
+      break;
+    }
+    case EventKind.hit:
+      batch.add(Shape.glow, x, y, (4 + 4 * age) * scale, Ink.flash, 0.8 * left);
+      break;
+    case EventKind.blast: {
+      const radius = game.world.classes[effect.class].blast;
+      batch.add(Shape.glow, x, y, 1.5 * radius, Ink.fire, 0.7 * left);
+      batch.add(Shape.bubble, x, y, radius * Math.sqrt(age), Ink.fire, left);
+      break;
+    }
+    case EventKind.arrival:
+      batch.add(Shape.glow, x, y, 22 * left * scale, Ink.wormhole, left);
+      batch.add(Shape.ring, x, y, 18 * left * scale, factionInk(effect.faction), left);
+  }
+}
+
+/** @param {Batch} batch @param {Effect} effect @param {number} age @param {number} zoom */
+function addDeath(batch, effect, age, zoom) {
+  const { x, y, born } = effect;
+  const size = shipSize(game.world.classes[effect.class].radius, zoom);
+  const ink = factionInk(effect.faction);
+  if (age < 0) {
+    // The ship has left the table, but its moment within a long step is still to come.
+    batch.add(livery.pictures[effect.class], x, y, size, ink, 1, born * 100);
+    return;
+  }
+  const left = 1 - age;
+  batch.add(Shape.glow, x, y, size * (2.5 + 2.5 * age), Ink.fire, left);
+  batch.add(Shape.glow, x, y, size * 2.6 * left, Ink.flash, left);
+  for (let piece = 0; piece < 5; piece++) {
+    const angle = born * 100 + piece * 1.3;
+    const flown = size * (2.5 + (piece % 3)) * Math.sqrt(age);
+    batch.add(Shape.glow, x + Math.cos(angle) * flown, y + Math.sin(angle) * flown, 0.8 * size, ink, left, angle, 0.25 * size);
+  }
+}

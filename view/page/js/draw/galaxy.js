@@ -1,0 +1,120 @@
+// The galaxy map.
+
+import { clamp } from "../camera.js";
+import { colourOf, game, ownFaction, seatName, viewersOf } from "../game.js";
+import { voyages } from "../input/orders.js";
+import { pointer } from "../input/pointer.js";
+import { count } from "../panels/dom.js";
+import { mapCamera as camera, place } from "../place.js";
+import { NOBODY, SITE } from "../wire.js";
+import { climateOf, drawBackdrop, scatter } from "./backdrop.js";
+import { factionInk, Ink } from "./livery.js";
+import { label } from "./overlay.js";
+import { Batch, inkOf, Picture, Shape } from "./sprites.js";
+
+/** @import {Point} from "../camera.js" */
+
+/** About how far apart neighbours lie on the map. */
+const SPACING = 100;
+
+const batch = new Batch();
+
+/** A planet's radius on the map, in pixels. */
+function globePixels() {
+  return clamp(0.14 * SPACING * camera.zoom, 1.5, 30);
+}
+
+/** @param {Point} pixel @returns {number} the planet there, or -1 */
+export function planetAt(pixel) {
+  const here = camera.toWorld(pixel);
+  let [best, bound] = [-1, ((globePixels() + 12) / camera.zoom) ** 2];
+  game.world.planets.forEach(({ x, y }, planet) => {
+    const distance = (x - here.x) ** 2 + (y - here.y) ** 2;
+    if (distance < bound) [best, bound] = [planet, distance];
+  });
+  return best;
+}
+
+/** @param {number} planet @param {number} column */
+export function siteFact(planet, column) {
+  return game.tables.sites[planet * SITE.width + column];
+}
+
+export function drawGalaxy() {
+  drawBackdrop(camera, 0, 0);
+  if (!game.tables.sites.length) return;
+  const { planets } = game.world;
+  const pixel = 1 / camera.zoom;
+  const seen = [...planets.keys()].filter((i) => camera.sees(planets[i].x, planets[i].y, SPACING));
+  batch.clear();
+  for (const i of seen) {
+    const owner = siteFact(i, SITE.owner);
+    if (owner !== NOBODY) batch.add(Shape.glow, planets[i].x, planets[i].y, 0.95 * SPACING, factionInk(owner), 0.3);
+  }
+  planets.forEach((from, i) => {
+    for (const { to } of from.wormholes) {
+      if (to < i) continue;
+      const owner = siteFact(i, SITE.owner);
+      const held = owner !== NOBODY && owner === siteFact(to, SITE.owner);
+      batch.line(from, planets[to], 1.2 * pixel, held ? factionInk(owner) : Ink.lane, held ? 0.6 : 0.4);
+    }
+  });
+  for (const { from, to, age } of voyages()) {
+    const [a, b] = [planets[from], planets[to]];
+    batch.line(a, b, 2 * pixel, Ink.white, 0.6 * (1 - age));
+    batch.add(Picture.dart, a.x + (b.x - a.x) * age, a.y + (b.y - a.y) * age, 11 * pixel, factionInk(ownFaction()), 1, Math.atan2(b.y - a.y, b.x - a.x));
+  }
+  for (const i of seen) addPlanet(i);
+  const hovered = planetAt(pointer.at);
+  const viewed = game.status.seats.filter((seat) => seat.viewing).map((seat) => seat.view);
+  for (const i of new Set([...(SPACING * camera.zoom > 48 ? seen : []), ...viewed, hovered, place.picked])) {
+    if (i >= 0) addCaption(i, viewed.includes(i) ? viewersOf(i) : []);
+  }
+  for (const i of [hovered, place.picked]) {
+    if (i >= 0) batch.add(Shape.ring, planets[i].x, planets[i].y, (globePixels() + 9) * pixel, Ink.white, i === place.picked ? 1 : 0.4);
+  }
+  batch.draw(camera);
+}
+
+/** @param {number} planet */
+function addPlanet(planet) {
+  const { x, y } = game.world.planets[planet];
+  const pixel = 1 / camera.zoom;
+  const radius = globePixels() * pixel;
+  const owner = siteFact(planet, SITE.owner);
+  if (globePixels() < 5) {
+    batch.add(Shape.globe, x, y, radius + pixel, factionInk(owner));
+  } else {
+    // The shader takes a globe's continents from the low bits of its colour.
+    batch.add(Shape.globe, x, y, radius, inkOf(climateOf(planet).air) ^ (0x0f0f & (scatter(planet, 1) * 0xffff)));
+    if (owner !== NOBODY) for (const gap of [3.5, 5]) batch.add(Shape.ring, x, y, radius + gap * pixel, factionInk(owner));
+  }
+  if (siteFact(planet, SITE.fighting)) {
+    const beat = (performance.now() / 1200 + scatter(planet, 2)) % 1;
+    batch.add(Shape.ring, x, y, radius * (1.2 + beat) + 4 * pixel, Ink.flash, 1 - beat);
+    batch.add(Picture.swords, x, y, Math.max(0.7 * radius, 4 * pixel), Ink.flash);
+  }
+}
+
+/** @param {number} planet @param {number[]} viewers */
+function addCaption(planet, viewers) {
+  const site = game.world.planets[planet];
+  const at = camera.toScreen(site);
+  const radius = globePixels();
+  const tier = siteFact(planet, SITE.tier);
+  const corner = 0.75 * radius + 5;
+  const badge = camera.toWorld({ x: at.x + corner, y: at.y - corner });
+  batch.add(Shape.globe, badge.x, badge.y, 7.5 / camera.zoom, Ink.black);
+  batch.add(Shape.ring, badge.x, badge.y, 8 / camera.zoom, Ink.white, 1.2 - 0.33 * tier);
+  label(String(tier), { x: at.x + corner, y: at.y - corner + 0.5 }, tier === 3 ? "#8b95a5" : "#ffffff", "700 9px");
+  label(site.name, { x: at.x, y: at.y + radius + 15 }, "#dbe4f2", radius < 12 ? "500 10px" : "600 12px");
+  const own = siteFact(planet, SITE.own);
+  if (own) label(`▲ ${count(own)}`, { x: at.x, y: at.y + radius + 29 }, colourOf(ownFaction()), "700 11px");
+  viewers.slice(0, 4).forEach((seat, i) => {
+    const { faction } = game.status.seats[seat];
+    const y = at.y - radius - 20 - 26 * i;
+    const eye = camera.toWorld({ x: at.x, y });
+    batch.add(Picture.eye, eye.x, eye.y, 9 / camera.zoom, factionInk(faction));
+    label(seatName(seat), { x: at.x, y: y - 13 }, colourOf(faction), "600 11px");
+  });
+}

@@ -1,0 +1,50 @@
+// How this match's factions and classes look.
+
+import { colourOf, game } from "../game.js";
+import { NOBODY } from "../wire.js";
+import { artOfClasses } from "./art.js";
+import { inkOf, Picture } from "./sprites.js";
+
+/** @import {ArtName} from "./art.js" */
+
+export const Ink = {
+  white: inkOf("#ffffff"),
+  black: inkOf("#000000"),
+  fire: inkOf("#ff9a3c"),
+  flash: inkOf("#fff0c8"),
+  danger: inkOf("#ff6a4d"),
+  wormhole: inkOf("#8f7bff"),
+  lane: inkOf("#6f86ad"),
+  ore: inkOf("#b9a98a"),
+  tree: inkOf("#2f6b4c"),
+};
+
+export const livery = {
+  /** By faction. @type {number[]} */
+  inks: [],
+  /** By class. @type {ArtName[]} */
+  art: [],
+  /** By class. @type {number[]} */
+  pictures: [],
+};
+
+export function dressWorld() {
+  livery.inks = game.world.factions.map((faction) => inkOf(faction.colour));
+  livery.art = artOfClasses(game.world.classes);
+  livery.pictures = livery.art.map((name) => Picture[name]);
+}
+
+/** @param {number} faction which may be nobody */
+export function factionInk(faction) {
+  return livery.inks[faction] ?? inkOf(colourOf(NOBODY));
+}
+
+/**
+ * Half the side of a ship's sprite, in units. Far ships shrink more slowly than the ground, so
+ * that they can still be seen.
+ * @param {number} radius of its class
+ * @param {number} zoom
+ */
+export function shipSize(radius, zoom) {
+  return Math.max(1.5 * radius + 1.5, (4 + 0.5 * Math.min(radius, 10)) / zoom ** 0.6);
+}

@@ -1,0 +1,71 @@
+// The whole planet in a corner. A click moves the camera, and a right click gives an order.
+
+import { viewport } from "../camera.js";
+import { fleet } from "../fleet.js";
+import { colourOf, game } from "../game.js";
+import { orderAt } from "../input/orders.js";
+import { byId } from "../panels/dom.js";
+import { place, planetCamera as camera } from "../place.js";
+import { BASE, SHIP, UNIT } from "../wire.js";
+import { climateOf } from "./backdrop.js";
+
+/** More dots than this add nothing at this size. */
+const MOST_DOTS = 1500;
+
+const canvas = /** @type {HTMLCanvasElement} */ (byId("minimap"));
+const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+let drawn = "";
+
+/** @param {PointerEvent} event */
+function placeOf(event) {
+  const scale = (2 * game.world.radius) / canvas.clientWidth;
+  return { x: event.offsetX * scale - game.world.radius, y: event.offsetY * scale - game.world.radius };
+}
+
+canvas.addEventListener("pointerdown", (event) => {
+  if (event.button === 2) orderAt(placeOf(event));
+  else camera.moveTo(placeOf(event));
+  canvas.setPointerCapture(event.pointerId);
+});
+canvas.addEventListener("pointermove", (event) => {
+  if (event.buttons === 1 && canvas.hasPointerCapture(event.pointerId)) camera.moveTo(placeOf(event));
+});
+
+export function drawMinimap() {
+  const state = [place.planet, fleet.clock, camera.x, camera.y, camera.zoom, viewport.width].join();
+  if (state === drawn) return;
+  drawn = state;
+
+  const { radius } = game.world;
+  const dot = (2 * radius) / canvas.width;
+  const { low, high, air } = climateOf(place.planet);
+  pen.reset();
+  pen.setTransform(1 / dot, 0, 0, 1 / dot, canvas.width / 2, canvas.height / 2);
+  const ground = pen.createRadialGradient(0, 0, 0, 0, 0, radius);
+  ground.addColorStop(0, high);
+  ground.addColorStop(1, low);
+  Object.assign(pen, { fillStyle: ground, strokeStyle: `${air}88`, lineWidth: 2 * dot });
+  pen.arc(0, 0, radius - dot, 0, 2 * Math.PI);
+  pen.fill();
+  pen.stroke();
+
+  Object.assign(pen, { strokeStyle: "#a996ff", lineWidth: 3 * dot });
+  for (const { x, y } of game.world.planets[place.planet].wormholes) {
+    pen.beginPath();
+    pen.arc(x, y, 6 * dot, 0, 2 * Math.PI);
+    pen.stroke();
+  }
+  const { bases } = game.tables;
+  for (let at = 0; at < bases.length; at += BASE.width) {
+    pen.fillStyle = colourOf(bases[at + BASE.faction]);
+    pen.fillRect(bases[at + BASE.x] * UNIT - 5 * dot, bases[at + BASE.y] * UNIT - 5 * dot, 10 * dot, 10 * dot);
+  }
+  let faction = NaN;
+  for (let row = 0; row < fleet.count; row += Math.ceil(fleet.count / MOST_DOTS)) {
+    if (faction !== fleet.get(row, SHIP.faction)) pen.fillStyle = colourOf((faction = fleet.get(row, SHIP.faction)));
+    pen.fillRect(fleet.x[row] - 2 * dot, fleet.y[row] - 2 * dot, 4 * dot, 4 * dot);
+  }
+  const corner = camera.toWorld({ x: 0, y: 0 });
+  Object.assign(pen, { strokeStyle: "#ffffffcc", lineWidth: 2 * dot });
+  pen.strokeRect(corner.x, corner.y, viewport.width / camera.zoom, viewport.height / camera.zoom);
+}

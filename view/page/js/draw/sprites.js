@@ -1,0 +1,188 @@
+// Everything but the backdrop and the labels is a sprite, and a batch of them is one instanced draw.
+
+import { ART, paint } from "./art.js";
+import { NOISE_UNIT } from "./backdrop.js";
+import { gl, loadTexture, Program } from "./gl.js";
+
+/** @import {Camera} from "../camera.js" */
+/** @import {ArtName} from "./art.js" */
+
+const ATLAS_UNIT = 0;
+const ATLAS_COLUMNS = 8;
+const TILE = 128;
+
+/** Sprites that the shader works out, so that they are sharp at any size. */
+export const Shape = { solid: -1, glow: -2, ring: -3, bubble: -4, well: -5, wormhole: -6, globe: -7, line: -8 };
+
+const artNames = /** @type {ArtName[]} */ (Object.keys(ART));
+
+/** Sprites from the atlas. */
+export const Picture = /** @type {Record<ArtName, number>} */ (Object.fromEntries(artNames.map((name, i) => [name, i])));
+
+/** In the atlas, red is how much of a sprite's colour a texel takes, and green how much white. */
+function atlas() {
+  const side = ATLAS_COLUMNS * TILE;
+  const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  artNames.forEach((name, i) => {
+    pen.setTransform(TILE / 100, 0, 0, TILE / 100, ((i % ATLAS_COLUMNS) + 0.5) * TILE, (Math.floor(i / ATLAS_COLUMNS) + 0.5) * TILE);
+    paint(pen, name, (tint, white) => `rgb(${255 * tint} ${255 * white} 0)`);
+  });
+  return canvas;
+}
+
+loadTexture(ATLAS_UNIT, atlas());
+
+const program = new Program(
+  `layout(location = 0) in vec4 box;  // the middle and the half-sides
+  layout(location = 1) in vec2 pose; // the angle and the sprite
+  layout(location = 2) in vec4 ink;
+  out vec2 uv;
+  flat out vec4 tint;
+  flat out vec2 pixels;
+  flat out int sprite;
+  void main() {
+    uv = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
+    vec2 along = vec2(cos(pose.x), sin(pose.x));
+    vec2 p = box.xy - camera.xy + along * uv.x * box.z + vec2(-along.y, along.x) * uv.y * box.w;
+    gl_Position = vec4(p * camera.z / window * vec2(2, -2), 0, 1);
+    tint = ink;
+    pixels = box.zw * camera.z;
+    sprite = int(pose.y);
+  }`,
+  `uniform sampler2D atlas, noise;
+  uniform float density; // device pixels to a CSS pixel
+  in vec2 uv;
+  flat in vec4 tint;
+  flat in vec2 pixels;
+  flat in int sprite;
+  out vec4 colour;
+
+  // Colours are premultiplied, so one with no alpha adds light.
+  vec4 shade() {
+    if (sprite >= 0) {
+      vec2 tile = vec2(sprite % ${ATLAS_COLUMNS}, sprite / ${ATLAS_COLUMNS});
+      float lod = log2(${TILE / 2}.0 / (pixels.x * density)) - 0.5;
+      vec4 t = textureLod(atlas, (tile + uv * 0.5 + 0.5) / ${ATLAS_COLUMNS}.0, min(lod, 4.0));
+      return vec4(t.r * tint.rgb + t.g, t.a);
+    }
+    if (sprite == ${Shape.solid}) return vec4(tint.rgb, 1);
+    if (sprite == ${Shape.line}) return vec4(tint.rgb, 1) * min(1.0, (1.0 - abs(uv.y)) * pixels.y);
+    float r = length(uv);
+    if (r > 1.0) return vec4(0);
+    if (sprite == ${Shape.glow}) return vec4(tint.rgb * (1.0 - r) * (1.0 - r), 0);
+    float inset = (1.0 - r) * pixels.x;
+    float edge = clamp(1.3 - abs(inset - 1.3), 0.0, 1.0);
+    if (sprite == ${Shape.ring}) return vec4(tint.rgb, 1) * edge;
+    if (sprite == ${Shape.bubble}) return vec4(tint.rgb * (0.03 + 0.3 * pow(r, 8.0) + 0.5 * edge), 0);
+    if (sprite == ${Shape.well}) return vec4(tint.rgb * (pow(fract(r * 3.0 + time * 0.3), 8.0) * (1.0 - r) + 0.3 * edge), 0);
+    if (sprite == ${Shape.wormhole}) {
+      float arms = 0.6 + 0.4 * sin(3.0 * atan(uv.y, uv.x + 1e-6) + 14.0 * r + time * 2.0);
+      float eye = smoothstep(0.2, 0.34, r);
+      return vec4((tint.rgb * 2.2 * arms + pow(1.0 - r, 3.0) * 2.5) * eye * (1.0 - r) * (1.0 - r), 1.0 - smoothstep(0.3, 0.9, r));
+    }
+    vec3 normal = vec3(uv, sqrt(1.0 - r * r));
+    float land = smoothstep(0.42, 0.6, textureLod(noise, uv / (1.0 + normal.z) * 0.25 + tint.rg * 97.0, 1.0).r);
+    float light = 0.16 + max(0.0, dot(normal, vec3(-0.5, -0.55, 0.67)));
+    return vec4(tint.rgb * ((0.4 + 0.5 * land) * light + 0.35 * pow(r, 8.0)), 1) * min(1.0, inset);
+  }
+
+  void main() {
+    colour = shade() * tint.a;
+  }`,
+);
+
+/** Words to a sprite: its box, its pose and its ink. */
+const WIDTH = 7;
+
+/** Batch is a list of sprites, drawn in the order in which they were added. */
+export class Batch {
+  count = 0;
+  #floats = new Float32Array(1024 * WIDTH);
+  #inks = new Int32Array(this.#floats.buffer);
+  #buffer = gl.createBuffer();
+  #layout = gl.createVertexArray();
+  #uploaded = false;
+
+  constructor() {
+    gl.bindVertexArray(this.#layout);
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.#buffer);
+    gl.vertexAttribPointer(0, 4, gl.FLOAT, false, 4 * WIDTH, 0);
+    gl.vertexAttribPointer(1, 2, gl.FLOAT, false, 4 * WIDTH, 16);
+    gl.vertexAttribPointer(2, 4, gl.UNSIGNED_BYTE, true, 4 * WIDTH, 24);
+    for (const attribute of [0, 1, 2]) {
+      gl.enableVertexAttribArray(attribute);
+      gl.vertexAttribDivisor(attribute, 1);
+    }
+  }
+
+  clear() {
+    this.count = 0;
+    this.#uploaded = false;
+  }
+
+  /**
+   * @param {number} sprite a Shape or a Picture
+   * @param {number} x
+   * @param {number} y
+   * @param {number} length half of it, in units
+   * @param {number} ink from `inkOf`
+   * @param {number} [opacity]
+   * @param {number} [angle]
+   * @param {number} [breadth] half of it
+   */
+  add(sprite, x, y, length, ink, opacity = 1, angle = 0, breadth = length) {
+    const at = this.count++ * WIDTH;
+    if (at === this.#inks.length) this.#grow();
+    const floats = this.#floats;
+    floats[at] = x;
+    floats[at + 1] = y;
+    floats[at + 2] = length;
+    floats[at + 3] = breadth;
+    floats[at + 4] = angle;
+    floats[at + 5] = sprite;
+    this.#inks[at + 6] = ink | ((255 * opacity) << 24);
+  }
+
+  /**
+   * @param {{x: number, y: number}} from
+   * @param {{x: number, y: number}} to
+   * @param {number} breadth half of it
+   * @param {number} ink
+   * @param {number} opacity
+   */
+  line(from, to, breadth, ink, opacity) {
+    const dx = to.x - from.x;
+    const dy = to.y - from.y;
+    this.add(Shape.line, from.x + dx / 2, from.y + dy / 2, Math.hypot(dx, dy) / 2, ink, opacity, Math.atan2(dy, dx), breadth);
+  }
+
+  /** @param {Camera} camera */
+  draw(camera) {
+    program.use(camera);
+    gl.uniform1i(program.uniform("atlas"), ATLAS_UNIT);
+    gl.uniform1i(program.uniform("noise"), NOISE_UNIT);
+    gl.uniform1f(program.uniform("density"), devicePixelRatio);
+    if (!this.#uploaded) {
+      gl.bindBuffer(gl.ARRAY_BUFFER, this.#buffer);
+      gl.bufferData(gl.ARRAY_BUFFER, this.#inks.subarray(0, this.count * WIDTH), gl.DYNAMIC_DRAW);
+      this.#uploaded = true;
+    }
+    gl.bindVertexArray(this.#layout);
+    gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, this.count);
+  }
+
+  #grow() {
+    const inks = new Int32Array(2 * this.#inks.length);
+    inks.set(this.#inks);
+    [this.#inks, this.#floats] = [inks, new Float32Array(inks.buffer)];
+  }
+}
+
+/**
+ * Packs a colour as a batch holds it.
+ * @param {string} colour as #rrggbb
+ */
+export function inkOf(colour) {
+  return parseInt(colour.slice(5, 7) + colour.slice(3, 5) + colour.slice(1, 3), 16);
+}

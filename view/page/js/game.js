@@ -1,0 +1,63 @@
+// The latest that the server has said, and the questions that the rest of the page asks of it.
+
+import { NOBODY } from "./wire.js";
+
+/** @import {Status, Tables, World} from "./wire.js" */
+
+const none = new Int32Array();
+
+export const game = {
+  // Nothing reads these two before the first frame has set them.
+  world: /** @type {World} */ ({}),
+  status: /** @type {Status} */ ({}),
+
+  /** @type {Required<Tables>} */
+  tables: {
+    planet: none, ships: none, shots: none, events: none, parts: none, machines: none,
+    nodes: none, beams: none, bases: none, markers: none, sites: none,
+  },
+};
+
+/** Forgets all that stood on the planet that was shown. */
+export function clearPlanet() {
+  for (const name of /** @type {(keyof Tables)[]} */ (Object.keys(game.tables))) {
+    if (name !== "sites") game.tables[name] = none;
+  }
+}
+
+/** The faction that this page commands. */
+export function ownFaction() {
+  return game.status.seats[game.status.seat]?.faction ?? NOBODY;
+}
+
+export function canCommand() {
+  return ownFaction() !== NOBODY && game.status.phase === "playing";
+}
+
+/** @param {number} faction */
+export function isEnemy(faction) {
+  const { factions } = game.world;
+  return factions[faction].team !== factions[ownFaction()]?.team;
+}
+
+/** @param {number} faction */
+export function colourOf(faction) {
+  return game.world.factions[faction]?.colour ?? "#8b95a5";
+}
+
+/**
+ * Names a seat by its player, or by its faction while nobody has given a name.
+ * @param {number} seat
+ */
+export function seatName(seat) {
+  const { player, faction } = game.status.seats[seat];
+  return player || game.world.factions[faction].name;
+}
+
+/**
+ * The seats that view a planet.
+ * @param {number} planet
+ */
+export function viewersOf(planet) {
+  return game.status.seats.flatMap((s, seat) => (s.viewing && s.view === planet ? [seat] : []));
+}

@@ -1,0 +1,117 @@
+// The keyboard. The help overlay in index.html lists these keys.
+
+import { fleet } from "../fleet.js";
+import { game, ownFaction } from "../game.js";
+import { ask } from "../link.js";
+import { toggleCard } from "../panels/card.js";
+import { openChat } from "../panels/chat.js";
+import { dialog, toggleDialog } from "../panels/dom.js";
+import { notify } from "../panels/notices.js";
+import { stepBy } from "../panels/timeline.js";
+import { activeCamera, frameAction, mapCamera, place, toggleMap, visit } from "../place.js";
+import { selection } from "../selection.js";
+import { SHIP } from "../wire.js";
+import { ownIds, stop } from "./orders.js";
+import { tool } from "./tool.js";
+
+/** Pixels a second. */
+const PAN_SPEED = 900;
+
+/** @type {Record<string, number[]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** @type {Set<string>} */
+const arrowsDown = new Set();
+
+export function togglePause() {
+  ask("pause", { on: !game.status.paused });
+}
+
+/** @type {Record<string, () => void>} */
+const KEYS = {
+  escape: back,
+  enter: openChat,
+  f1: () => toggleDialog("help"),
+  "?": () => toggleDialog("help"),
+  g: toggleMap,
+  p: togglePause,
+  s: stop,
+  a: selectWarships,
+  b: () => toggleCard("build"),
+  c: () => toggleCard("craft"),
+  r: () => (tool.rotation = (tool.rotation + 1) % 4),
+  f: () => (place.onMap ? mapCamera.moveTo(game.world.planets[place.planet]) : frameAction()),
+  "+": () => activeCamera().zoomBy(1.3),
+  "=": () => activeCamera().zoomBy(1.3),
+  "-": () => activeCamera().zoomBy(1 / 1.3),
+  ",": () => stepBy(-1),
+  ".": () => stepBy(1),
+};
+
+export function listenToKeys() {
+  addEventListener("keydown", (event) => {
+    if (event.target instanceof HTMLInputElement && event.target.type === "text") return;
+    if (document.querySelector("dialog:modal")) return;
+    const onControl = event.target instanceof HTMLElement && event.target.matches("select, input, button:focus-visible");
+    if (onControl && (event.key === "Enter" || event.key in ARROWS)) return;
+    if (press(event)) event.preventDefault();
+  });
+  addEventListener("keyup", (event) => arrowsDown.delete(event.key));
+  addEventListener("blur", () => arrowsDown.clear());
+}
+
+/** @param {KeyboardEvent} event @returns {boolean} whether the key means something */
+function press(event) {
+  const digit = /^Digit([1-9])$/.exec(event.code)?.[1];
+  const key = event.key.toLowerCase();
+  const chord = event.ctrlKey || event.metaKey;
+  if (digit && (chord || event.shiftKey)) setGroup(digit);
+  else if (digit) recallGroup(digit);
+  else if (event.altKey || (chord && key !== "a")) return false;
+  else if (event.key in ARROWS) arrowsDown.add(event.key);
+  else if (Object.hasOwn(KEYS, key)) KEYS[key]();
+  else return false;
+  return true;
+}
+
+/** @param {number} seconds since the last call */
+export function panByKeys(seconds) {
+  for (const arrow of arrowsDown) {
+    activeCamera().pan(ARROWS[arrow][0] * PAN_SPEED * seconds, ARROWS[arrow][1] * PAN_SPEED * seconds);
+  }
+}
+
+function back() {
+  if (tool.held) tool.held = undefined;
+  else dialog("menu").showModal();
+}
+
+function selectWarships() {
+  const own = ownFaction();
+  const warships = game.world.classes.map((c) => c.damage > 0 && c.speed > 0);
+  selection.choose(fleet.rowsWhere((row) => fleet.get(row, SHIP.faction) === own && warships[fleet.get(row, SHIP.class)]));
+}
+
+/** @param {string} digit */
+function setGroup(digit) {
+  const ids = ownIds();
+  if (ids.length) selection.groups[digit] = { planet: place.planet, ids };
+  else delete selection.groups[digit];
+  notify(ids.length ? `Group ${digit} is set.` : `Group ${digit} is empty.`);
+}
+
+/**
+ * Selects a group, wherever it is. If it is selected already, the camera goes to it.
+ * @param {string} digit
+ */
+export function recallGroup(digit) {
+  const group = selection.groups[digit];
+  if (!group) return;
+  const again = selection.ids.size === group.ids.length && group.ids.every((id) => selection.ids.has(id));
+  if (!group.ids.some((id) => fleet.find(id) >= 0)) {
+    visit(group.planet);
+    place.aimed = false;
+  }
+  selection.replace(group.ids);
+  if (again && fleet.count) frameAction();
+}

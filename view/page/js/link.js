@@ -1,0 +1,73 @@
+// The WebSocket to the local peer. The server sends a frame only when asked, so a slow or hidden
+// tab skips steps and nothing queues up for it.
+
+import { readTables } from "./wire.js";
+
+/** @import {Status, Tables, World} from "./wire.js" */
+
+/**
+ * @typedef {object} Listener
+ * @property {(world: World) => void} world
+ * @property {(status: Status, tables: Tables) => void} frame
+ * @property {(reason: string) => void} refused
+ * @property {(open: boolean) => void} connection
+ */
+
+const REDIAL_MS = 1000;
+
+/** @type {WebSocket | undefined} */
+let socket;
+let frameOwed = false;
+let lastLook = "";
+
+/** @param {Listener} listener */
+export function connect(listener) {
+  /** @type {Tables} */
+  let tables = {};
+  socket = new WebSocket(new URL("socket", location.href.replace(/^http/, "ws")));
+  socket.binaryType = "arraybuffer";
+  socket.addEventListener("open", () => {
+    frameOwed = false;
+    lastLook = "";
+    listener.connection(true);
+  });
+  socket.addEventListener("close", () => {
+    listener.connection(false);
+    setTimeout(connect, REDIAL_MS, listener);
+  });
+  socket.addEventListener("message", ({ data }) => {
+    if (data instanceof ArrayBuffer) {
+      tables = readTables(data);
+      return;
+    }
+    const { world, status, refused } = JSON.parse(data);
+    if (world) listener.world(world);
+    if (refused) listener.refused(refused);
+    if (status) {
+      frameOwed = false;
+      listener.frame(status, tables);
+      tables = {};
+    }
+  });
+}
+
+/**
+ * Sends a request; request.go lists them.
+ * @param {string} verb
+ * @param {object} [details]
+ */
+export function ask(verb, details) {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ verb, ...details }));
+}
+
+/**
+ * Tells the server what the camera shows, and asks for a frame unless one is on its way.
+ * @param {{planet: number, at: number[], reach: number, map: boolean, seat: number}} look
+ */
+export function askForFrame(look) {
+  const text = JSON.stringify(look);
+  if (text !== lastLook) ask("look", { look });
+  lastLook = text;
+  if (!frameOwed) ask("next");
+  frameOwed = true;
+}

@@ -1,0 +1,128 @@
+// Takes in what the server sends, and draws a picture whenever the browser wants one.
+
+import { drawGalaxy } from "./draw/galaxy.js";
+import { beginScene } from "./draw/gl.js";
+import { dressWorld } from "./draw/livery.js";
+import { drawMinimap } from "./draw/minimap.js";
+import { clearOverlay } from "./draw/overlay.js";
+import { drawPlanet } from "./draw/planet.js";
+import { effects } from "./effects.js";
+import { fleet } from "./fleet.js";
+import { game } from "./game.js";
+import { listenToKeys, panByKeys } from "./input/keys.js";
+import { listenToPointer } from "./input/pointer.js";
+import { askForFrame, connect } from "./link.js";
+import { recall, remember } from "./memory.js";
+import { updateCard } from "./panels/card.js";
+import { clearLog, logEvents } from "./panels/chat.js";
+import { setText, show } from "./panels/dom.js";
+import { updateEnding } from "./panels/ending.js";
+import { updateHud } from "./panels/hud.js";
+import { updateLobby } from "./panels/lobby.js";
+import { updateMenu } from "./panels/menu.js";
+import { notify } from "./panels/notices.js";
+import { updateRoster } from "./panels/roster.js";
+import { updateTimeline } from "./panels/timeline.js";
+import { frameAction, goTo, look, mapCamera, place, planetCamera } from "./place.js";
+import { selection } from "./selection.js";
+import { PLANET } from "./wire.js";
+
+/** @import {Status, Tables, World} from "./wire.js" */
+
+/** The panels follow the player's own input at least this often. */
+const PANEL_MS = 100;
+
+let started = false;
+let caughtUp = false;
+let lastPicture = 0;
+let lastPanels = -Infinity;
+
+/** @param {World} world */
+function receiveWorld(world) {
+  game.world = world;
+  dressWorld();
+  planetCamera.extent = world.radius;
+  mapCamera.extent = world.planets.reduce((most, { x, y }) => Math.max(most, Math.abs(x), Math.abs(y)), 200);
+  clearLog();
+  caughtUp = false;
+}
+
+/** @param {Status} status @param {Tables} tables */
+function receiveFrame(status, tables) {
+  const tookSeat = status.seat >= 0 && (!started || status.seat !== game.status.seat);
+  game.status = status;
+  if (!game.world.planets) {
+    setText("splash", `Loading the match… ${Math.round(100 * status.loaded)}% ${status.failure}`);
+    return;
+  }
+  if (!started) start();
+  if (tookSeat) {
+    place.following = -1;
+    goTo(status.seats[status.seat].view);
+  }
+  if (place.following >= 0) goTo(status.seats[place.following].view);
+  logEvents(status.events, caughtUp);
+  caughtUp = true;
+  lastPanels = -Infinity;
+
+  if (tables.sites) game.tables.sites = tables.sites;
+  // A frame may still be of the planet that the player has just left.
+  if (tables.planet?.[PLANET.index] === place.planet) receivePlanet(tables.planet, tables);
+}
+
+/** @param {Int32Array} planet @param {Tables} tables */
+function receivePlanet(planet, tables) {
+  Object.assign(game.tables, tables);
+  if (!tables.ships) return;
+  const ran = planet[PLANET.clock] !== fleet.clock;
+  if (!fleet.advance(tables.ships, planet[PLANET.clock])) effects.clear();
+  selection.expire();
+  if (ran) {
+    fleet.aim(game.tables.events);
+    effects.add(game.tables.events, planet[PLANET.delta], planet[PLANET.shotsFly] > 0);
+  }
+  if (!place.aimed) frameAction();
+}
+
+function start() {
+  started = true;
+  if (!recall()) {
+    mapCamera.frame(game.world.planets, 1.8);
+    goTo(game.status.seats[Math.max(game.status.seat, 0)]?.view ?? 0);
+  }
+  listenToPointer();
+  listenToKeys();
+  addEventListener("pagehide", remember);
+  show("splash", false);
+}
+
+/** @param {number} now in milliseconds */
+function drawPicture(now) {
+  requestAnimationFrame(drawPicture);
+  const seconds = (now - lastPicture) / 1000;
+  lastPicture = now;
+  askForFrame(look());
+  if (!started) return;
+
+  panByKeys(Math.min(seconds, 0.1));
+  fleet.animate(seconds * game.status.speed);
+  beginScene();
+  clearOverlay();
+  if (place.onMap) {
+    drawGalaxy();
+  } else {
+    drawPlanet();
+    drawMinimap();
+  }
+  if (now - lastPanels < PANEL_MS) return;
+  lastPanels = now;
+  for (const update of [updateHud, updateRoster, updateCard, updateTimeline, updateLobby, updateMenu, updateEnding]) update();
+}
+
+connect({
+  world: receiveWorld,
+  frame: receiveFrame,
+  refused: (reason) => notify(reason, true),
+  connection: (open) => show("offline", !open && game.status.phase !== "ended"),
+});
+requestAnimationFrame(drawPicture);

@@ -1,0 +1,24 @@
+// Keeps what only this tab knows across a reload. All the rest comes from the server again.
+
+import { mapCamera, noteCamera, place, planetCamera } from "./place.js";
+import { selection } from "./selection.js";
+
+// The path holds the token, so another match on the same port starts afresh.
+const KEY = `starstep${location.pathname}`;
+
+export function remember() {
+  noteCamera();
+  sessionStorage.setItem(KEY, JSON.stringify({ place, mapCamera, ids: [...selection.ids], groups: selection.groups }));
+}
+
+/** @returns {boolean} whether there was anything to recall */
+export function recall() {
+  const saved = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
+  if (!saved) return false;
+  Object.assign(place, saved.place);
+  Object.assign(mapCamera, saved.mapCamera);
+  Object.assign(planetCamera, place.cameras[place.planet]);
+  selection.replace(saved.ids);
+  selection.groups = saved.groups;
+  return true;
+}

@@ -1,0 +1,111 @@
+// Small tools for the panels. Text only ever goes into text nodes, so names and chat stay text.
+
+import { STEPS_A_SECOND } from "../wire.js";
+
+/** @param {string} id */
+export function byId(id) {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`the page has no #${id}`);
+  return element;
+}
+
+/** @param {string} id */
+export function input(id) {
+  return /** @type {HTMLInputElement} */ (byId(id));
+}
+
+/** @param {string} id */
+export function dialog(id) {
+  return /** @type {HTMLDialogElement} */ (byId(id));
+}
+
+/** @param {string} id @param {boolean} [open] */
+export function toggleDialog(id, open = !dialog(id).open) {
+  if (open && !dialog(id).open) dialog(id).showModal();
+  if (!open) dialog(id).close();
+}
+
+/**
+ * @param {string} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
+export function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {string} className
+ * @param {(event: MouseEvent) => void} action
+ * @param {...(Node | string)} children
+ */
+export function button(className, action, ...children) {
+  const element = make("button", className, ...children);
+  element.addEventListener("click", action);
+  return element;
+}
+
+/** @param {string} id @param {() => void} action */
+export function onClick(id, action) {
+  byId(id).addEventListener("click", action);
+}
+
+/** @param {string} colour */
+export function swatch(colour) {
+  const element = make("i", "swatch");
+  element.style.background = colour;
+  return element;
+}
+
+/** @param {Element | string} target or its id @param {string} text */
+export function setText(target, text) {
+  const element = typeof target === "string" ? byId(target) : target;
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** @param {string} id @param {unknown} shown */
+export function show(id, shown) {
+  byId(id).toggleAttribute("hidden", !shown);
+}
+
+/**
+ * Sets a control from the match's state, unless the player is using it.
+ * @param {string} id
+ * @param {string | number} value
+ */
+export function setValue(id, value) {
+  if (document.activeElement !== input(id)) input(id).value = String(value);
+}
+
+/** @type {WeakMap<Element, string>} */
+const builtFor = new WeakMap();
+
+/**
+ * Fills an element anew only when a key changes, so that a button is not replaced under a click.
+ * @param {string} id
+ * @param {unknown} key
+ * @param {() => (Node | string)[]} build
+ */
+export function rebuild(id, key, build) {
+  const element = byId(id);
+  const text = JSON.stringify(key);
+  if (builtFor.get(element) !== text) element.replaceChildren(...build());
+  builtFor.set(element, text);
+  return element;
+}
+
+const numbers = new Intl.NumberFormat("en");
+
+/** @param {number} n */
+export function count(n) {
+  return numbers.format(n);
+}
+
+/** @param {number} step @returns {string} the game time, such as 12:05 */
+export function clock(step) {
+  const seconds = Math.floor(step / STEPS_A_SECOND);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}

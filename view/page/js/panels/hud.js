@@ -1,0 +1,120 @@
+// The top bar, the standings, the banner and the panel of the planet that is marked on the map.
+
+import { siteFact } from "../draw/galaxy.js";
+import { canCommand, colourOf, game, ownFaction, seatName, viewersOf } from "../game.js";
+import { togglePause } from "../input/keys.js";
+import { tool } from "../input/tool.js";
+import { ask } from "../link.js";
+import { place, toggleMap, visit } from "../place.js";
+import { NOBODY, PLANET, SITE } from "../wire.js";
+import { byId, clock, count, make, onClick, rebuild, setText, setValue, show, swatch, input, toggleDialog } from "./dom.js";
+
+const TIERS = ["", "Tier 1 · viewed", "Tier 2 · held", "Tier 3 · remote"];
+const MOST_STANDINGS = 10;
+
+onClick("map-button", toggleMap);
+onClick("pause-button", togglePause);
+onClick("help-button", () => toggleDialog("help"));
+onClick("menu-button", () => toggleDialog("menu"));
+onClick("site-enter", () => visit(place.picked));
+onClick("fork", () => ask("fork"));
+byId("follow").addEventListener("change", () => {
+  place.following = Number(input("follow").value);
+  byId("follow").blur();
+});
+
+export function updateHud() {
+  const { status, world } = game;
+  const { planet } = game.tables;
+  document.body.classList.toggle("on-map", place.onMap);
+  document.body.classList.toggle("replay", Boolean(status.timeline));
+  document.body.classList.toggle("tool", Boolean(tool.held));
+  setText("where", place.onMap ? "Galaxy" : world.planets[place.planet].name);
+  setText("tier", place.onMap ? `${count(world.planets.length)} planets` : (TIERS[planet[PLANET.tier]] ?? ""));
+  rebuild("owner", [place.onMap, planet[PLANET.owner]], () => (place.onMap || !planet.length ? [] : ownerTag(planet[PLANET.owner])));
+  setText("clock", clock(status.step) + (status.speed === 1 ? "" : ` · ${status.speed}×`));
+  setText("map-label", place.onMap ? "Planet" : "Galaxy");
+  setText("pause-label", status.paused ? "Resume" : "Pause");
+  show("pause-button", status.phase === "playing");
+  show("chat", status.invite);
+  updateStock();
+  updateFollow();
+  updateStandings();
+  updateBanner();
+  if (place.onMap && game.tables.sites.length) updateSite();
+}
+
+/** @param {number} owner */
+function ownerTag(owner) {
+  return [swatch(colourOf(owner)), owner === NOBODY ? "Unclaimed" : game.world.factions[owner].name];
+}
+
+function updateStock() {
+  const holdings = place.onMap ? undefined : game.status.holdings;
+  rebuild("stock", holdings ? [holdings.stock, holdings.supply, holdings.demand] : 0, () => {
+    if (!holdings) return [];
+    const { stock, supply, demand } = holdings;
+    return [
+      ...stock.map(({ item, count: n }) => make("span", "", make("small", "", item), count(n))),
+      make("span", demand > supply ? "short" : "", make("small", "", "power"), `${demand} / ${supply}`),
+    ];
+  });
+}
+
+function updateFollow() {
+  const names = game.status.seats.map((_, seat) => seatName(seat));
+  show("follow", ownFaction() === NOBODY && names.length);
+  rebuild("follow", names, () => [new Option("Free camera", "-1"), ...names.map((name, seat) => new Option(`View of ${name}`, String(seat)))]);
+  setValue("follow", place.following);
+}
+
+function updateStandings() {
+  const { factions, seats, peers } = game.status;
+  const rows = factions
+    .map((standing, faction) => {
+      const seat = seats.findIndex((s) => s.faction === faction);
+      const peer = peers.find((p) => seat >= 0 && p.seat === seat);
+      const trouble = !peer ? "" : !peer.connected ? "away" : peer.lagging ? "lagging" : "";
+      return { ...standing, faction, player: seats[seat]?.viewing ? seats[seat].player : "", trouble };
+    })
+    .toSorted((a, b) => Number(b.faction === ownFaction()) - Number(a.faction === ownFaction()))
+    .slice(0, MOST_STANDINGS);
+  rebuild("standings-rows", rows, () =>
+    rows.map(({ faction, player, trouble, planets, ships, standing }) =>
+      make(
+        "tr",
+        standing ? "" : "out",
+        make("th", "", ...ownerTag(faction), make("small", trouble && "short", trouble || (faction === ownFaction() ? "you" : player))),
+        make("td", "", count(planets)),
+        make("td", "", count(ships)),
+      ),
+    ),
+  );
+}
+
+function updateBanner() {
+  const { phase, paused, loaded } = game.status;
+  /** @type {Record<string, string>} */
+  const banners = {
+    loading: `Loading the match… ${Math.round(100 * loaded)}%`,
+    reconnecting: "The host is not answering. Reconnecting…",
+    stranded: "You are cut off from most of the match. Wait for them, or go on without them.",
+    playing: paused ? "Paused" : "",
+  };
+  setText("banner-text", banners[phase] ?? "");
+  show("banner", banners[phase]);
+  show("fork", phase === "stranded");
+}
+
+function updateSite() {
+  const { picked } = place;
+  const [owner, tier, fighting, own, ships] = [SITE.owner, SITE.tier, SITE.fighting, SITE.own, SITE.ships].map((c) => siteFact(picked, c));
+  const viewers = viewersOf(picked).map(seatName).join(", ");
+  setText("site-name", game.world.planets[picked].name);
+  rebuild("site-facts", [owner, tier, fighting, own, ships, viewers], () => [
+    make("li", "", ...ownerTag(owner), fighting ? make("b", "short", " · Fighting") : ""),
+    make("li", "", TIERS[tier], viewers && ` by ${viewers}`),
+    make("li", "", `${count(ships)} ships`, own ? `, ${count(own)} of them yours` : ""),
+  ]);
+  show("site-hint", own && canCommand());
+}

@@ -1,0 +1,46 @@
+// The controls of a replay.
+
+import { game } from "../game.js";
+import { togglePause } from "../input/keys.js";
+import { ask } from "../link.js";
+import { byId, clock, count, input, make, onClick, rebuild, setText, setValue, show } from "./dom.js";
+
+const slider = input("slider");
+let dragging = false;
+
+slider.addEventListener("pointerdown", () => (dragging = true));
+addEventListener("pointerup", () => (dragging = false));
+slider.addEventListener("input", () => ask("seek", { step: slider.valueAsNumber }));
+byId("replay-speed").addEventListener("change", () => {
+  ask("speed", { speed: Number(input("replay-speed").value) });
+  byId("replay-speed").blur();
+});
+onClick("play", togglePause);
+onClick("step-back", () => stepBy(-1));
+onClick("step-on", () => stepBy(1));
+onClick("resume", () => ask("resume"));
+
+/** @param {number} steps */
+export function stepBy(steps) {
+  if (game.status.timeline) ask("nudge", { step: steps });
+}
+
+export function updateTimeline() {
+  const { timeline, step, paused, speed } = game.status;
+  show("timeline", timeline);
+  if (!timeline) return;
+  const { first, last, target, marks, resumable } = timeline;
+  Object.assign(slider, { min: first, max: last });
+  if (!dragging) slider.valueAsNumber = target;
+  setText("position", `${clock(step)} / ${clock(last)} · step ${count(step)}`);
+  setText("play", paused ? "Play" : "Pause");
+  setValue("replay-speed", speed);
+  show("resume", resumable);
+  rebuild("marks", marks, () =>
+    marks.map((mark) => {
+      const tick = Object.assign(make("i", ""), { title: `${clock(mark.step)} ${mark.text}` });
+      tick.style.left = `${(100 * (mark.step - first)) / (last - first)}%`;
+      return tick;
+    }),
+  );
+}

@@ -1,0 +1,64 @@
+package view
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet"
+)
+
+// request is one message from the page. Its verb says which of the other fields it uses.
+type request struct {
+	Verb string `json:"verb"`
+
+	Look look `json:"look"` // look; and "next" asks for a frame
+
+	Command json.RawMessage `json:"command"` // command: as in a commands file
+	Planet  int             `json:"planet"`  // strike, dispatch, act
+	Ships   []planet.ShipID `json:"ships"`   // strike, act
+	Cell    [3]int16        `json:"cell"`    // strike: attack the part there
+	To      int             `json:"to"`      // dispatch: send all warships to that planet
+	Action  int             `json:"action"`  // act: use that action of the extension
+	At      point           `json:"at"`      // act
+
+	On    bool    `json:"on"`    // pause
+	Speed float64 `json:"speed"` // speed
+	Text  string  `json:"text"`  // chat, set
+	Peer  int     `json:"peer"`  // kick; and "start" and "fork" have no fields
+	Step  int64   `json:"step"`  // seek: to that step; nudge: by that many; and "resume" has no fields
+}
+
+// look is what a tab shows.
+type look struct {
+	Planet int   `json:"planet"` // -1 before the page has chosen one
+	At     point `json:"at"`     // the camera
+	Reach  int32 `json:"reach"`  // how far it sees, in units
+	Map    bool  `json:"map"`    // the galaxy map is open
+	Seat   int   `json:"seat"`   // whose view a spectator follows, or -1
+}
+
+// point is a place in whole units.
+type point [2]int16
+
+func (p point) pos() fixed.Pos { return fixed.At(int32(p[0]), int32(p[1])) }
+
+func parseRequest(message []byte) (request, error) {
+	var r request
+	if err := json.Unmarshal(message, &r); err != nil {
+		return r, fmt.Errorf("a request from the page is malformed: %w", err)
+	}
+	if r.Verb == "" {
+		return r, errors.New("a request from the page has no verb")
+	}
+	return r, nil
+}
+
+// sentence words an error for a player.
+func sentence(err error) string {
+	first, size := utf8.DecodeRuneInString(err.Error())
+	return string(unicode.ToUpper(first)) + err.Error()[size:] + "."
+}

@@ -1,0 +1,168 @@
+package view
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/starstep-engine/starstep/netsync"
+	"github.com/starstep-engine/starstep/replays"
+)
+
+const (
+	maxTabs = 16
+
+	// maxRequest leaves room for an order that lists 100,000 ships.
+	maxRequest = 1 << 20
+
+	// reloadTime is how long a tab may be gone and still only be reloading.
+	reloadTime = 3 * time.Second
+)
+
+// Server serves the page of one match or replay. It listens on loopback only, and answers only
+// those who have its [Server.URL].
+type Server struct {
+	extension Extension
+	gate      gate
+	http      http.Server
+	closing   context.Context
+	close     context.CancelFunc
+	running   sync.WaitGroup
+	tabsMoved beacon
+
+	mu     sync.Mutex
+	source source
+	tabs   int
+}
+
+// Play serves the page of a match, whose game must be a galaxy. The page commands this peer's seat,
+// if it has one. The match stays the caller's to close.
+func Play(match *netsync.Match, extension Extension) (*Server, error) {
+	return serve(newLive(match), extension)
+}
+
+// Resumer continues a replay as a match in which this peer has the given seat.
+type Resumer func(saved netsync.Saved, seat int) (*netsync.Match, error)
+
+// Watch serves the page of a replay, whose game must be a galaxy. The player is the server's until
+// it is closed. If resume is not nil, the page offers "resume from here", and then shows the match
+// that resume returns. That match is the caller's to close.
+func Watch(player *replays.Player, info replays.Info, resume Resumer, extension Extension) (*Server, error) {
+	return serve(newPlayback(player, info, resume), extension)
+}
+
+func serve(from source, extension Extension) (*Server, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		from.close()
+		return nil, fmt.Errorf("serving the page: %w", err)
+	}
+	s := &Server{extension: extension, source: from, gate: gate{host: listener.Addr().String(), token: rand.Text()}}
+	s.closing, s.close = context.WithCancel(context.Background())
+	routes := http.NewServeMux()
+	routes.Handle("GET /", pageFiles())
+	routes.HandleFunc("GET /socket", s.serveTab)
+	s.http = http.Server{Handler: s.gate.guard(routes), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
+	s.running.Go(func() { _ = s.http.Serve(listener) })
+	return s, nil
+}
+
+// URL returns the page's address. It holds a secret: whoever has it on this machine plays the seat.
+func (s *Server) URL() string { return "http://" + s.gate.host + "/" + s.gate.token + "/" }
+
+// Linger returns once no tab shows the page, or the context ends. Call it when a match has ended, so
+// that the player can look at the result for as long as they like.
+func (s *Server) Linger(ctx context.Context) {
+	for wait := time.Duration(0); ; wait = reloadTime {
+		moved := s.tabsMoved.next()
+		var gone <-chan time.Time
+		s.mu.Lock()
+		if s.tabs == 0 {
+			gone = time.After(wait)
+		}
+		s.mu.Unlock()
+		select {
+		case <-moved:
+		case <-gone:
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// Close stops serving, and returns when all of the server's goroutines have ended.
+func (s *Server) Close() error {
+	s.mu.Lock()
+	s.close() // under the lock, so that no tab is admitted once the wait below has begun
+	s.mu.Unlock()
+	err := s.http.Close()
+	s.running.Wait()
+	s.current().close()
+	return err
+}
+
+func (s *Server) current() source {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.source
+}
+
+// resume puts a match in the place of the replay, for every tab.
+func (s *Server) resume(seat int) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	replay, ok := s.source.(*playback)
+	if !ok {
+		return errors.New("only a replay can be resumed")
+	}
+	match, err := replay.resumeHere(seat)
+	if err != nil {
+		return err
+	}
+	s.source = newLive(match)
+	replay.close()
+	return nil
+}
+
+func (s *Server) serveTab(w http.ResponseWriter, r *http.Request) {
+	if !s.admit() {
+		http.Error(w, fmt.Sprintf("At most %d tabs can show the page.", maxTabs), http.StatusServiceUnavailable)
+		return
+	}
+	defer s.dismiss()
+	conn, err := websocket.Accept(w, r, nil)
+	if err != nil {
+		return // Accept has answered
+	}
+	defer func() { _ = conn.CloseNow() }()
+	conn.SetReadLimit(maxRequest)
+	newTab(s, conn).serve(s.closing)
+}
+
+func (s *Server) admit() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.tabs == maxTabs || s.closing.Err() != nil {
+		return false
+	}
+	s.tabs++
+	s.running.Add(1)
+	s.tabsMoved.signal()
+	return true
+}
+
+func (s *Server) dismiss() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.tabs--
+	s.running.Done()
+	s.tabsMoved.signal()
+}

@@ -1,0 +1,121 @@
+package view
+
+import (
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/planet"
+)
+
+// status is the small, changing part of a frame. No list in it is nil, so the page meets no null.
+type status struct {
+	report
+	Step     int64      `json:"step"`
+	Tiers    [3]int     `json:"tiers"`
+	ShotsHit int64      `json:"shotsHit"` // since loading, as are Deaths
+	Deaths   int64      `json:"deaths"`
+	Settings settings   `json:"settings"`
+	Factions []standing `json:"factions"`
+	Seats    []seat     `json:"seats"`
+	Over     bool       `json:"over"`
+	Winners  []int      `json:"winners"`
+	Holdings *holdings  `json:"holdings,omitempty"`
+}
+
+// report is the part of a status that comes from the source.
+type report struct {
+	reading
+	Phase    string    `json:"phase"`
+	Seat     int       `json:"seat"`
+	Hosting  bool      `json:"hosting"`
+	Paused   bool      `json:"paused"`
+	Speed    float64   `json:"speed"`
+	Invite   string    `json:"invite"`
+	Players  int       `json:"players"`
+	Loaded   float64   `json:"loaded"`
+	Failure  string    `json:"failure"`
+	Agreed   agreed    `json:"agreed"`
+	Peers    []peer    `json:"peers"`
+	Events   []event   `json:"events"`
+	Timeline *timeline `json:"timeline,omitempty"`
+}
+
+type agreed struct {
+	Step int64  `json:"step"`
+	Hash string `json:"hash"`
+}
+
+type peer struct {
+	ID        int     `json:"id"`
+	Name      string  `json:"name"`
+	Seat      int     `json:"seat"`
+	Self      bool    `json:"self"`
+	Host      bool    `json:"host"`
+	Connected bool    `json:"connected"`
+	Loading   bool    `json:"loading"`
+	Ping      float64 `json:"ping"` // in milliseconds
+	Behind    int     `json:"behind"`
+	Lagging   bool    `json:"lagging"`
+	Relayed   bool    `json:"relayed"`
+}
+
+type event struct {
+	Number int    `json:"-"`
+	Kind   string `json:"kind"`
+	Name   string `json:"name"`
+	Text   string `json:"text"`
+}
+
+type timeline struct {
+	First     int64  `json:"first"`
+	Last      int64  `json:"last"`
+	Target    int64  `json:"target"` // where the replay is, or is on its way to
+	Resumable bool   `json:"resumable"`
+	Marks     []mark `json:"marks"`
+}
+
+type mark struct {
+	Step int64  `json:"step"`
+	Text string `json:"text"`
+}
+
+type settings struct {
+	Coarse bool `json:"coarse"`
+	Bundle int  `json:"bundle"`
+}
+
+type standing struct {
+	Ships    int  `json:"ships"`
+	Planets  int  `json:"planets"`
+	Standing bool `json:"standing"`
+}
+
+type seat struct {
+	Faction planet.Faction `json:"faction"`
+	Player  string         `json:"player"`
+	View    int            `json:"view"`
+	Viewing bool           `json:"viewing"`
+}
+
+func newStatus(r report) *status {
+	r.Peers, r.Events = append([]peer{}, r.Peers...), append([]event{}, r.Events...)
+	return &status{report: r, Factions: []standing{}, Seats: []seat{}, Winners: []int{}}
+}
+
+// survey fills in what the galaxy tells.
+func (s *status) survey(g *galaxy.Galaxy) {
+	totals := g.Totals()
+	s.Step, s.Tiers, s.Over = g.Steps(), totals.Tiers, g.Over()
+	// A rewind can go back to before loading.
+	s.ShotsHit, s.Deaths = max(totals.ShotsHit-s.atLoad.ShotsHit, 0), max(totals.Deaths-s.atLoad.Deaths, 0)
+	s.Settings = settings{g.Settings().Coarse, g.Settings().Bundle}
+	for i := range g.Factions() {
+		f := g.Faction(planet.Faction(i))
+		s.Factions = append(s.Factions, standing{f.Ships, f.Planets, f.Standing})
+	}
+	for i := range g.Seats() {
+		at := g.Seat(i)
+		s.Seats = append(s.Seats, seat{at.Faction, at.Player, at.View, at.Status == galaxy.Taken})
+	}
+	for _, f := range g.Winners() {
+		s.Winners = append(s.Winners, int(f))
+	}
+}

@@ -1,0 +1,170 @@
+package view
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"sync"
+
+	"github.com/coder/websocket"
+
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/netsync"
+	"github.com/starstep-engine/starstep/planet"
+)
+
+// tab is one browser tab's connection. One goroutine takes its requests and another sends its
+// frames, and neither holds the game while it waits for the tab.
+type tab struct {
+	server *Server
+	conn   *websocket.Conn
+	wanted chan struct{} // holds a token while the page waits for a frame
+	looked beacon
+
+	mu   sync.Mutex
+	look look
+}
+
+// message is the JSON that the server sends. One field is set.
+type message struct {
+	World   *world  `json:"world,omitempty"`
+	Status  *status `json:"status,omitempty"`
+	Refused string  `json:"refused,omitempty"`
+}
+
+func newTab(s *Server, conn *websocket.Conn) *tab {
+	return &tab{server: s, conn: conn, wanted: make(chan struct{}, 1), look: look{Planet: -1, Seat: -1}}
+}
+
+// serve returns when the tab has gone or the context has ended.
+func (t *tab) serve(ctx context.Context) {
+	ctx, cancel := context.WithCancel(ctx)
+	var both sync.WaitGroup
+	for _, half := range []func(context.Context){t.takeRequests, t.sendFrames} {
+		both.Go(func() {
+			defer cancel()
+			half(ctx)
+		})
+	}
+	both.Wait()
+}
+
+func (t *tab) takeRequests(ctx context.Context) {
+	for {
+		_, text, err := t.conn.Read(ctx)
+		if err != nil {
+			return
+		}
+		if err := t.handle(text); err != nil && t.send(ctx, message{Refused: sentence(err)}) != nil {
+			return
+		}
+	}
+}
+
+func (t *tab) handle(text []byte) error {
+	r, err := parseRequest(text)
+	if err != nil {
+		return err
+	}
+	switch r.Verb {
+	case "next":
+		select {
+		case t.wanted <- struct{}{}:
+		default:
+		}
+		return nil
+	case "look":
+		t.mu.Lock()
+		t.look = r.Look
+		t.mu.Unlock()
+		t.looked.signal()
+		return nil
+	case "resume":
+		return t.server.resume(max(t.looking().Seat, 0))
+	}
+	from := t.server.current()
+	o := r.order(t.server.extension.Actions)
+	if o == nil {
+		return from.control(r)
+	}
+	if match, ok := from.(*live); ok {
+		return match.give(o)
+	}
+	return errors.New("a replay takes no orders")
+}
+
+func (t *tab) looking() look {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.look
+}
+
+func (t *tab) sendFrames(ctx context.Context) {
+	var f *framer
+	defer func() { f.close() }()
+	var changed, looked <-chan struct{}
+	commanded := -1 // the planet of this tab's last view command
+	for {
+		select {
+		case <-t.wanted:
+		case <-ctx.Done():
+			return
+		}
+		if f != nil && !f.unfinished {
+			select {
+			case <-changed:
+			case <-looked:
+			case <-ctx.Done():
+				return
+			}
+		}
+		// The channels are taken first, so that what changes from here on gets a frame of its own.
+		changed, looked = t.server.current().changed(), t.looked.next()
+		if from := t.server.current(); f == nil || f.source != from {
+			f.close()
+			f, changed, commanded = newFramer(from, t.server.extension), from.changed(), -1
+		}
+		l := t.looking()
+		frame := f.frame(l)
+		if l.Planet != commanded && commandView(f.source, frame.status, l.Planet, commanded < 0) {
+			commanded = l.Planet
+		}
+		if t.sendFrame(ctx, frame) != nil {
+			return
+		}
+	}
+}
+
+// commandView has the player's seat view a planet, and reports whether that is settled. If it is
+// not, the next frame tries again. A tab that opens on the planet that the seat views sends nothing.
+func commandView(from source, s *status, at int, opening bool) bool {
+	match, ok := from.(*live)
+	if !ok || s.Phase != string(netsync.Playing) || s.Seat < 0 || s.Seat >= len(s.Seats) || at < 0 {
+		return false
+	}
+	return opening && s.Seats[s.Seat].View == at || match.give(func(*galaxy.Galaxy, planet.Faction) (galaxy.Command, error) {
+		return &galaxy.View{Planet: at}, nil
+	}) == nil
+}
+
+func (t *tab) sendFrame(ctx context.Context, f frame) error {
+	if f.world != nil {
+		if err := t.send(ctx, message{World: f.world}); err != nil {
+			return err
+		}
+	}
+	if len(f.tables) > 0 {
+		if err := t.conn.Write(ctx, websocket.MessageBinary, f.tables); err != nil {
+			return err
+		}
+	}
+	return t.send(ctx, message{Status: f.status})
+}
+
+func (t *tab) send(ctx context.Context, m message) error {
+	text, err := json.Marshal(m)
+	if err != nil {
+		return err
+	}
+	return t.conn.Write(ctx, websocket.MessageText, text)
+}

@@ -1,0 +1,153 @@
+package view
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/planet"
+)
+
+// table numbers a kind of row. page/js/wire.js names the columns of each.
+type table int32
+
+const (
+	planetTable table = iota
+	shipsTable
+	shotsTable
+	eventsTable
+	partsTable
+	machinesTable
+	nodesTable
+	beamsTable
+	basesTable
+	markersTable
+	sitesTable
+	tableCount
+)
+
+// nobody stands in a table where a faction would.
+const nobody int32 = -1
+
+// tables is the binary part of a frame. Filling it only copies numbers, since the game waits for
+// that. Sorting and encoding come afterward.
+type tables struct {
+	begun [tableCount]bool
+	words [tableCount][]int32
+	ships []shipRow
+	bytes []byte
+}
+
+type shipRow [10]int32
+
+func (t *tables) reset() {
+	t.begun, t.ships = [tableCount]bool{}, t.ships[:0]
+	for i := range t.words {
+		t.words[i] = t.words[i][:0]
+	}
+}
+
+// begin has tables sent even if they get no rows, which tells the page that they are empty now.
+func (t *tables) begin(which ...table) {
+	for _, w := range which {
+		t.begun[w] = true
+	}
+}
+
+func (t *tables) add(to table, row ...int32) { t.words[to] = append(t.words[to], row...) }
+
+// encode writes each table as its number, its length in words and its rows, all as little-endian
+// int32. Ships go in order of id, which lets the page pair them with the last frame's in one pass.
+func (t *tables) encode() []byte {
+	slices.SortFunc(t.ships, func(a, b shipRow) int { return cmp.Compare(a[0], b[0]) })
+	for i := range t.ships {
+		t.add(shipsTable, t.ships[i][:]...)
+	}
+	b := t.bytes[:0]
+	for which, words := range t.words {
+		if !t.begun[which] {
+			continue
+		}
+		b = binary.LittleEndian.AppendUint32(b, uint32(which))
+		b = binary.LittleEndian.AppendUint32(b, uint32(len(words)))
+		for _, word := range words {
+			b = binary.LittleEndian.AppendUint32(b, uint32(word))
+		}
+	}
+	t.bytes = b
+	return b
+}
+
+func (t *tables) addHeading(g *galaxy.Galaxy, at int) {
+	p, site := g.Planet(at), g.Site(at)
+	t.begin(planetTable)
+	t.add(planetTable, int32(at), int32(p.Clock()), p.LocalDeltaTime().Steps(), int32(site.Tier), ownerOf(site), flag(shotsFly(p)))
+}
+
+// shotsFly reports whether all shots of the latest run flew. Otherwise the page draws them from events.
+func shotsFly(p *planet.Planet) bool { return p.Tier() == planet.Viewed }
+
+func (t *tables) addBattle(g *galaxy.Galaxy, at int) {
+	p, classes := g.Planet(at), g.Classes()
+	t.begin(shipsTable, shotsTable, eventsTable)
+	for _, s := range p.Ships() {
+		class := &classes[s.Class]
+		t.ships = append(t.ships, shipRow{
+			int32(s.ID), int32(s.Pos.X), int32(s.Pos.Y), int32(s.Faction), int32(s.Class),
+			thousandths(s.Hull, class.Hull), thousandths(s.Field, class.FieldStrength),
+			int32(s.Order.Kind), int32(s.Order.To.X), int32(s.Order.To.Y),
+		})
+	}
+	if shotsFly(p) {
+		for s := range p.Shots() {
+			t.add(shotsTable, int32(s.Pos.X), int32(s.Pos.Y), int32(s.To.X), int32(s.To.Y), int32(s.Faction), int32(s.Class), int32(s.Left))
+		}
+	}
+	for _, e := range p.Events() {
+		t.add(eventsTable, int32(e.Kind), int32(e.Pos.X), int32(e.Pos.Y), int32(e.To.X), int32(e.To.Y),
+			int32(e.Faction), int32(e.Class), int32(e.Ship), int32(e.Step))
+	}
+}
+
+func (t *tables) addMarker(m Marker) {
+	faction := int32(m.Faction)
+	if m.Neutral {
+		faction = nobody
+	}
+	t.add(markersTable, int32(m.Pos.X), int32(m.Pos.Y), int32(m.Radius), int32(m.Shape), faction)
+}
+
+// addSites adds a row for each planet on the map, with the ships that one faction has there.
+func (t *tables) addSites(g *galaxy.Galaxy, own int32) {
+	t.begin(sitesTable)
+	for i := range g.Planets() {
+		var ownShips, ships int32
+		for _, c := range g.Planet(i).Census() {
+			if ships += c.Ships; int32(c.Faction) == own {
+				ownShips = c.Ships
+			}
+		}
+		site := g.Site(i)
+		t.add(sitesTable, ownerOf(site), int32(site.Tier), flag(site.Fighting), ownShips, ships)
+	}
+}
+
+func ownerOf(site galaxy.Site) int32 {
+	if !site.Owned {
+		return nobody
+	}
+	return int32(site.Owner)
+}
+
+func thousandths(part, whole fixed.Amount) int32 {
+	return int32(1000 * int64(part) / int64(max(whole, 1)))
+}
+
+func flag(on bool) int32 {
+	if on {
+		return 1
+	}
+	return 0
+}
