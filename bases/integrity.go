@@ -18,16 +18,16 @@ func (k Kind) losses() (up, across int) {
 	return FullIntegrity, FullIntegrity
 }
 
-// support returns the integrity that p gets from its neighbours as they are now.
-func (m *Manager) support(p Part) uint8 {
-	if onGround := p.Cell.Z == 0; onGround != (p.Kind == Foundation) {
+// support returns the integrity that a part in c gets from its neighbours as they are now.
+func (m *Manager) support(kind Kind, c Cell) uint8 {
+	if onGround := c.Z == 0; onGround != (kind == Foundation) {
 		return 0
 	} else if onGround {
 		return FullIntegrity
 	}
-	up, across := p.Kind.losses()
-	best := m.integrityAt(p.Cell.Below()) - up
-	for _, side := range p.Cell.beside() {
+	up, across := kind.losses()
+	best := m.integrityAt(c.Below()) - up
+	for _, side := range c.beside() {
 		best = max(best, m.integrityAt(side)-across)
 	}
 	return uint8(max(best, 0))
@@ -38,8 +38,15 @@ func (m *Manager) integrityAt(c Cell) int {
 	if !ok {
 		return 0
 	}
-	p, _ := m.Get(i)
-	return int(p.Integrity)
+	columns, slot := m.columns(i)
+	return int(columns.integrity[slot])
+}
+
+// columns returns where a standing part is. Reading one column is several times as fast as Get.
+func (m *Manager) columns(i Index) (*partColumns, int) {
+	a, slot := m.parts.find(i)
+	columns, _ := a.columns.(*partColumns)
+	return columns, slot
 }
 
 // settle passes on a change in one cell. It looks only at the neighbours of parts whose integrity
@@ -63,13 +70,14 @@ func (m *Manager) review(c Cell) bool {
 	if !ok {
 		return false
 	}
-	p, _ := m.Get(i)
-	switch now := m.support(p); now {
-	case p.Integrity:
+	columns, slot := m.columns(i)
+	switch now := m.support(columns.kind[slot], c); now {
+	case columns.integrity[slot]:
 		return false
 	case 0:
 		m.drop(i, c)
 	default:
+		p := columns.Get(slot)
 		p.Integrity = now
 		m.parts.Set(i, p)
 	}

@@ -90,7 +90,7 @@ func (m *Manager) Check(p Part) error {
 		return ErrReach
 	case taken:
 		return ErrOverlap
-	case m.support(p) == 0:
+	case m.support(p.Kind, p.Cell) == 0:
 		return ErrSupport
 	}
 	return nil
@@ -108,7 +108,7 @@ func (m *Manager) Add(p Part) (Index, error) {
 		m.origin, m.grid = p.Cell, grid{}
 	}
 	m.added++
-	p.Integrity, p.Serial = m.support(p), m.added
+	p.Integrity, p.Serial = m.support(p.Kind, p.Cell), m.added
 	i := m.parts.Add(p)
 	m.enter(i, p.Cell)
 	m.settle(p.Cell)
@@ -169,7 +169,7 @@ func (m *Manager) rebuild() error {
 		m.enter(i, p.Cell)
 	}
 	for i, p := range m.All() {
-		if p.Integrity == 0 || p.Integrity != m.support(p) {
+		if p.Integrity == 0 || p.Integrity != m.support(p.Kind, p.Cell) {
 			return fmt.Errorf("part %d has not the integrity that its neighbours give it", i)
 		}
 	}

@@ -246,33 +246,25 @@ func TestAddRefuses(t *testing.T) {
 	}
 }
 
-// watchedColumns records which parts are read.
-type watchedColumns struct {
-	Columns[Part]
-	read map[Cell]bool
-}
-
-func (c watchedColumns) Get(slot int) Part {
-	p := c.Columns.Get(slot)
-	c.read[p.Cell] = true
-	return p
-}
-
 func TestOnlyAffectedPartsAreLookedAt(t *testing.T) {
-	m, read := NewManager(PartSlots), map[Cell]bool{}
-	m.parts.layout.New = func(first Index, slots int) Columns[Part] {
-		return watchedColumns{newPartColumns(first, slots), read}
+	m := block(t, NewManager(PartSlots), Cell{}, 13, 13, 10)
+	// A part that is looked at again would have this wrong integrity put right.
+	const wrong = 7
+	far := func(p Part) bool { return p.Cell.apart(Cell{X: 6, Y: 6}) > 1 }
+	for i, p := range m.All() {
+		if far(p) {
+			p.Integrity = wrong
+			m.parts.Set(i, p)
+		}
 	}
-	block(t, m, Cell{}, 13, 13, 10)
-	clear(read)
 	i, _ := m.At(Cell{6, 6, 0})
 	m.Remove(i)
-	if m.Len() != 13*13*10-1 {
-		t.Errorf("%d parts stand, but the walls above should hang on their neighbours", m.Len())
+	if got := m.integrityAt(Cell{6, 6, 1}); got != 96-25 {
+		t.Errorf("the wall above hangs on its neighbours with integrity %d", got)
 	}
-	for c := range read {
-		if c.apart(Cell{X: 6, Y: 6}) > 2 {
-			t.Fatalf("the part at %v was read", c)
+	for _, p := range m.All() {
+		if far(p) && p.Integrity != wrong {
+			t.Fatalf("the part at %v was looked at", p.Cell)
 		}
 	}
 }

@@ -174,7 +174,7 @@ func (s *steward) placeAt(kind Kind, c bases.Cell) galaxy.Command {
 
 // craft keeps a miner for each furnace and one over, and otherwise makes each warship in turn.
 func (s *steward) craft() galaxy.Command {
-	idle := slices.IndexFunc(s.base.machines, func(m Machine) bool { return m.Kind == Station && len(m.Queue) == 0 })
+	idle := slices.IndexFunc(s.base.machines, func(m machine) bool { return m.Kind == Station && len(m.Queue) == 0 })
 	if idle < 0 {
 		return nil
 	}

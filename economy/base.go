@@ -17,11 +17,11 @@ type Base struct {
 	id       uint16
 	owner    planet.Faction
 	parts    *bases.Manager
-	machines []Machine // oldest first
+	machines []machine // oldest first
 	added    uint32    // machines, ever
 
 	ground    *Ground
-	awake     bool // a cache: waking a base that has nothing to do changes nothing
+	alarm     int64 // the step before which it has nothing to do; a cache, since waking early changes nothing
 	partsHash state.Cache
 	hash      state.Cache
 }
@@ -46,9 +46,6 @@ func (b *Base) Centre() fixed.Pos { return b.parts.Centre() }
 // Radius is [bases.Manager.Radius].
 func (b *Base) Radius() fixed.Dist { return b.parts.Radius() }
 
-// Machines returns the active parts, oldest first. They must not be changed.
-func (b *Base) Machines() []Machine { return b.machines }
-
 // Power returns what the generators supply, and what the other machines would draw if all worked.
 func (b *Base) Power() (supply, demand int32) {
 	for i := range b.machines {
@@ -58,12 +55,12 @@ func (b *Base) Power() (supply, demand int32) {
 }
 
 func (b *Base) touch() {
-	b.awake = true
+	b.alarm = 0
 	b.hash.Touch()
 	b.ground.hash.Touch()
 }
 
-func (b *Base) touchMachine(m *Machine) {
+func (b *Base) touchMachine(m *machine) {
 	m.hash.Touch()
 	b.touch()
 }
@@ -124,7 +121,7 @@ func (b *Base) salvage(items Items) {
 	}
 }
 
-func (b *Base) machineAt(c bases.Cell) *Machine {
+func (b *Base) machineAt(c bases.Cell) *machine {
 	for i := range b.machines {
 		if b.machines[i].Cell == c {
 			return &b.machines[i]
@@ -168,7 +165,9 @@ func (b *Base) add(kind Kind, c bases.Cell, rotation uint8) {
 		return
 	}
 	b.added++
-	b.machines = append(b.machines, Machine{ID: b.partID(machineSlot, b.added), Kind: kind, Cell: c, Rotation: rotation, Health: health})
+	b.machines = append(b.machines, machine{Machine: Machine{
+		ID: b.partID(machineSlot, b.added), Kind: kind, Cell: c, Rotation: rotation, Health: health,
+	}})
 	b.touch()
 }
 
@@ -187,7 +186,7 @@ func (b *Base) setHealth(c bases.Cell, health fixed.Amount) {
 	if health > 0 {
 		return
 	}
-	b.machines = slices.DeleteFunc(b.machines, func(m Machine) bool { return m.Health <= 0 || !b.carries(m.Cell) })
+	b.machines = slices.DeleteFunc(b.machines, func(m machine) bool { return m.Health <= 0 || !b.carries(m.Cell) })
 	b.ground.totals.Lost += int64(before - b.size())
 	if b.Len() == 0 {
 		b.ground.countHolders()
@@ -207,8 +206,8 @@ func (s *baseState) Describe(v *state.Visitor) {
 	state.Int(v, "owner", &b.owner)
 	state.Int(v, "added", &b.added)
 	v.Cached("parts", &b.partsHash, b.parts)
-	state.List(v, "machines", &b.machines, func(v *state.Visitor, m *Machine) {
-		v.Cached("machine", &m.hash, (*machineState)(m))
+	state.List(v, "machines", &b.machines, func(v *state.Visitor, m *machine) {
+		v.Cached("machine", &m.hash, m)
 		if v.Loading() && (!m.valid(b.ground.catalogue) || !b.carries(m.Cell) || len(b.machines) > maxMachines) {
 			v.Fail(errBase)
 		}

@@ -55,7 +55,7 @@ func (c *Build) Check(game *galaxy.Galaxy, by planet.Faction) error {
 	}
 	var err error
 	if b := g.baseAt(c.Cell); b == nil {
-		err = c.checkFounding(game.Planet(c.Planet), by)
+		err = c.checkFounding(g, by)
 	} else if b.owner != by {
 		err = refuse(ErrOwner, "the land is another faction's")
 	} else {
@@ -71,8 +71,8 @@ func (c *Build) Check(game *galaxy.Galaxy, by planet.Faction) error {
 	return afford(stock, price(stock, c.Kind))
 }
 
-func (c *Build) checkFounding(p *planet.Planet, by planet.Faction) error {
-	g, own := On(p), 0
+func (c *Build) checkFounding(g *Ground, by planet.Faction) error {
+	own := 0
 	for _, b := range g.bases {
 		if b.owner == by && b.Len() > 0 {
 			own++
@@ -86,7 +86,7 @@ func (c *Build) checkFounding(p *planet.Planet, by planet.Faction) error {
 	case own >= maxOwnBases || len(g.bases) >= maxBases || g.founded == math.MaxUint16:
 		return refuse(ErrLimit, "a planet takes %d bases of a faction, and %d in all", maxOwnBases, maxBases)
 	}
-	for _, ship := range p.Ships() {
+	for _, ship := range g.planet.Ships() {
 		if ship.Faction == by && ship.Pos.Within(c.Cell.Pos(), pioneerReach) {
 			return nil
 		}

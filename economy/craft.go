@@ -61,7 +61,8 @@ func (c *Craft) Apply(game *galaxy.Galaxy, by planet.Faction) {
 	station := b.machineAt(c.Cell)
 	if c.Count == 0 {
 		b.salvage(station.Items)
-		station.Items, station.Progress, station.Queue = Items{}, 0, nil
+		station.Items, station.Queue = Items{}, nil
+		station.loaded, station.left, station.due = false, 0, 0
 	} else {
 		product, _ := g.catalogue.product(c.Product)
 		station.Queue = append(station.Queue, slices.Repeat([]Product{product}, int(c.Count))...)

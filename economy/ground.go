@@ -19,6 +19,7 @@ type Ground struct {
 	miners   []miner // in the order that they set to work
 	totals   Totals
 
+	planet    *planet.Planet
 	catalogue *catalogue
 	holders   []planet.Faction
 	seen      []sighting // scratch for one run
@@ -136,7 +137,7 @@ func (g *Ground) found(owner planet.Faction, c bases.Cell, rotation uint8) *Base
 }
 
 func (g *Ground) newBase() *Base {
-	return &Base{parts: bases.NewManager(bases.PartSlots), ground: g, awake: true}
+	return &Base{parts: bases.NewManager(bases.PartSlots), ground: g}
 }
 
 func (g *Ground) countHolders() {
@@ -160,16 +161,16 @@ func (s *system) Run(p *planet.Planet) {
 	if g.bases = slices.DeleteFunc(g.bases, func(b *Base) bool { return b.Len() == 0 }); len(g.bases) != before {
 		g.hash.Touch()
 	}
-	g.muster(p)
-	for range p.LocalDeltaTime().Steps() {
+	g.muster()
+	for ago := int64(p.LocalDeltaTime().Steps()) - 1; ago >= 0; ago-- {
 		for i := range g.miners {
 			g.mine(&g.miners[i])
 		}
 		for _, b := range g.bases {
-			b.work(p)
+			b.work(p.Clock() - ago)
 		}
 	}
-	g.dispatch(p)
+	g.dispatch()
 }
 
 // Holders returns the factions that have a base here.

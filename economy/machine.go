@@ -1,6 +1,7 @@
 package economy
 
 import (
+	"math"
 	"slices"
 
 	"github.com/starstep-engine/starstep/bases"
@@ -14,28 +15,56 @@ const (
 	maxQueue    = 100
 )
 
-// Machine is an active part.
+// Machine is a copy of an active part.
 type Machine struct {
 	ID       planet.PartID
 	Kind     Kind
 	Cell     bases.Cell
 	Rotation uint8
 	Health   fixed.Amount
-	Items    Items          // what a storage holds, or what another is working on
-	Powered  bool           // whether the base had enough power left for it in the last step
-	Progress fixed.Duration // on the work in hand
-	Queue    []Product      // a station's orders; the first is in hand
+	Items    Items     // what a storage holds, or what another is working on
+	Powered  bool      // whether the base had enough power left for it in the last step
+	Queue    []Product // a station's orders, the one in hand first; not to be changed
 
-	hash state.Cache
+	Progress fixed.Duration // on the work in hand
 }
 
-// work runs the base's machines for one step. The oldest get power first. A step in which nothing
-// happens leaves the base as it was, so would the next: the base freezes until it is changed.
-func (b *Base) work(p *planet.Planet) {
-	if !b.awake {
+// machine is an active part. It keeps the step at which its work ends, not a count that would have
+// to be stepped and hashed all the while. Progress is unused.
+type machine struct {
+	Machine
+	loaded bool  // it has taken the materials of its task
+	left   int32 // steps of work, while it waits for power
+	due    int64 // the planet's step in which the work ends, while it runs
+	hash   state.Cache
+}
+
+// Machines returns the active parts, oldest first, in a new slice.
+func (b *Base) Machines() []Machine {
+	all := make([]Machine, len(b.machines))
+	for i := range b.machines {
+		m := &b.machines[i]
+		all[i] = m.Machine
+		if r := b.task(m); m.loaded && r != nil {
+			left := int64(m.left) + max(m.due-b.ground.planet.Clock(), 0)
+			all[i].Progress = max(r.Time-fixed.Duration(left)*fixed.Step, 0)
+		}
+	}
+	return all
+}
+
+// frozen is the alarm of a base that has nothing to do.
+const frozen = math.MaxInt64
+
+// work runs the base's machines for the step now. The oldest get power first.
+//
+// After a step that changed nothing, the next would change nothing either. So the base idles until
+// some work is due or, if none is, freezes. Any change to it wakes it.
+func (b *Base) work(now int64) {
+	if now < b.alarm {
 		return
 	}
-	b.awake = false
+	b.alarm = frozen
 	spare := b.supply()
 	for i := range b.machines {
 		m := &b.machines[i]
@@ -44,9 +73,14 @@ func (b *Base) work(p *planet.Planet) {
 			m.Powered = powered
 			b.touchMachine(m)
 		}
-		if m.Powered && draw > 0 && b.advance(m, p) {
+		if m.Powered && b.run(m, now) {
 			spare -= draw
+		} else if m.due != 0 {
+			m.left, m.due = int32(max(m.due-now+1, 0)), 0
 			b.touchMachine(m)
+		}
+		if m.due != 0 {
+			b.alarm = min(b.alarm, m.due)
 		}
 	}
 }
@@ -60,7 +94,7 @@ func (b *Base) supply() int32 {
 }
 
 // task returns what a machine is making or would make next.
-func (b *Base) task(m *Machine) *Recipe {
+func (b *Base) task(m *machine) *Recipe {
 	switch {
 	case m.Kind == Furnace:
 		return &b.ground.catalogue.smelting
@@ -70,33 +104,38 @@ func (b *Base) task(m *Machine) *Recipe {
 	return nil
 }
 
-// advance gives a powered machine one step of work, and reports whether it had any. It has none
-// while materials are short, or while there is no room for what it has made.
-func (b *Base) advance(m *Machine, p *planet.Planet) bool {
+// run gives a powered machine its step, and reports whether it drew power. It draws none while
+// materials are short, or while there is no room for what it has made.
+func (b *Base) run(m *machine, now int64) bool {
 	r := b.task(m)
-	if r == nil {
+	if r == nil || !m.loaded && !b.stock().covers(r.Cost) {
 		return false
 	}
-	if m.Progress == 0 {
-		if !b.stock().covers(r.Cost) {
-			return false
-		}
+	if !m.loaded {
 		b.pay(r.Cost)
-		m.Items = r.Cost
+		m.Items, m.loaded, m.left = r.Cost, true, (r.Time + fixed.Step - 1).Steps()
 	}
-	worked := m.Progress < r.Time
+	if m.left > 0 {
+		m.left, m.due = 0, now+int64(m.left)-1
+		b.touchMachine(m)
+	}
+	if now < m.due {
+		return true
+	}
+	worked := m.due != 0
 	if worked {
-		m.Progress += fixed.Step
+		m.due = 0
+		b.touchMachine(m)
 	}
-	if m.Progress < r.Time || !r.ship && b.store(r.item, 1) == 0 {
-		return worked
+	if r.ship || b.store(r.item, 1) == 1 {
+		b.deliver(m, r)
 	}
-	m.Progress, m.Items = 0, Items{}
-	b.deliver(m, r, p)
-	return true
+	return worked
 }
 
-func (b *Base) deliver(m *Machine, r *Recipe, p *planet.Planet) {
+func (b *Base) deliver(m *machine, r *Recipe) {
+	m.Items, m.loaded = Items{}, false
+	b.touchMachine(m)
 	totals := &b.ground.totals
 	switch {
 	case m.Kind == Furnace:
@@ -104,17 +143,14 @@ func (b *Base) deliver(m *Machine, r *Recipe, p *planet.Planet) {
 		return
 	case r.ship:
 		totals.Ships++
-		b.ground.launch(p, b.owner, r.class, m.Cell.Pos())
+		b.ground.launch(b.owner, r.class, m.Cell.Pos())
 	default:
 		totals.Kits++
 	}
 	m.Queue = slices.Delete(m.Queue, 0, 1)
 }
 
-// machineState keeps Describe out of Machine's public methods.
-type machineState Machine
-
-func (m *machineState) Describe(v *state.Visitor) {
+func (m *machine) Describe(v *state.Visitor) {
 	state.Int(v, "id", &m.ID)
 	state.Int(v, "kind", &m.Kind)
 	state.Int(v, "x", &m.Cell.X)
@@ -124,13 +160,15 @@ func (m *machineState) Describe(v *state.Visitor) {
 	state.Int(v, "health", &m.Health)
 	state.Array(v, "items", m.Items[:])
 	v.Bool("powered", &m.Powered)
-	state.Int(v, "progress", &m.Progress)
+	v.Bool("loaded", &m.loaded)
+	state.Int(v, "left", &m.left)
+	state.Int(v, "due", &m.due)
 	state.Column(v, "queue", &m.Queue)
 }
 
-func (m *Machine) valid(c *catalogue) bool {
+func (m *machine) valid(c *catalogue) bool {
 	return active(m.Kind) && m.Kind < kindCount && m.Rotation < 4 && m.Health > 0 &&
-		m.Items.within(storageRoom) && m.Progress >= 0 && len(m.Queue) <= maxQueue &&
+		m.Items.within(storageRoom) && m.left >= 0 && m.due >= 0 && len(m.Queue) <= maxQueue &&
 		(m.Kind == Station || len(m.Queue) == 0) &&
 		!slices.ContainsFunc(m.Queue, func(p Product) bool { return int(p) >= len(c.recipes) })
 }

@@ -59,8 +59,8 @@ func (g *Ground) yield(m *miner) Item { return g.deposits[m.lode.deposit].item }
 
 // launch asks for a new ship. A miner sets to work at once, though its ship appears only when the
 // planet's run is over.
-func (g *Ground) launch(p *planet.Planet, f planet.Faction, class planet.ClassID, at fixed.Pos) {
-	p.Launch(f, class, at)
+func (g *Ground) launch(f planet.Faction, class planet.ClassID, at fixed.Pos) {
+	g.planet.Launch(f, class, at)
 	if g.catalogue.mines(class) {
 		g.miners = append(g.miners, miner{faction: f, class: class, post: at, sent: at})
 		g.hash.Touch()
@@ -154,8 +154,8 @@ type sighting struct {
 
 // muster matches the work to the ships: it forgets those that are gone, names those that were
 // launched in the last run, and stops those that have other orders.
-func (g *Ground) muster(p *planet.Planet) {
-	g.sight(p)
+func (g *Ground) muster() {
+	g.sight()
 	for i := range g.miners {
 		if m := &g.miners[i]; m.ship != 0 && g.shipOf(m) != nil {
 			g.shipOf(m).known = true
@@ -187,14 +187,14 @@ func (m *miner) onDuty(ship planet.Ship) bool {
 		ship.Order.Kind == planet.Idle && ship.Pos.Within(m.sent, leash)
 }
 
-func (g *Ground) sight(p *planet.Planet) {
+func (g *Ground) sight() {
 	g.seen = g.seen[:0]
 	// Miners are unarmed, which spares most planets the walk through their ships.
-	if len(g.deposits) == 0 || !slices.ContainsFunc(p.Census(), func(c planet.Presence) bool { return c.Ships > c.Armed }) {
+	if len(g.deposits) == 0 || !slices.ContainsFunc(g.planet.Census(), func(c planet.Presence) bool { return c.Ships > c.Armed }) {
 		return
 	}
 	for _, class := range g.catalogue.miners {
-		for _, ship := range p.OfClass(class) {
+		for _, ship := range g.planet.OfClass(class) {
 			g.seen = append(g.seen, sighting{Ship: ship})
 		}
 	}
@@ -216,7 +216,7 @@ func (g *Ground) shipOf(m *miner) *sighting {
 
 // dispatch sends ships to their new posts, and sets those to work that have come to rest. That is
 // done after the run's work, so that no miner is paid for time before it arrived.
-func (g *Ground) dispatch(p *planet.Planet) {
+func (g *Ground) dispatch() {
 	for _, ship := range g.seen {
 		if !ship.known {
 			g.miners = append(g.miners, miner{ship: ship.ID, faction: ship.Faction, class: ship.Class, away: true})
@@ -233,7 +233,7 @@ func (g *Ground) dispatch(p *planet.Planet) {
 			}
 		case m.sent != m.post:
 			m.sent = m.post
-			p.Order(m.faction, func(s planet.Ship) bool { return s.ID == m.ship }, planet.Order{Kind: planet.Move, To: m.post})
+			g.planet.Order(m.faction, func(s planet.Ship) bool { return s.ID == m.ship }, planet.Order{Kind: planet.Move, To: m.post})
 			g.hash.Touch()
 		}
 	}

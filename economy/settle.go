@@ -60,7 +60,7 @@ func attempt(f *galaxy.Fields, key string, act func() error) {
 func (s *settler) ground(at int) *Ground {
 	p := s.game.Edit(at)
 	if On(p) == nil {
-		p.Attach(modName, &system{catalogue: s.catalogue})
+		p.Attach(modName, &system{planet: p, catalogue: s.catalogue})
 	}
 	return On(p)
 }
@@ -127,7 +127,7 @@ func (s *settler) raiseHomes(miners int32) error {
 		}
 		for n := int32(0); n < miners && len(s.catalogue.miners) > 0; n++ {
 			toOre := fixed.At(120+16*(n%10), 16*(n/10))
-			g.launch(s.game.Edit(faction.Home), f, s.catalogue.miners[0], sites[free].Add(toOre))
+			g.launch(f, s.catalogue.miners[0], sites[free].Add(toOre))
 		}
 	}
 	return nil

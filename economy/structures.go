@@ -25,7 +25,7 @@ type piece struct {
 	health fixed.Amount
 }
 
-func (m *Machine) piece() piece { return piece{m.ID, m.Kind, m.Cell, m.Health} }
+func (m *machine) piece() piece { return piece{m.ID, m.Kind, m.Cell, m.Health} }
 
 func (b *Base) piece(i bases.Index, p bases.Part) piece {
 	return piece{b.partID(i, p.Serial), p.Kind, p.Cell, p.Health}

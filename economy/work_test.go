@@ -21,7 +21,7 @@ func TestAFurnaceSmeltsWhileThereIsOreAndRoom(t *testing.T) {
 	}
 
 	w = onAster(t, workshop+"ore = 20\nmetal = 499")
-	if w.run(200); w.ground().Stock(blue) != (Items{Ore: 16, Metal: 500}) || w.ground().bases[0].awake {
+	if w.run(200); w.ground().Stock(blue) != (Items{Ore: 16, Metal: 500}) || w.ground().bases[0].alarm != frozen {
 		t.Errorf("a full storage holds %v, or its base is not frozen", w.ground().Stock(blue))
 	}
 }
@@ -35,6 +35,24 @@ func TestMachinesWorkOnlyWithPower(t *testing.T) {
 				t.Errorf("viewing %s, %d generators smelt %d, want %d", view, generators, w.ground().Totals().Metal, want)
 			}
 		}
+	}
+}
+
+func TestWorkWaitsWhileThePowerIsOut(t *testing.T) {
+	w := onAster(t, `base = [{ planet = "Aster", faction = "Blue", at = [0, 0], generators = 1, furnaces = 1, storages = 1, ore = 2, wood = 30 }]`)
+	generator := w.machine(Generator).Cell
+	w.run(12)
+	w.give(blue, &Demolish{Cell: generator})
+	w.run(50)
+	if furnace := w.ground().bases[0].Machines()[0]; furnace.Powered || furnace.Progress != 12*fixed.Step {
+		t.Fatalf("without power the furnace is %+v", furnace)
+	}
+	w.give(blue, &Build{Kind: Generator, Cell: generator})
+	if w.run(6); w.ground().Totals().Metal != 0 || w.ground().bases[0].Machines()[0].Progress != 19*fixed.Step {
+		t.Fatal("the furnace gained or lost time")
+	}
+	if w.run(1); w.ground().Totals().Metal != 1 {
+		t.Error("no metal came after 20 steps with power")
 	}
 }
 
@@ -182,10 +200,12 @@ func TestAMinerWithoutABaseFillsItsHold(t *testing.T) {
 
 func TestWakingAFrozenBaseChangesNothing(t *testing.T) {
 	left, woken := onAster(t, mine+twoMiners), onAster(t, mine+twoMiners)
-	frozen := 0
+	freezing, idling := 0, 0
 	for range 1500 {
-		if !left.ground().bases[0].awake {
-			frozen++
+		if alarm := left.ground().bases[0].alarm; alarm == frozen {
+			freezing++
+		} else if alarm > left.Steps()+1 {
+			idling++
 		}
 		woken.ground().bases[0].touch()
 		left.Step(nil)
@@ -193,8 +213,8 @@ func TestWakingAFrozenBaseChangesNothing(t *testing.T) {
 			t.Fatalf("the hashes part at step %d", left.Steps())
 		}
 	}
-	if frozen < 100 || frozen > 1400 {
-		t.Errorf("the base was frozen for %d steps of 1,500", frozen)
+	if freezing < 100 || idling < 100 {
+		t.Errorf("of 1,500 steps, the base was frozen for %d and idle for %d", freezing, idling)
 	}
 }
 

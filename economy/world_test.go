@@ -99,7 +99,7 @@ func (w world) give(by planet.Faction, c galaxy.Command) {
 	w.run(0)
 }
 
-func (w world) machine(kind Kind) *Machine {
+func (w world) machine(kind Kind) *machine {
 	w.t.Helper()
 	b := w.ground().bases[0]
 	for i := range b.machines {

@@ -1,6 +1,8 @@
 package gunnery
 
 import (
+	"math/bits"
+
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/internal/arena"
@@ -48,9 +50,11 @@ func (s *siege) part(target int32) combat.Part { return s.parts[firstPart-target
 // offer puts on a shortlist the part nearest to a spot, if no ship is nearer, and returns the place
 // of the nearest target.
 func (s *siege) offer(list *kernel.Shortlist, nearest int, from kernel.Spot, team combat.Team) int {
-	within := fixed.Dist(fixed.Sqrt(uint64(from.DistSq(list.Spots[nearest])))) * kernel.Quarter
+	// A power of two above the root rules out a far base as well as the root would, at less cost.
+	toShip := from.DistSq(list.Spots[nearest])
+	within := kernel.Quarter << ((bits.Len32(uint32(toShip)) + 1) / 2)
 	part, ok := s.g.Structures.Nearest(from.Pos(), within, team, s.usable)
-	if !ok {
+	if !ok || from.DistSq(kernel.SpotAt(part.Pos)) > toShip {
 		return nearest
 	}
 	furthest := 0
