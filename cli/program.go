@@ -117,6 +117,7 @@ starstep verify duel.replay`,
 		a.replayCommand(),
 		a.diffCommand(),
 		a.relayCommand(),
+		a.benchCommand(),
 		a.versionCommand(),
 	)
 	a.formatExamples(root)

@@ -1,0 +1,141 @@
+// Package fairness fights the same battles viewed and unviewed, and compares how they end.
+//
+// A battle's margin is the share of its hull that the first fleet has left, less the second's, in
+// points from -100 to 100.
+package fairness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/planet"
+)
+
+// Limits of [Options].
+const (
+	MaxClasses = 16
+	MaxBattles = 100_000
+)
+
+// Options say what to fight.
+type Options struct {
+	Classes  []planet.Class
+	Settings galaxy.Settings // of the unviewed battles, whatever its Coarse
+	Seed     uint64
+	Battles  int   // for each pairing
+	Steps    int   // that a battle lasts
+	Flips    []int // rhythms, in steps, at which a player's view is also to come and go
+	Workers  int
+	Portable bool
+	Progress func(done, total int) // in battles; may be nil
+}
+
+// Result is how one way of not watching changes the battles.
+type Result struct {
+	Mode     string    `json:"mode"`
+	Noise    float64   `json:"noise"`
+	Error    float64   `json:"error"`
+	Ratio    float64   `json:"ratio"` // of error to noise
+	Bias     float64   `json:"bias"`  // the largest of any pairing
+	Pairings []Pairing `json:"pairings"`
+}
+
+// Pairing is the battles between two kinds of fleet. Where there is a player, A is theirs.
+type Pairing struct {
+	A     string  `json:"a"`
+	B     string  `json:"b"`
+	Noise float64 `json:"noise"` // the mean change of margin with a new seed
+	Error float64 `json:"error"` // the same with a new seed and the shortcuts
+	Shift float64 `json:"shift"` // the mean gain of A from the shortcuts
+	Bias  float64 `json:"bias"`  // the size of that, less two standard errors, which may be chance
+}
+
+// Measure returns a result for tier 2, for tier 3, and for each rhythm of flipping the view.
+func Measure(ctx context.Context, o Options) ([]Result, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	watches := []watch{{"tier 2", true, true, 0}, {"tier 3", true, false, 0}}
+	for _, rhythm := range o.Flips {
+		watches = append(watches, watch{fmt.Sprint("flip ", rhythm), true, true, rhythm})
+	}
+	results := make([]Result, len(watches))
+	sides, dice := fleets(o.Classes), rand.New(rand.NewPCG(o.Seed, 0))
+	pairings, done := len(sides)*(len(sides)+1)/2, 0
+	for i, a := range sides {
+		for _, b := range sides[i:] {
+			// Viewed, viewed with a new seed, and then each watch with that seed.
+			margins := make([][]float64, 2+len(watches))
+			for left := o.Battles; left > 0; left -= batchSize {
+				batch := newBatch(o, a, b, min(left, batchSize), dice)
+				for j, w := range append([]watch{{}, {}}, watches...) {
+					fought, err := batch.fight(ctx, w, int64(min(j, 1)))
+					if err != nil {
+						return nil, err
+					}
+					margins[j] = append(margins[j], fought...)
+				}
+				if done += batch.battles; o.Progress != nil {
+					o.Progress(done, pairings*o.Battles)
+				}
+			}
+			for j, w := range watches {
+				p := compare(margins[0], margins[1], margins[2+j])
+				p.A, p.B = a.name, b.name
+				r := &results[j]
+				r.Mode, r.Pairings, r.Bias = w.name, append(r.Pairings, p), max(r.Bias, p.Bias)
+				r.Noise += p.Noise / float64(pairings)
+				r.Error += p.Error / float64(pairings)
+			}
+		}
+	}
+	for i := range results {
+		if results[i].Noise == 0 {
+			return nil, fmt.Errorf("in %d steps a new seed changed no battle, so there is nothing to compare with: do the fleets reach each other?", o.Steps)
+		}
+		results[i].Ratio = results[i].Error / results[i].Noise
+	}
+	return results, nil
+}
+
+func (o Options) check() error {
+	armed := false
+	for _, c := range o.Classes {
+		armed = armed || strength(c) > 0
+	}
+	switch {
+	case !armed:
+		return errors.New("there is no armed class to fight with")
+	case len(o.Classes) > MaxClasses:
+		return fmt.Errorf("there are %d classes, and the limit is %d: choose some with --class", len(o.Classes), MaxClasses)
+	case o.Battles < 2 || o.Battles > MaxBattles:
+		return fmt.Errorf("a pairing needs 2 to %d battles", MaxBattles)
+	case o.Steps < 1:
+		return errors.New("a battle needs at least 1 step")
+	}
+	for _, rhythm := range o.Flips {
+		if rhythm < 1 {
+			return errors.New("a rhythm must be at least 1 step")
+		}
+	}
+	return nil
+}
+
+func compare(viewed, again, unviewed []float64) (p Pairing) {
+	n := float64(len(viewed))
+	var squares float64
+	for i, v := range viewed {
+		p.Noise += math.Abs(again[i]-v) / n
+		p.Error += math.Abs(unviewed[i]-v) / n
+		shift := unviewed[i] - (v+again[i])/2
+		p.Shift += shift / n
+		squares += shift * shift
+	}
+	variance := max(0, squares-n*p.Shift*p.Shift) / (n - 1)
+	p.Bias = max(0, math.Abs(p.Shift)-2*math.Sqrt(variance/n))
+	return p
+}
