@@ -117,6 +117,7 @@ starstep verify duel.replay`,
 		a.replayCommand(),
 		a.diffCommand(),
 		a.relayCommand(),
+		a.fairnessCommand(),
 		a.benchCommand(),
 		a.versionCommand(),
 	)

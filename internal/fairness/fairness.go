@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/planet"
@@ -32,6 +33,18 @@ type Options struct {
 	Workers  int
 	Portable bool
 	Progress func(done, total int) // in battles; may be nil
+}
+
+// Use takes the seed and settings from a galaxy, and its classes of these names, or else all.
+func (o *Options) Use(g *galaxy.Galaxy, names []string) error {
+	for _, name := range names {
+		if _, ok := g.FindClass(name); !ok {
+			return fmt.Errorf("the scenario has no class named %q", name)
+		}
+	}
+	unnamed := func(c planet.Class) bool { return len(names) > 0 && !slices.Contains(names, c.Name) }
+	o.Classes, o.Settings, o.Seed = slices.DeleteFunc(slices.Clone(g.Classes()), unnamed), g.Settings(), g.Seed()
+	return nil
 }
 
 // Result is how one way of not watching changes the battles.
@@ -64,7 +77,7 @@ func Measure(ctx context.Context, o Options) ([]Result, error) {
 		watches = append(watches, watch{fmt.Sprint("flip ", rhythm), true, true, rhythm})
 	}
 	results := make([]Result, len(watches))
-	sides, dice := fleets(o.Classes), rand.New(rand.NewPCG(o.Seed, 0))
+	sides, dice := fleets(o.Classes), newDice(o.Seed)
 	pairings, done := len(sides)*(len(sides)+1)/2, 0
 	for i, a := range sides {
 		for _, b := range sides[i:] {
@@ -102,13 +115,11 @@ func Measure(ctx context.Context, o Options) ([]Result, error) {
 	return results, nil
 }
 
+func newDice(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
+
 func (o Options) check() error {
-	armed := false
-	for _, c := range o.Classes {
-		armed = armed || strength(c) > 0
-	}
 	switch {
-	case !armed:
+	case !slices.ContainsFunc(o.Classes, func(c planet.Class) bool { return strength(c) > 0 }):
 		return errors.New("there is no armed class to fight with")
 	case len(o.Classes) > MaxClasses:
 		return fmt.Errorf("there are %d classes, and the limit is %d: choose some with --class", len(o.Classes), MaxClasses)

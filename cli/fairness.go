@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/internal/fairness"
+)
+
+func (a *app) fairnessCommand() *cobra.Command {
+	var (
+		o                 fairness.Options
+		overrides         galaxy.Overrides
+		classes           []string
+		maxRatio, maxBias float64
+	)
+	cmd := &cobra.Command{
+		Use:   "fairness SCENARIO",
+		Short: "Measure how much not watching changes the battles of a scenario's classes",
+		Long: `Fight the same battles viewed and unviewed, with a scenario's classes and settings.
+
+Each armed class meets each other one and a mixed fleet, at about equal strength. A battle's
+margin is the share of its hull that the first fleet has left, less the second's, in points.
+
+  noise  the mean change of margin with a new seed
+  error  the same, when the second battle is not viewed
+  shift  what the first fleet gains on average from not being viewed
+  bias   the size of the shift, less two standard errors, which may be chance
+
+The exit status is 1 if error over noise, or any pairing's bias, is past its threshold.`,
+		Example: `starstep fairness duel
+starstep fairness mine.toml --class fighter,turret --battles 400 --json
+starstep fairness mine.toml --flip 1,7,30 --set bundle=6`,
+		Args: takes("SCENARIO"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if !(maxRatio >= 0 && maxBias >= 0) {
+				return fmt.Errorf("the thresholds are %v and %v, and must be 0 or more", maxRatio, maxBias)
+			}
+			id, _, err := a.identity(args[0], overrides)
+			if err != nil {
+				return err
+			}
+			g, err := a.openGalaxy(id)
+			if err != nil {
+				return err
+			}
+			if err := o.Use(g, classes); err != nil {
+				return err
+			}
+			bar := a.progress(1, "battles")
+			o.Workers, o.Portable = a.workers, a.portable
+			o.Progress = func(done, total int) { bar.ChangeMax(total); _ = bar.Set(done) }
+			results, err := fairness.Measure(cmd.Context(), o)
+			if _ = bar.Finish(); err != nil {
+				return err
+			}
+			return a.printFairness(results, maxRatio, maxBias)
+		},
+	}
+	cmd.Flags().StringSliceVar(&classes, "class", nil, "use only the classes with these `NAMES`")
+	cmd.Flags().IntVar(&o.Battles, "battles", 100, "fight `N` battles for each pairing")
+	cmd.Flags().IntVar(&o.Steps, "steps", 1500, "let a battle last `N` steps")
+	cmd.Flags().IntSliceVar(&o.Flips, "flip", nil, "also let a player look away and back, every so many `STEPS`")
+	cmd.Flags().Float64Var(&maxRatio, "max-ratio", 1.25, "fail if error is more than `X` times noise")
+	cmd.Flags().Float64Var(&maxBias, "max-bias", 4, "fail if a pairing's bias is more than `POINTS`")
+	a.scenarioFlags(cmd, &overrides)
+	a.simulationFlags(cmd)
+	return cmd
+}
+
+// printFairness returns a failure if a result is past a threshold.
+func (a *app) printFairness(results []fairness.Result, maxRatio, maxBias float64) error {
+	var unfair []string
+	for _, r := range results {
+		if r.Ratio > maxRatio {
+			unfair = append(unfair, fmt.Sprintf("%s: error is %.2f times noise, past %v", r.Mode, r.Ratio, maxRatio))
+		}
+		if r.Bias > maxBias {
+			unfair = append(unfair, fmt.Sprintf("%s: bias is %.1f points, past %v", r.Mode, r.Bias, maxBias))
+		}
+	}
+	if a.json {
+		if err := a.printJSON(map[string]any{"ok": unfair == nil, "results": results}); err != nil {
+			return err
+		}
+	} else {
+		a.printPairings(results)
+	}
+	if unfair != nil {
+		return failed(fmt.Errorf("not watching changes these battles\n%s", strings.Join(unfair, "\n")))
+	}
+	return nil
+}
+
+func (a *app) printPairings(results []fairness.Result) {
+	for i, r := range results {
+		if i > 0 {
+			a.printf("")
+		}
+		a.printf("%s: error %.1f / noise %.1f = %.2f; bias %.1f", r.Mode, r.Error, r.Noise, r.Ratio, r.Bias)
+		a.printf("  noise  error  shift   bias  pairing")
+		for _, p := range r.Pairings {
+			a.printf("%7.1f%7.1f%+7.1f%7.1f  %s v %s", p.Noise, p.Error, p.Shift, p.Bias, p.A, p.B)
+		}
+	}
+}
