@@ -171,6 +171,8 @@ func (f *Fields) visit(describe func(*Fields)) {
 	case f.mode == writeText:
 		f.data = append(f.data, '}')
 	case f.mode == readText && len(f.named) == 0 && f.node == true:
+	case f.mode == readText && len(f.named) == 0 && f.node == false:
+		f.Fail("", "want true, not false")
 	case f.mode == readText:
 		f.refuseUnknown()
 	}

@@ -56,6 +56,9 @@ func (g *Galaxy) ParseLine(line []byte) (step int64, e lockstep.Entry, err error
 		e.Kind = lockstep.Command
 		e.Data, err = g.Encode(command)
 	}
+	if len(e.Data) > lockstep.MaxCommandSize {
+		err = fmt.Errorf("%w: it takes %d bytes, and the limit is %d", ErrCommand, len(e.Data), lockstep.MaxCommandSize)
+	}
 	return step, e, err
 }
 
@@ -110,8 +113,8 @@ func readEntry(f *Fields, key string) (lockstep.EntryKind, []byte) {
 	}
 	f.Text(key, &text)
 	data, err := hex.DecodeString(text)
-	if err != nil || len(data) > lockstep.MaxCommandSize {
-		f.Fail(key, "want at most %d bytes, in hexadecimal", lockstep.MaxCommandSize)
+	if err != nil {
+		f.Fail(key, "want bytes in hexadecimal")
 	}
 	if key == "raw_host" {
 		return lockstep.HostCommand, data

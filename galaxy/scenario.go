@@ -74,7 +74,7 @@ func (c Config) build(version int, scenario document.Table, ships bool) (*Galaxy
 }
 
 func (g *Galaxy) readScenario(f *Fields) (fleets []fleet) {
-	f.Optional("seed", "settings", "class", "faction", "fleet", "reinforcements")
+	f.Optional("seed", "settings", "class", "faction", "planet", "fleet", "reinforcements")
 	var seed int64
 	Int(f, "seed", &seed, math.MinInt64, math.MaxInt64)
 	g.seed = uint64(seed)

@@ -97,9 +97,11 @@ func (s *Settings) describe(v *state.Visitor) {
 func describeIndex(v *state.Visitor, name string, p *int, lo, hi int) {
 	value := int32(*p)
 	state.Int(v, name, &value)
-	if v.Loading() {
-		if *p = int(value); *p < lo || *p > hi {
-			v.Fail(fmt.Errorf("%s is %d, and must be from %d to %d", name, value, lo, hi))
-		}
+	// Written only if it changed, since others may be reading.
+	if int(value) != *p {
+		*p = int(value)
+	}
+	if v.Loading() && (*p < lo || *p > hi) {
+		v.Fail(fmt.Errorf("%s is %d, and must be from %d to %d", name, value, lo, hi))
 	}
 }

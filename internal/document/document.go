@@ -59,13 +59,14 @@ func spellNumbers(node any) any {
 	switch n := node.(type) {
 	case int64:
 		return Whole(n)
-	case float64:
+	case float64: //houserules:allow it becomes the shortest decimal that TOML reads the same, on every CPU
 		return Number(strconv.FormatFloat(n, 'f', -1, 64))
 	case []any:
 		for i := range n {
 			n[i] = spellNumbers(n[i])
 		}
 	case Table:
+		//houserules:allow each child is changed on its own
 		for key, child := range n {
 			n[key] = spellNumbers(child)
 		}
@@ -108,6 +109,7 @@ func Tables(node any) []Table {
 
 // Default gives the table each key of defaults that it lacks.
 func Default(table, defaults Table) {
+	//houserules:allow each key is set on its own
 	for key, value := range defaults {
 		if _, ok := table[key]; !ok {
 			table[key] = value
