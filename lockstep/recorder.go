@@ -32,7 +32,7 @@ type MarkKind uint8
 // The kinds of mark. Their numbers are part of the replay format.
 const (
 	// MarkDesync says that the peers' hashes first differed at the step, and that this peer's
-	// state stood.
+	// state stood. Even so, its hashes from there to the Base that follows may not be reproducible.
 	MarkDesync MarkKind = 1
 	// MarkDiverged says that this peer's state was the wrong one from the step on, which is
 	// already recorded. Its hashes from there to the next Base do not follow from the entries.

@@ -1,4 +1,169 @@
 package protocol
 
-type Job struct{}
-type Report struct{}
+import (
+	"bytes"
+	"math/bits"
+
+	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/state"
+)
+
+const (
+	// A sim remembers its latest steps, since a desync is known only a round trip or two after it.
+	recentSteps = 64
+	// It saves about this many bytes for each of them: every step of a small game, and every second,
+	// fourth and so on of a larger one.
+	savedPerStep = 1 << 20
+
+	seekEvery = 300      // steps between seek points
+	seekScale = 32 << 20 // and as many again for each so many bytes of snapshot
+)
+
+// Job is work for a [Sim].
+type Job struct{ do func(*Sim) Result }
+
+// Result is what came of a [Job].
+type Result struct {
+	Stepped bool // the game ran a step
+	Loaded  bool // the game was replaced
+	then    func(*Node)
+}
+
+// Sim holds a peer's game, and does a [Node]'s slow work.
+type Sim struct {
+	cfg      Config
+	identity lockstep.Identity
+	recorder lockstep.Recorder // or nil
+	game     lockstep.Game
+	fresh    bool // the game is as its identity makes it
+	step     int64
+	hasher   state.Hasher
+	size     int // of the last snapshot
+
+	recent [recentSteps]moment // by step, modulo their number
+	oldest int64               // the first step of this game
+}
+
+// A moment is what a sim remembers of one step.
+type moment struct {
+	hash     uint64
+	entries  []lockstep.Entry
+	outline  []state.Branch
+	snapshot []byte // or nil
+}
+
+// Do does a job.
+func (s *Sim) Do(job *Job) Result { return job.do(s) }
+
+// Game returns the game and the last step that it ran. It is nil until a joiner has loaded one.
+func (s *Sim) Game() (lockstep.Game, int64) { return s.game, s.step }
+
+func (s *Sim) open(id lockstep.Identity, snapshot []byte) (lockstep.Game, error) {
+	game, err := s.cfg.Game.Open(id)
+	if err == nil && len(snapshot) > 0 {
+		err = state.Load(game, snapshot)
+	}
+	return game, err
+}
+
+// install makes a game from [Sim.open] the sim's.
+func (s *Sim) install(id lockstep.Identity, game lockstep.Game, step int64, snapshot []byte) (err error) {
+	first := s.game == nil
+	if first {
+		id.Setup = bytes.Clone(id.Setup) // or it would keep its whole parcel in memory
+		if s.identity = id; s.cfg.Record != nil {
+			if s.recorder, err = s.cfg.Record(id); err != nil {
+				return err
+			}
+		}
+	}
+	s.game, s.step, s.oldest, s.size, s.fresh = game, step, step, len(snapshot), len(snapshot) == 0
+	s.remember(nil)
+	switch {
+	case s.recorder == nil, first && s.fresh:
+	case s.fresh:
+		s.rebase()
+	default:
+		s.recorder.Base(step, s.point().hash, snapshot)
+	}
+	return nil
+}
+
+// rebase has the record start afresh from the game as it is.
+func (s *Sim) rebase() {
+	if s.recorder != nil {
+		s.recorder.Base(s.step, s.point().hash, s.save(nil))
+	}
+}
+
+func (s *Sim) mark(kind lockstep.MarkKind, step int64, note string) {
+	if s.recorder != nil {
+		s.recorder.Mark(lockstep.Mark{Kind: kind, Step: step, Note: note})
+	}
+}
+
+func (s *Sim) save(buffer []byte) []byte {
+	if cap(buffer) < s.size {
+		buffer = make([]byte, 0, s.size+s.size/16)
+	}
+	buffer = state.Append(buffer[:0], s.game)
+	s.size = len(buffer)
+	return buffer
+}
+
+func (s *Sim) point() point {
+	ender, ok := s.game.(lockstep.Ender)
+	return point{s.step, s.moment(s.step).hash, ok && ender.Over()}
+}
+
+// moment returns what is remembered of a step, or nil.
+func (s *Sim) moment(step int64) *moment {
+	if step < s.oldest || step > s.step || step <= s.step-recentSteps {
+		return nil
+	}
+	return &s.recent[step%recentSteps]
+}
+
+// advance runs a step off the record.
+func (s *Sim) advance(entries []lockstep.Entry) {
+	s.game.Step(entries)
+	s.step, s.fresh = s.step+1, false
+	if planter, ok := s.game.(lockstep.DesyncPlanter); ok && s.step == s.cfg.PlantDesync {
+		planter.PlantDesync()
+	}
+	s.remember(entries)
+}
+
+func (s *Sim) run(entries []lockstep.Entry) {
+	if s.advance(entries); s.recorder == nil {
+		return
+	}
+	s.recorder.Step(s.step, entries, s.moment(s.step).hash)
+	if s.step%int64(seekEvery*(1+s.size/seekScale)) == 0 {
+		s.recorder.SeekPoint(s.step, s.save(nil))
+	}
+}
+
+func (s *Sim) remember(entries []lockstep.Entry) {
+	m := s.moment(s.step)
+	m.entries = entries
+	m.hash, m.outline = s.hasher.Outline(s.game, m.outline[:0])
+	// Strides are powers of two, so that peers whose sizes differ a little still share steps.
+	if stride := int64(1) << bits.Len(uint(s.size/savedPerStep)); stride <= recentSteps && s.step%stride == 0 {
+		m.snapshot = s.save(m.snapshot)
+	} else {
+		m.snapshot = nil
+	}
+}
+
+// pack returns the game as a parcel, for a peer that asked for it.
+func (s *Sim) pack(at position, r *snapshotRequest) []byte {
+	p := parcel{position: at, identity: s.identity, step: s.step}
+	if r.desynced {
+		p.evidence = s.evidence(r.step)
+	}
+	if !s.fresh || r.desynced {
+		p.snapshot = s.save(nil)
+	}
+	return encode(nil, &p)
+}

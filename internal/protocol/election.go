@@ -1,0 +1,219 @@
+package protocol
+
+import (
+	"slices"
+	"time"
+
+	"github.com/starstep-engine/starstep/rng"
+)
+
+const (
+	supportLasts = 3 * helloEvery
+	rankDelay    = 200 * time.Millisecond // for each place in the succession
+	// A candidate that not everyone has reached waits this much longer, in favour of one they have.
+	partialDelay = 700 * time.Millisecond
+	voteGrace    = 400 * time.Millisecond // for the last votes, which may hold more turns
+	claimWait    = 1500 * time.Millisecond
+	duelWait     = time.Second
+	forkWait     = 2 * helloEvery // to hear who else is forking
+)
+
+// An election is the part of a search that makes a new host. Only a peer that has lost the host
+// itself supports or votes for another, so one bad link cannot unseat a host.
+type election struct {
+	supporters []supporter
+	standAt    Time // not before this, to give another's claim time
+
+	claim     *claim
+	claimedAt Time
+	best      *vote
+
+	willing      bool // to fork
+	willingSince Time
+}
+
+// A supporter is a peer that has lost the host too, and can reach this one.
+type supporter struct {
+	link           *link
+	hello          *hello
+	heard          Time
+	claimed, voted bool
+}
+
+// nextEpoch returns an epoch above the given one that no other member can choose.
+func nextEpoch(above uint64, id int) uint64 { return (above/MaxMembers+1)*MaxMembers + uint64(id) }
+
+func (n *Node) matchID(epoch uint64) uint64 { return rng.Seed(n.cfg.Session, epoch) | 1 }
+
+func (e *election) support(now Time, l *link, h *hello, counts bool) {
+	if !counts {
+		return
+	}
+	for i := range e.supporters {
+		if p := &e.supporters[i]; p.link == l {
+			p.hello, p.heard = h, now
+			return
+		}
+	}
+	e.supporters = append(e.supporters, supporter{link: l, hello: h, heard: now})
+}
+
+// backs returns a test of whether a key is this peer's or that of a supporter who passes a test.
+func (n *Node) backs(test func(supporter) bool) func(Key) bool {
+	return func(key Key) bool {
+		return key == n.cfg.Self.Key ||
+			slices.ContainsFunc(n.search.supporters, func(p supporter) bool { return p.link.key == key && test(p) })
+	}
+}
+
+func (n *Node) canHost() bool {
+	me := n.memberIn(n.history.head)
+	return me != nil && me.votes() && n.play.state != absent
+}
+
+func (n *Node) tendElection() {
+	s, t := n.search, n.history.head
+	if s.claim != nil {
+		n.tendClaim()
+		return
+	}
+	s.supporters = slices.DeleteFunc(s.supporters, func(p supporter) bool {
+		return !p.link.open() || n.now-p.heard > supportLasts
+	})
+	if !n.canHost() || !n.due(s.standAt) {
+		return
+	}
+	supports := n.backs(func(supporter) bool { return true })
+	switch {
+	case n.history.carried(supports):
+		wait := rankDelay * time.Duration(max(0, slices.Index(n.succession(), n.id)-1))
+		if slices.ContainsFunc(t.roster.voters, func(key Key) bool { return key != t.roster.host && !supports(key) }) {
+			wait += partialDelay
+		}
+		if n.due(s.since + wait) {
+			n.stand()
+		}
+	case n.inDuel() && n.due(s.since+duelWait):
+		n.fork(true)
+	case s.willing && n.due(s.willingSince+forkWait):
+		if !slices.ContainsFunc(s.supporters, func(p supporter) bool { return p.hello.forking && t.find(p.link.key) < n.id }) {
+			n.fork(false)
+		}
+	}
+}
+
+// inDuel reports whether the lost host was the only other voter.
+func (n *Node) inDuel() bool {
+	h := n.history
+	third := func(key Key) bool { return key != n.cfg.Self.Key && key != h.head.roster.host }
+	return !slices.ContainsFunc(h.agreed.roster.voters, third) && !slices.ContainsFunc(h.head.roster.voters, third)
+}
+
+func (n *Node) claimEpoch(above uint64) uint64 {
+	n.claimed = nextEpoch(max(above, n.epoch, n.claimed), n.id)
+	n.epoch, n.changed = n.claimed, true
+	return n.epoch
+}
+
+func (n *Node) stand() {
+	s, highest := n.search, uint64(0)
+	for _, p := range s.supporters {
+		highest = max(highest, p.hello.epoch)
+	}
+	s.claim = &claim{n.match, n.claimEpoch(highest), n.history.head.last()}
+	s.claimedAt, s.best = n.now, &vote{last: s.claim.last}
+	for i := range s.supporters {
+		s.supporters[i].claimed, s.supporters[i].voted = false, false
+	}
+	n.tendClaim()
+}
+
+func (n *Node) onClaim(l *link, c *claim) {
+	s := n.search
+	if n.host != nil || n.history == nil || s.asked != nil || c.match != n.match || c.epoch < n.epoch || len(l.out) > busyBacklog {
+		return
+	}
+	if !n.spectator { // it gives its turns but has no vote, so it stays free to follow anyone
+		n.epoch, n.changed = c.epoch, true
+	}
+	s.claim, s.standAt = nil, n.now+claimWait
+	v := &vote{epoch: c.epoch, last: n.history.head.last()}
+	if v.last.after(c.last) {
+		v.catchUp = n.history.catchUp(c.last)
+	}
+	n.send(l, v, 0)
+}
+
+func (e *election) count(l *link, v *vote) {
+	for i := range e.supporters {
+		if p := &e.supporters[i]; p.link == l && e.claim != nil && e.claim.epoch == v.epoch {
+			if p.voted = true; v.last.after(e.best.last) {
+				e.best = v
+			}
+		}
+	}
+}
+
+func (n *Node) tendClaim() {
+	s, awaited := n.search, false
+	for i := range s.supporters {
+		p := &s.supporters[i]
+		if !p.claimed {
+			p.claimed = true
+			n.send(p.link, s.claim, 0)
+		}
+		awaited = awaited || !p.voted && p.link.open()
+	}
+	voted := n.backs(func(p supporter) bool { return p.voted })
+	if awaited && !(n.history.carried(voted) && n.due(s.claimedAt+voteGrace)) && !n.due(s.claimedAt+claimWait) {
+		return
+	}
+	s.claim, s.standAt = nil, n.now+helloEvery+rankDelay*time.Duration(n.id%4)
+	// The best voter's turns may hold rosters that this peer had not heard of.
+	if !n.history.carried(voted) || n.adopt(&s.best.catchUp) != nil || !n.history.carried(voted) {
+		return
+	}
+	if t := n.history.head; t.find(n.cfg.Self.Key) == n.id && t.members[n.id].votes() && !t.ended {
+		n.takeOver(voted)
+	}
+}
+
+func (n *Node) takeOver(voted func(Key) bool) {
+	s, t := n.search, n.history.head
+	old := t.host
+	n.beginHosting()
+	n.announce(&takeover{id: n.id, epoch: n.epoch})
+	n.admit(n.id, n.cfg.Self.Key, n.applicant())
+	if t.members[old].present && !voted(t.members[old].key) {
+		n.announce(&removal{id: old, reason: "connection lost"})
+	}
+	n.invite(s)
+}
+
+// invite tells those who supported a new host that it is one.
+func (n *Node) invite(s *search) {
+	for _, p := range s.supporters {
+		n.send(p.link, new(n.here()), 0)
+	}
+}
+
+// fork goes on as a new match, with only the peers who follow this one.
+func (n *Node) fork(provisional bool) {
+	s, t := n.search, n.history.head
+	if n.host == nil {
+		n.beginHosting()
+	}
+	epoch := n.claimEpoch(0)
+	n.announce(&takeover{n.id, epoch, n.matchID(epoch), provisional})
+	for id, f := range n.host.followers {
+		if id != n.id && t.members[id].present && !(f.link.open() && n.live(f)) {
+			n.hangUp(f.link, "silent")
+			n.announce(&removal{id: id, reason: "on the other side of a split"})
+		}
+	}
+	n.history.agree(t.index)
+	n.broadcast(&agreement{t.index}, 0)
+	if s != nil {
+		n.invite(s)
+	}
+}

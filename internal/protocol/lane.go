@@ -1,0 +1,110 @@
+package protocol
+
+import (
+	"slices"
+
+	"github.com/starstep-engine/starstep/lockstep"
+)
+
+// Each member has two lanes: streams of framed items that the host cuts into turns. An item runs in
+// the turn that holds its last byte. Since every byte has an offset, sending again after a change of
+// host runs nothing twice, and since a turn takes only so much of a lane, a huge order delays only
+// its own seat.
+const (
+	commandLane = iota // moves only with steps
+	requestLane        // moves in the lobby and in a pause too
+	laneCount
+)
+
+// The kinds of item in a lane.
+const (
+	itemCommand byte = iota + 1
+	itemHostCommand
+	itemChat
+	itemPause
+	itemResume
+	itemFindings
+)
+
+const (
+	maxItem         = lockstep.MaxCommandSize
+	laneShare       = 700  // bytes of one lane in a turn
+	turnBudget      = 4096 // bytes of all lanes in a turn
+	commandsPerTurn = 16
+	requestsPerTurn = 1
+	laneWindow      = 4096 // bytes that a guest may send beyond what is in turns
+
+	maxWaitingBytes = 256 << 10
+	maxWaitingItems = 1024
+)
+
+// A lane is how much of a member's stream is in turns.
+type lane struct {
+	offset  int64
+	partial []byte // the start of an item; never changed in place, so that tables can share it
+}
+
+// advance adds data to the lane, and calls run for each item that it completes.
+func (l *lane) advance(data []byte, run func(kind byte, body []byte)) {
+	l.offset += int64(len(data))
+	rest := slices.Concat(l.partial, data)
+	for {
+		kind, body, size, ok := unframe(rest, maxItem)
+		if !ok || len(rest) == 0 {
+			l.partial = nil
+			return
+		}
+		if size == 0 {
+			l.partial = rest
+			return
+		}
+		run(kind, body)
+		rest = rest[size:]
+	}
+}
+
+// fit returns how many bytes of waiting the next turn may take, and false if an item is too large.
+func (l *lane) fit(waiting []byte, items int) (int, bool) {
+	joined := slices.Concat(l.partial, waiting[:min(len(waiting), laneShare)])
+	end := 0
+	for range items {
+		_, _, size, ok := unframe(joined[end:], maxItem)
+		if size == 0 {
+			return len(joined) - len(l.partial), ok
+		}
+		end += size
+	}
+	return end - len(l.partial), true
+}
+
+// An outbox holds this peer's end of a lane, from the first item that is not yet agreed.
+type outbox struct {
+	base int64 // the offset of data[0]
+	data []byte
+	ends []int64 // the offset after each item
+}
+
+func (o *outbox) end() int64 { return o.base + int64(len(o.data)) }
+
+// from returns the bytes from an offset on.
+func (o *outbox) from(offset int64) []byte {
+	return o.data[min(max(offset, o.base), o.end())-o.base:]
+}
+
+// add queues an item, unless too much is waiting beyond the offset that is in turns.
+func (o *outbox) add(kind byte, body []byte, ordered int64) error {
+	done, _ := slices.BinarySearch(o.ends, ordered+1)
+	if len(o.ends)-done >= maxWaitingItems || len(o.from(ordered))+len(body) > maxWaitingBytes {
+		return ErrBacklog
+	}
+	o.data = frame(o.data, kind, body)
+	o.ends = append(o.ends, o.end())
+	return nil
+}
+
+// forget drops the items that lie wholly before an offset.
+func (o *outbox) forget(offset int64) {
+	for len(o.ends) > 0 && o.ends[0] <= offset {
+		o.data, o.base, o.ends = o.from(o.ends[0]), o.ends[0], o.ends[1:]
+	}
+}

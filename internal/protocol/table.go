@@ -1,0 +1,211 @@
+package protocol
+
+import (
+	"slices"
+
+	"github.com/starstep-engine/starstep/lockstep"
+)
+
+// A table is the state of a match apart from its game. It is a function of the turns, so all peers
+// have the same one after the same turn.
+type table struct {
+	index int64 // of the last turn applied
+	step  int64 // of the last step turn
+
+	match, parent uint64  // the parent is the match that this one forked from
+	provisional   bool    // a duel's survivor forked it, and goes back if the host turns up
+	reigns        []reign // the latest maxReigns
+	host          int
+
+	seats, players, speed  int
+	lastStep               int64
+	started, paused, ended bool
+
+	members []member // by id; the first ids are the seats
+	roster  *roster  // derived from members and host; replaced, never changed
+}
+
+const maxReigns = 64
+
+// A reign is one host's run of turns. No two hosts ever have the same epoch.
+type reign struct {
+	epoch uint64
+	first int64 // the index of its first turn
+	step  int64 // the last step before it
+}
+
+// A position names one turn. Two histories that share a position share all before it.
+type position struct {
+	epoch uint64
+	index int64
+}
+
+func (p position) after(q position) bool {
+	return p.epoch > q.epoch || p.epoch == q.epoch && p.index > q.index
+}
+
+func (p *position) code(c *coder) {
+	c.epoch(&p.epoch)
+	c.count(&p.index)
+}
+
+type member struct {
+	key       Key // zero while the place is free
+	name      string
+	session   uint64
+	spectator bool
+	present   bool
+	ready     bool               // it has loaded the game
+	barred    string             // why this session may not come back
+	kicked    bool               // nor may any other session
+	told      lockstep.EntryKind // what the game last heard of this seat
+	resumed   bool               // the seat was played in the match that this one resumes
+	lanes     [laneCount]lane
+
+	strikes    int // lost desync votes
+	lastStrike int64
+}
+
+func (m *member) votes() bool { return m.present && m.ready && !m.spectator }
+
+// A roster is the peers who decide which side of a split owns the match.
+type roster struct {
+	voters []Key
+	host   Key
+}
+
+// carried reports whether those who agree are more than half, or half and the host. Any two such
+// sides have a peer in common.
+func (r *roster) carried(agrees func(Key) bool) bool {
+	weight := 0
+	for _, key := range r.voters {
+		if agrees(key) {
+			weight += 2
+			if key == r.host {
+				weight++
+			}
+		}
+	}
+	return weight > len(r.voters)
+}
+
+func (t *table) takeRoster() {
+	t.roster = &roster{host: t.members[t.host].key}
+	for i := range t.members {
+		if t.members[i].votes() {
+			t.roster.voters = append(t.roster.voters, t.members[i].key)
+		}
+	}
+}
+
+func (t *table) clone() *table {
+	c := *t
+	c.reigns, c.members = slices.Clone(t.reigns), slices.Clone(t.members)
+	return &c
+}
+
+func (t *table) reign() reign { return t.reigns[len(t.reigns)-1] }
+
+// at returns the position of the turn with this index. Its epoch is 0 if that is forgotten.
+func (t *table) at(index int64) position {
+	for _, r := range slices.Backward(t.reigns) {
+		if r.first <= index {
+			return position{r.epoch, index}
+		}
+	}
+	return position{0, index}
+}
+
+func (t *table) last() position { return t.at(t.index) }
+
+// lastSharedStep returns the last step that the two tables' histories have in common.
+func (t *table) lastSharedStep(other *table) int64 {
+	end := func(t *table, reign int) int64 {
+		if reign+1 < len(t.reigns) {
+			return t.reigns[reign+1].step
+		}
+		return t.step
+	}
+	for i, r := range slices.Backward(t.reigns) {
+		if j := slices.Index(other.reigns, r); j >= 0 {
+			return min(end(t, i), end(other, j))
+		}
+	}
+	return 0
+}
+
+// find returns the id of the member with this key, or -1.
+func (t *table) find(key Key) int {
+	for id := range t.members {
+		if t.members[id].key == key {
+			return id
+		}
+	}
+	return -1
+}
+
+func (t *table) seat(id int) int {
+	if id < 0 || id >= t.seats {
+		return NoSeat
+	}
+	return id
+}
+
+// seating returns the entries that tell the game who has come and gone since the last step.
+func (t *table) seating() (entries []lockstep.Entry) {
+	for seat := range t.seats {
+		m := &t.members[seat]
+		entry := lockstep.Entry{Kind: lockstep.Leave, Seat: seat}
+		switch {
+		case m.votes():
+			entry.Kind = lockstep.Join
+		case m.told == lockstep.Vacant, m.told == 0 && !m.resumed:
+			entry.Kind = lockstep.Vacant
+		}
+		if entry.Kind != m.told {
+			if entry.Kind == lockstep.Join {
+				entry.Data = []byte(m.name)
+			}
+			entries, m.told = append(entries, entry), entry.Kind
+		}
+	}
+	return entries
+}
+
+func (t *table) code(c *coder) {
+	c.count(&t.index)
+	c.count(&t.step)
+	c.hash(&t.match)
+	c.hash(&t.parent)
+	c.flags(&t.provisional, &t.started, &t.paused, &t.ended)
+	list(c, &t.reigns, maxReigns, func(r *reign) {
+		c.epoch(&r.epoch)
+		c.count(&r.first)
+		c.count(&r.step)
+	})
+	c.id(&t.host)
+	number(c, &t.seats, lockstep.MaxSeats)
+	number(c, &t.players, lockstep.MaxSeats)
+	number(c, &t.speed, MaxSpeed)
+	c.count(&t.lastStep)
+	list(c, &t.members, MaxMembers, func(m *member) { m.code(c) })
+	c.require(len(t.reigns) > 0 && t.speed >= MinSpeed && t.host < len(t.members) && t.seats <= len(t.members))
+	if c.reading && !c.failed {
+		t.takeRoster()
+	}
+}
+
+func (m *member) code(c *coder) {
+	c.key(&m.key)
+	c.text(&m.name, MaxName)
+	c.hash(&m.session)
+	c.flags(&m.spectator, &m.present, &m.ready, &m.kicked, &m.resumed)
+	c.text(&m.barred, maxReason)
+	number(c, &m.told, lockstep.Vacant)
+	for i := range m.lanes {
+		c.count(&m.lanes[i].offset)
+		c.bytes(&m.lanes[i].partial, maxItem+16)
+	}
+	c.small(&m.strikes)
+	c.count(&m.lastStrike)
+}

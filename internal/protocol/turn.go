@@ -1,0 +1,268 @@
+package protocol
+
+import (
+	"github.com/starstep-engine/starstep/lockstep"
+)
+
+// A change is what one turn does to the table: a [batch] of the members' lanes, or a notice from
+// the host.
+type change interface {
+	codable
+	// apply returns false, with the table untouched, if the change makes no sense for it.
+	apply(t *table, outcome *outcome) bool
+}
+
+// outcome is what a turn means beyond the table.
+type outcome struct {
+	stepped  bool
+	entries  []lockstep.Entry
+	requests []request
+}
+
+type request struct {
+	from int
+	kind byte
+	body []byte
+}
+
+var changeKinds = kinds[change](
+	(*batch)(nil), (*admission)(nil), (*readiness)(nil), (*removal)(nil), (*takeover)(nil),
+	(*speedChange)(nil), (*milestone)(nil), (*verdict)(nil),
+)
+
+// A batch holds slices of the members' lanes. A batch of command lanes is a step.
+type batch struct {
+	lane   int
+	slices []slice
+}
+
+type slice struct {
+	from int
+	data []byte
+}
+
+func (b *batch) code(c *coder) {
+	number(c, &b.lane, laneCount-1)
+	list(c, &b.slices, MaxMembers, func(s *slice) {
+		c.id(&s.from)
+		c.bytes(&s.data, laneShare)
+	})
+}
+
+func (b *batch) apply(t *table, o *outcome) bool {
+	for _, s := range b.slices {
+		if s.from >= len(t.members) {
+			return false
+		}
+	}
+	if b.lane == commandLane {
+		t.step++
+		o.stepped, o.entries = true, t.seating()
+	}
+	for _, s := range b.slices {
+		m := &t.members[s.from]
+		m.lanes[b.lane].advance(s.data, func(kind byte, body []byte) {
+			switch {
+			case b.lane == requestLane && (kind == itemChat || kind == itemFindings):
+				o.requests = append(o.requests, request{s.from, kind, body})
+			case b.lane == requestLane && (kind == itemPause || kind == itemResume):
+				if !m.spectator && t.paused != (kind == itemPause) {
+					t.paused = !t.paused
+					o.requests = append(o.requests, request{s.from, kind, nil})
+				}
+			// A command's seat is its lane's, so nobody can command another's.
+			case b.lane == commandLane && kind == itemCommand && s.from < t.seats:
+				o.entries = append(o.entries, lockstep.Entry{Kind: lockstep.Command, Seat: s.from, Data: body})
+			case b.lane == commandLane && kind == itemHostCommand && s.from == t.host:
+				o.entries = append(o.entries, lockstep.Entry{Kind: lockstep.HostCommand, Data: body})
+			}
+		})
+	}
+	return true
+}
+
+// An applicant is a peer as it asks for a place.
+type applicant struct {
+	name      string
+	session   uint64
+	spectator bool
+	offsets   [laneCount]int64 // where its outboxes begin
+}
+
+func (a *applicant) code(c *coder) {
+	c.text(&a.name, MaxName)
+	c.hash(&a.session)
+	c.flags(&a.spectator)
+	for i := range a.offsets {
+		c.count(&a.offsets[i])
+	}
+}
+
+// An admission gives a peer a place, or gives its place back.
+type admission struct {
+	id  int
+	key Key
+	applicant
+}
+
+func (a *admission) code(c *coder) {
+	c.id(&a.id)
+	c.key(&a.key)
+	a.applicant.code(c)
+}
+
+func (a *admission) apply(t *table, _ *outcome) bool {
+	if a.id > len(t.members) {
+		return false
+	}
+	if a.id == len(t.members) {
+		t.members = append(t.members, member{})
+	}
+	m := &t.members[a.id]
+	if m.key != a.key || m.session != a.session {
+		// A player who restarts before the host misses it stays ready, and so stays in the roster.
+		*m = member{key: a.key, session: a.session, ready: m.ready && m.key == a.key, told: m.told, resumed: m.resumed}
+	}
+	m.name, m.spectator, m.present = a.name, a.spectator, true
+	for i, offset := range a.offsets {
+		if offset > m.lanes[i].offset {
+			m.lanes[i] = lane{offset: offset}
+		}
+	}
+	return true
+}
+
+// A readiness says that a member has loaded the game.
+type readiness struct{ id int }
+
+func (r *readiness) code(c *coder) { c.id(&r.id) }
+
+func (r *readiness) apply(t *table, _ *outcome) bool {
+	if r.id >= len(t.members) {
+		return false
+	}
+	t.members[r.id].ready = true
+	t.provisional = t.provisional && t.members[r.id].spectator
+	return true
+}
+
+const maxReason = 300
+
+// A removal takes a member out of the match. Its seat stays its own.
+type removal struct {
+	id             int
+	reason         string
+	barred, kicked bool
+}
+
+func (r *removal) code(c *coder) {
+	c.id(&r.id)
+	c.text(&r.reason, maxReason)
+	c.flags(&r.barred, &r.kicked)
+}
+
+func (r *removal) apply(t *table, _ *outcome) bool {
+	if r.id >= len(t.members) {
+		return false
+	}
+	m := &t.members[r.id]
+	m.present, m.ready, m.kicked = false, false, r.kicked
+	if r.barred {
+		m.barred = r.reason
+	}
+	return true
+}
+
+// A takeover is the first turn of a reign.
+type takeover struct {
+	id          int
+	epoch       uint64
+	fork        uint64 // the new match's id, or 0
+	provisional bool
+}
+
+func (o *takeover) code(c *coder) {
+	c.id(&o.id)
+	c.epoch(&o.epoch)
+	c.hash(&o.fork)
+	c.flags(&o.provisional)
+}
+
+func (o *takeover) apply(t *table, _ *outcome) bool {
+	if o.id >= len(t.members) || o.epoch <= t.reign().epoch {
+		return false
+	}
+	t.host = o.id
+	t.reigns = append(t.reigns[max(0, len(t.reigns)+1-maxReigns):], reign{o.epoch, t.index + 1, t.step})
+	if o.fork != 0 {
+		t.match, t.parent, t.provisional = o.fork, t.match, o.provisional
+	}
+	return true
+}
+
+type speedChange struct{ speed int }
+
+func (s *speedChange) code(c *coder) {
+	number(c, &s.speed, MaxSpeed)
+	c.require(s.speed >= MinSpeed)
+}
+
+func (s *speedChange) apply(t *table, _ *outcome) bool {
+	t.speed = s.speed
+	return true
+}
+
+// A milestone is something that happens to a match once.
+type milestone struct{ started, settled, ended bool }
+
+func (m *milestone) code(c *coder) { c.flags(&m.started, &m.settled, &m.ended) }
+
+func (m *milestone) apply(t *table, _ *outcome) bool {
+	t.started = t.started || m.started
+	t.provisional = t.provisional && !m.settled
+	t.ended = t.ended || m.ended
+	return true
+}
+
+const (
+	maxStrikes   = 3
+	strikeMemory = 3000 // steps without a strike, after which the earlier ones are forgotten
+)
+
+// A verdict says that hashes differed at a step, and which one stands.
+type verdict struct {
+	step    int64
+	hash    uint64
+	ballots []ballot
+}
+
+type ballot struct {
+	id   int
+	hash uint64
+}
+
+func (v *verdict) code(c *coder) {
+	c.count(&v.step)
+	c.hash(&v.hash)
+	list(c, &v.ballots, MaxMembers, func(b *ballot) {
+		c.id(&b.id)
+		c.hash(&b.hash)
+	})
+}
+
+func (v *verdict) apply(t *table, _ *outcome) bool {
+	for _, b := range v.ballots {
+		if b.id >= len(t.members) {
+			return false
+		}
+	}
+	for _, b := range v.ballots {
+		if m := &t.members[b.id]; b.hash != v.hash {
+			if v.step-m.lastStrike > strikeMemory {
+				m.strikes = 0
+			}
+			m.strikes, m.lastStrike = m.strikes+1, v.step
+		}
+	}
+	return true
+}
