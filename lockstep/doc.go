@@ -5,8 +5,7 @@
 // over the network, and package replays records and verifies it.
 //
 // To see what a game is told, read [Entry]. To end a match from inside the game, implement [Ender].
-// To rehearse a desync, implement [DesyncPlanter]. To store a match your own way, implement
-// [Recorder].
+// To rehearse a desync, implement [DesyncPlanter].
 //
 // The package has no sockets, clocks or files.
 package lockstep

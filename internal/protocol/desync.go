@@ -131,6 +131,7 @@ func (n *Node) gatherEvidence(step int64, wrong bool) {
 	n.chore(func(s *Sim) Result {
 		excerpt, ours := s.excerpt(step), s.evidence(step)
 		if wrong {
+			s.seekPoint() // keeps the wrong state, which the entries may not lead to
 			s.mark(lockstep.MarkDiverged, step, "")
 		} else {
 			// A state can win the vote and still not follow from the entries.

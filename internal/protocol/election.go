@@ -110,9 +110,8 @@ func (n *Node) inDuel() bool {
 }
 
 func (n *Node) claimEpoch(above uint64) uint64 {
-	n.claimed = nextEpoch(max(above, n.epoch, n.claimed), n.id)
-	n.epoch, n.changed = n.claimed, true
-	return n.epoch
+	n.claimed = nextEpoch(max(above, n.epoch, n.claimed, n.history.head.reign().epoch), n.id)
+	return n.claimed
 }
 
 func (n *Node) stand() {
@@ -120,7 +119,8 @@ func (n *Node) stand() {
 	for _, p := range s.supporters {
 		highest = max(highest, p.hello.epoch)
 	}
-	s.claim = &claim{n.match, n.claimEpoch(highest), n.history.head.last()}
+	n.epoch, n.changed = n.claimEpoch(highest), true
+	s.claim = &claim{n.match, n.epoch, n.history.head.last()}
 	s.claimedAt, s.best = n.now, &vote{last: s.claim.last}
 	for i := range s.supporters {
 		s.supporters[i].claimed, s.supporters[i].voted = false, false
@@ -198,13 +198,13 @@ func (n *Node) invite(s *search) {
 }
 
 // fork goes on as a new match, with only the peers who follow this one.
-func (n *Node) fork(provisional bool) {
+func (n *Node) fork(duel bool) {
 	s, t := n.search, n.history.head
 	if n.host == nil {
 		n.beginHosting()
 	}
 	epoch := n.claimEpoch(0)
-	n.announce(&takeover{n.id, epoch, n.matchID(epoch), provisional})
+	n.announce(&takeover{n.id, epoch, n.matchID(epoch), duel})
 	for id, f := range n.host.followers {
 		if id != n.id && t.members[id].present && !(f.link.open() && n.live(f)) {
 			n.hangUp(f.link, "silent")

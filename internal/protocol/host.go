@@ -51,7 +51,7 @@ func (n *Node) newFollower(id int) *follower {
 
 func (n *Node) here() here {
 	t := n.history.head
-	return here{t.match, t.parent, t.reign().epoch, t.provisional}
+	return here{t.lineage, t.reign().epoch}
 }
 
 func (n *Node) broadcast(message codable, within time.Duration) {

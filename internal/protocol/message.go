@@ -28,15 +28,13 @@ func (h *hello) code(c *coder) {
 
 // here says "I am the host".
 type here struct {
-	match, parent, epoch uint64
-	provisional          bool
+	lineage
+	epoch uint64
 }
 
 func (h *here) code(c *coder) {
-	c.hash(&h.match)
-	c.hash(&h.parent)
+	h.lineage.code(c)
 	c.epoch(&h.epoch)
-	c.flags(&h.provisional)
 }
 
 // A redirect names the host that the sender follows.

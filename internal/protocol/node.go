@@ -29,12 +29,14 @@ type Node struct {
 	dialErr  error
 	directory
 
-	history *history // nil until a host has let this peer in
-	id      int      // in the table
-	match   uint64
-	epoch   uint64 // this peer has promised to follow no host of this match below it
-	claimed uint64 // the highest epoch that it has claimed, in any match
-	outbox  [laneCount]outbox
+	history     *history // nil until a host has let this peer in
+	id          int      // in the table
+	match       uint64
+	forks       int
+	epoch       uint64 // this peer has promised to follow no host of this match below it
+	parentEpoch uint64 // its promise in the match that it was in before
+	claimed     uint64 // the highest epoch that it has claimed, in any match
+	outbox      [laneCount]outbox
 
 	// A node that has not ended is a guest, or a host, or searching. A host that may have lost the
 	// match searches too.

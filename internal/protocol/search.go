@@ -156,10 +156,11 @@ func (n *Node) accepts(h *here) bool {
 		return h.epoch >= n.epoch
 	case n.history == nil:
 		return true
-	case h.parent == n.match:
-		return n.search.willing || n.spectator && h.provisional
+	case h.forks > n.history.head.forks:
+		// A duel's survivor most likely holds all that is left of the match.
+		return n.search.willing || h.duel && (n.spectator || n.stranded())
 	}
-	return n.history.head.provisional && h.match == n.history.head.parent
+	return n.history.head.provisional && h.match == n.history.head.parent && h.epoch >= n.parentEpoch
 }
 
 func (n *Node) whileSearching(l *link, message codable) error {

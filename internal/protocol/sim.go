@@ -15,8 +15,7 @@ const (
 	// fourth and so on of a larger one.
 	savedPerStep = 1 << 20
 
-	seekEvery = 300      // steps between seek points
-	seekScale = 32 << 20 // and as many again for each so many bytes of snapshot
+	seekScale = 32 << 20 // seek points are one interval further apart for each so many bytes of snapshot
 )
 
 // Job is work for a [Sim].
@@ -139,7 +138,13 @@ func (s *Sim) run(entries []lockstep.Entry) {
 		return
 	}
 	s.recorder.Step(s.step, entries, s.moment(s.step).hash)
-	if s.step%int64(seekEvery*(1+s.size/seekScale)) == 0 {
+	if s.step%(lockstep.SeekInterval*int64(1+s.size/seekScale)) == 0 {
+		s.seekPoint()
+	}
+}
+
+func (s *Sim) seekPoint() {
+	if s.recorder != nil {
 		s.recorder.SeekPoint(s.step, s.save(nil))
 	}
 }

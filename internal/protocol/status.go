@@ -140,12 +140,12 @@ func (n *Node) onRequest(name string, r request) {
 func (n *Node) noticeHost() {
 	t := n.history.head
 	if t.match != n.match {
-		if t.parent == n.match && n.hostKey != (Key{}) {
+		if t.forks > n.forks && n.hostKey != (Key{}) {
 			n.tell(Forked, "", fmt.Sprintf("This side goes on as a fork, match %016x.", t.match))
 		}
-		n.match, n.epoch = t.match, 0
+		n.parentEpoch, n.epoch = n.epoch, 0
 	}
-	n.epoch, n.changed = max(n.epoch, t.reign().epoch), true
+	n.match, n.forks, n.epoch, n.changed = t.match, t.forks, max(n.epoch, t.reign().epoch), true
 	host := &t.members[t.host]
 	if host.key != n.hostKey && n.hostKey != (Key{}) {
 		n.changes++

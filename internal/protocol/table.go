@@ -12,10 +12,9 @@ type table struct {
 	index int64 // of the last turn applied
 	step  int64 // of the last step turn
 
-	match, parent uint64  // the parent is the match that this one forked from
-	provisional   bool    // a duel's survivor forked it, and goes back if the host turns up
-	reigns        []reign // the latest maxReigns
-	host          int
+	lineage
+	reigns []reign // the latest maxReigns
+	host   int
 
 	seats, players, speed  int
 	lastStep               int64
@@ -23,6 +22,21 @@ type table struct {
 
 	members []member // by id; the first ids are the seats
 	roster  *roster  // derived from members and host; replaced, never changed
+}
+
+// A lineage says which match this is, of those that share a secret.
+type lineage struct {
+	match, parent uint64 // the parent is the match that this one forked from
+	forks         int    // how many lie between the first match and this one
+	duel          bool   // the survivor of a duel forked it, unasked
+	provisional   bool   // and goes back to the parent if its host turns up
+}
+
+func (l *lineage) code(c *coder) {
+	c.hash(&l.match)
+	c.hash(&l.parent)
+	c.small(&l.forks)
+	c.flags(&l.duel, &l.provisional)
 }
 
 const maxReigns = 64
@@ -175,9 +189,8 @@ func (t *table) seating() (entries []lockstep.Entry) {
 func (t *table) code(c *coder) {
 	c.count(&t.index)
 	c.count(&t.step)
-	c.hash(&t.match)
-	c.hash(&t.parent)
-	c.flags(&t.provisional, &t.started, &t.paused, &t.ended)
+	t.lineage.code(c)
+	c.flags(&t.started, &t.paused, &t.ended)
 	list(c, &t.reigns, maxReigns, func(r *reign) {
 		c.epoch(&r.epoch)
 		c.count(&r.first)

@@ -175,17 +175,17 @@ func (r *removal) apply(t *table, _ *outcome) bool {
 
 // A takeover is the first turn of a reign.
 type takeover struct {
-	id          int
-	epoch       uint64
-	fork        uint64 // the new match's id, or 0
-	provisional bool
+	id    int
+	epoch uint64
+	fork  uint64 // the new match's id, or 0
+	duel  bool
 }
 
 func (o *takeover) code(c *coder) {
 	c.id(&o.id)
 	c.epoch(&o.epoch)
 	c.hash(&o.fork)
-	c.flags(&o.provisional)
+	c.flags(&o.duel)
 }
 
 func (o *takeover) apply(t *table, _ *outcome) bool {
@@ -195,7 +195,7 @@ func (o *takeover) apply(t *table, _ *outcome) bool {
 	t.host = o.id
 	t.reigns = append(t.reigns[max(0, len(t.reigns)+1-maxReigns):], reign{o.epoch, t.index + 1, t.step})
 	if o.fork != 0 {
-		t.match, t.parent, t.provisional = o.fork, t.match, o.provisional
+		t.lineage = lineage{o.fork, t.match, t.forks + 1, o.duel, o.duel}
 	}
 	return true
 }
