@@ -33,7 +33,7 @@ type Class struct {
 	Reload    fixed.Duration
 	ShotSpeed fixed.Dist     // a second; 0 arrives at once
 	Accuracy  fixed.Fraction // the chance that a shot hits
-	Blast     fixed.Dist     // a hit does its damage to every enemy this near the target
+	Blast     fixed.Dist     // a hit does its damage to every enemy that was this near the target when it was fired
 
 	Field         fixed.Dist   // a forcefield covers allies this near
 	FieldStrength fixed.Amount // and absorbs this much damage

@@ -11,17 +11,16 @@ import (
 )
 
 const (
-	// partingSteps is how long two overlapping ships take to push each other clear. Were it less
-	// than a leg, crowds would be looser when viewed, and blasts would catch fewer ships.
-	partingSteps = longestLeg
-	// mostNeighbours is how many groups of ships one group can collide with in a leg.
+	// contactSteps is how often overlapping ships are pushed apart. It is the same on every tier,
+	// because how tightly ships crowd decides how many a blast catches and how many get in range.
+	contactSteps = 5
+	// mostNeighbours is how many groups of ships one group can collide with at a time.
 	mostNeighbours = 32
 )
 
 // crowd pushes overlapping ships apart.
 type crowd struct {
 	arena  *arena.Arena
-	rate   fixed.Dist
 	square bool
 	clock  int64
 	moved  atomic.Bool
@@ -30,10 +29,8 @@ type crowd struct {
 
 func (c *crowd) init(a *arena.Arena) { c.arena, c.job = a, c.collideWing }
 
-// collide runs a leg's collisions, and reports whether any ship was pushed.
-func (c *crowd) collide(steps int32, square bool, clock int64) bool {
-	// Each of two ships goes half of the way.
-	c.rate = kernel.Quarter / 2 * fixed.Dist(min(steps, partingSteps)) / partingSteps
+// collide resolves contacts, and reports whether any ship was pushed.
+func (c *crowd) collide(square bool, clock int64) bool {
 	c.square, c.clock = square, clock
 	c.arena.Each(c.job)
 	return c.moved.Swap(false)
@@ -52,7 +49,7 @@ func (c *crowd) collideWing(worker, wing int) {
 			continue
 		}
 		near := a.Neighbours(probe, blocks, group, mostNeighbours)
-		moved, stacked := a.Kernels.Shove(&a.Rows, int(group), near, c.rate, c.square)
+		moved, stacked := a.Kernels.Shove(&a.Rows, int(group), near, c.square)
 		pushed |= moved | stacked
 		for ; stacked != 0; stacked &= stacked - 1 {
 			c.unstack(group*kernel.Lanes+int32(bits.TrailingZeros8(stacked)), near)

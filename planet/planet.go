@@ -48,6 +48,8 @@ type Planet struct {
 	quality  rng.Quality
 	fast     rng.Fast
 	counters Counters
+	// untilContact is the number of steps before overlapping ships are next pushed apart.
+	untilContact int32
 	// asleep is set when a run has changed nothing, so that the next would not either.
 	asleep bool
 
@@ -101,7 +103,7 @@ func (p *Planet) Cost() int64 {
 func (p *Planet) Shots() iter.Seq[Shot] {
 	return func(yield func(Shot) bool) {
 		for i := range p.shots.Len() {
-			if !yield(p.shots.View(i, &p.ships)) {
+			if shot, seen := p.shots.View(i, &p.ships); seen && !yield(shot) {
 				return
 			}
 		}

@@ -8,23 +8,17 @@ import (
 	"github.com/starstep-engine/starstep/internal/pool"
 )
 
-// A long step is fought in legs, each of which ships plan as one straight move. A leg lasts at most
-// longestLeg steps, and the fastest ship covers at most longestStride in it, or else it is one step.
-const (
-	longestLeg    = 4
-	longestStride = 32 * fixed.Unit
-)
-
 // Worker is the scratch space that running a planet needs. It holds no state, and serves one
 // goroutine. The choice of workers and kernels never changes a result.
 type Worker struct {
-	arena     *arena.Arena
-	guns      *gunnery.Guns
-	rules     *Rules
-	planet    *Planet
-	obedience obedience
-	crowd     crowd
-	dead      []int32
+	arena      *arena.Arena
+	guns       *gunnery.Guns
+	rules      *Rules
+	planet     *Planet
+	obedience  obedience
+	crowd      crowd
+	dead       []int32
+	longestLeg int32
 }
 
 // NewWorker returns a worker that spreads each planet over that many goroutines. More than one only
@@ -60,14 +54,27 @@ func (p *Planet) Run(dt fixed.Duration, mode Mode, w *Worker) {
 
 // run simulates the ships for steps in which none arrives.
 func (w *Worker) run(p *Planet, steps int32, mode Mode) {
-	w.begin(p, mode)
-	busy := len(w.obedience.rows) > 0 || p.shots.Len() > 0
+	if mode.Tier != Viewed && steps%contactSteps == 0 {
+		p.untilContact = 0 // so that this run and the next like it are not cut into extra legs
+	}
+	w.begin(p, mode, p.untilContact < steps)
+	// Until contacts are resolved, there is no telling whether any ships overlap.
+	busy := p.untilContact >= steps || len(w.obedience.rows) > 0 || p.shots.Len() > 0
 	for done := int32(0); done < steps; {
+		now := fixed.Duration(done) * fixed.Step
+		w.arena.Survey()
+		if p.untilContact == 0 {
+			p.untilContact = contactSteps
+			if w.crowd.collide(w.guns.Squares, p.clock+int64(done)) {
+				w.arena.Survey()
+				busy = true
+			}
+		}
 		besieged := p.besieged()
 		fighting := besieged || p.contested()
 		leg := w.legLength(steps-done, fighting, mode)
-		busy = w.leg(fixed.Duration(done)*fixed.Step, leg, fighting, besieged) || busy
-		done += leg
+		busy = w.leg(now, leg, fighting, besieged) || busy
+		done, p.untilContact = done+leg, max(p.untilContact-leg, 0)
 	}
 	elapsed := fixed.Duration(steps) * fixed.Step
 	busy = w.arena.Store(elapsed) || busy
@@ -81,7 +88,8 @@ func (w *Worker) run(p *Planet, steps int32, mode Mode) {
 	w.planet = nil
 }
 
-func (w *Worker) begin(p *Planet, mode Mode) {
+// begin loads a planet. Its rows are put in order again if contacts are to be resolved.
+func (w *Worker) begin(p *Planet, mode Mode, contacts bool) {
 	a := w.arena
 	if w.planet = p; w.rules != p.rules {
 		w.rules = p.rules
@@ -91,8 +99,9 @@ func (w *Worker) begin(p *Planet, mode Mode) {
 	for _, c := range p.census {
 		a.Muster(c.Faction, c.Ships, c.Armed > 0)
 	}
-	a.Load(&p.ships)
+	a.Load(&p.ships, contacts)
 	w.findOrders()
+	w.longestLeg = longestLeg(a)
 
 	b := mode.shortcuts()
 	b.Shots, b.Counters, b.Structures, b.Clock = &p.shots, &p.counters, p.structures, p.clock
@@ -106,24 +115,10 @@ func (w *Worker) begin(p *Planet, mode Mode) {
 	w.guns.Begin(b)
 }
 
-// legLength divides the steps that are left evenly among as few legs as will do.
-func (w *Worker) legLength(left int32, fighting bool, mode Mode) int32 {
-	if mode.Tier == Viewed {
-		return 1
-	}
-	if !fighting {
-		return left
-	}
-	longest := min(max(int32(longestStride/max(w.arena.Fastest, 1)), 1), longestLeg)
-	return left / ((left + longest - 1) / longest)
-}
-
 // leg simulates steps from the time now, and reports whether anything happened.
 func (w *Worker) leg(now fixed.Duration, steps int32, fighting, besieged bool) (busy bool) {
 	a, g := w.arena, w.guns
-	a.Survey()
 	g.Open(now, now+fixed.Duration(steps)*fixed.Step)
-	busy = w.crowd.collide(steps, g.Squares, w.planet.clock+int64(now.Steps()))
 	w.gravitate(g.Squares)
 	w.obey(now, steps)
 	if fighting {

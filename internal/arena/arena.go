@@ -34,6 +34,7 @@ type Force struct {
 type Wing struct {
 	Force      *Force
 	First, End int32
+	before     int32 // the number of ships in earlier wings
 }
 
 // Groups returns the first of the wing's groups, and the one after its last.
@@ -49,12 +50,15 @@ type Arena struct {
 	Classes []combat.Class
 	Sides   []combat.Side
 
-	Forces []Force
-	Wings  []Wing
-	Groups kernel.Boxes
-	Blocks kernel.Boxes
+	Factions []combat.Faction // that have ships here
+	Forces   []Force
+	Wings    []Wing
+	Groups   kernel.Boxes
+	Blocks   kernel.Boxes
 	// Fastest is the greatest pace of any ship.
 	Fastest fixed.Dist
+	// Kinds lists the classes that have ships.
+	Kinds []*combat.Class
 	// Special lists the ships that have a forcefield or gravity, or no hull left, in row order.
 	Special []int32
 	// Probes has scratch space for each worker of Each. Code outside Each uses the first.
@@ -63,7 +67,8 @@ type Arena struct {
 	traits   [256]traits
 	sorter   sorter
 	allWings []int32
-	source   []int32 // for each row, the one that it came from
+	sorted   bool
+	source   []int32 // if sorted, for each row the one that it came from
 	held     []int32
 	removed  []int32
 	runs     []run
@@ -121,11 +126,12 @@ func (a *Arena) Muster(f combat.Faction, ships int32, armed bool) {
 	}
 	a.Forces[i].Ships += ships
 	a.Forces[i].Armed = a.Forces[i].Armed || armed
-	a.sorter.forceOf[f] = uint8(i)
+	a.sorter.forceOf[f], a.Factions = uint8(i), append(a.Factions, f)
 }
 
-// Load lays out the ships, all of which have been mustered.
-func (a *Arena) Load(ships *Ships) {
+// Load lays out the ships, all of which have been mustered. Without sort they keep their order, if
+// that already has them team by team.
+func (a *Arena) Load(ships *Ships, sort bool) {
 	rows := a.layOut()
 	a.Extra = Resize(a.Extra, len(ships.Extra))
 	a.ExtraNames = ships.ExtraNames
@@ -139,18 +145,29 @@ func (a *Arena) Load(ships *Ships) {
 	for _, numbers := range [...]*[]int32{&r.Reach, &r.Target, &r.Span, &a.source} {
 		*numbers = Resize(*numbers, rows)
 	}
-	r.Pace, r.Fate, r.Due = Resize(r.Pace, rows), Resize(r.Fate, rows), Resize(r.Due, rows/GroupRows)
+	r.Pace, r.Fate = Resize(r.Pace, rows), Resize(r.Fate, rows)
+	r.Due, r.Arriving = Resize(r.Due, rows/GroupRows), Resize(r.Arriving, rows/GroupRows)
 	Empty(&a.Groups, rows/GroupRows)
 	Empty(&a.Blocks, rows/BlockRows)
 
-	a.sorter.sort(ships, a.Forces, a.source)
+	if a.sorted = sort || !a.sorter.grouped(ships, a.Forces); a.sorted {
+		a.sorter.sort(ships, a.Forces, a.source)
+	}
 	a.from = ships
 	a.Each(a.gatherJob)
-	a.Fastest, a.Special = 0, a.Special[:0]
+	a.Fastest, a.Kinds, a.Special = 0, a.Kinds[:0], a.Special[:0]
 	for i := range a.Probes {
 		p := &a.Probes[i]
-		a.Fastest, a.Special = max(a.Fastest, p.fastest), append(a.Special, p.special...)
-		p.fastest, p.special = 0, p.special[:0]
+		a.Special, p.special = append(a.Special, p.special...), p.special[:0]
+	}
+	for class := range a.Classes {
+		seen := false
+		for i := range a.Probes {
+			seen, a.Probes[i].seen[class] = seen || a.Probes[i].seen[class], false
+		}
+		if seen {
+			a.Fastest, a.Kinds = max(a.Fastest, a.traits[class].pace), append(a.Kinds, &a.Classes[class])
+		}
 	}
 	slices.Sort(a.Special)
 }
@@ -158,12 +175,14 @@ func (a *Arena) Load(ships *Ships) {
 // layOut gives each force its wings, and returns the number of rows.
 func (a *Arena) layOut() int {
 	a.Wings, a.allWings = a.Wings[:0], a.allWings[:0]
+	ships := int32(0)
 	for i := range a.Forces {
 		f := &a.Forces[i]
 		f.First = int32(len(a.Wings)) * WingRows
 		for first := f.First; first < f.First+f.Ships; first += WingRows {
 			a.allWings = append(a.allWings, int32(len(a.Wings)))
-			a.Wings = append(a.Wings, Wing{f, first, min(first+WingRows, f.First+f.Ships)})
+			a.Wings = append(a.Wings, Wing{f, first, min(first+WingRows, f.First+f.Ships), ships})
+			ships += min(WingRows, f.First+f.Ships-first)
 		}
 	}
 	for i := range a.Forces {
@@ -176,20 +195,22 @@ func (a *Arena) layOut() int {
 
 func (a *Arena) gatherWing(worker, wing int) {
 	w, p, r := a.Wings[wing], &a.Probes[worker], &a.Rows
-	a.apply(&job{kind: gather, rows: a.source[w.First:w.End], at: int(w.First)}, a.from)
+	if a.sorted {
+		a.apply(&job{kind: gather, rows: a.source[w.First:w.End], at: w.First}, a.from)
+	} else {
+		a.apply(&job{kind: transfer, run: run{w.before, w.before + w.End - w.First}, at: w.First}, a.from)
+	}
 	classes, hull := a.Class[w.First:w.End], a.Hull[w.First:w.End]
 	radius, pace, reach := r.Radius[w.First:w.End], r.Pace[w.First:w.End], r.Reach[w.First:w.End]
 	copy(r.Fate[w.First:], hull)
-	fastest := p.fastest
 	for i, class := range classes {
 		t := &a.traits[class]
 		radius[i], pace[i], reach[i] = t.radius, t.pace, t.reach
-		fastest = max(fastest, t.pace)
+		p.seen[class] = true
 		if t.special || hull[i] <= 0 {
 			p.special = append(p.special, w.First+int32(i))
 		}
 	}
-	p.fastest = fastest
 	for row := w.End; row%GroupRows != 0; row++ {
 		a.vacate(row)
 	}
@@ -242,6 +263,9 @@ func (a *Arena) Loaded(rows []int32) []int32 {
 	rows = Resize(rows, a.from.Len())
 	for _, w := range a.Wings {
 		for i, from := range a.source[w.First:w.End] {
+			if !a.sorted {
+				from = w.before + int32(i)
+			}
 			rows[from] = w.First + int32(i)
 		}
 	}
@@ -277,7 +301,7 @@ func (a *Arena) Store(elapsed fixed.Duration) (waiting bool) {
 		a.runs = append(a.runs, run{first, end})
 	}
 	a.from.apply(&job{kind: collect, runs: a.runs}, &a.Ships)
-	a.Forces, a.removed = a.Forces[:0], a.removed[:0]
+	a.Factions, a.Forces, a.removed = a.Factions[:0], a.Forces[:0], a.removed[:0]
 
 	ready, fuse, left := a.from.Ready, a.from.Fuse[:len(a.from.Ready)], fixed.Duration(0)
 	for i := range ready {

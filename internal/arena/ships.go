@@ -85,7 +85,8 @@ type job struct {
 	kind    jobKind
 	n       int
 	rows    []int32
-	at      int
+	run     run
+	at      int32
 	runs    []run
 	visitor *state.Visitor
 	uneven  string
@@ -98,6 +99,7 @@ const (
 	extend                  // add a row of zeros
 	mirror                  // have n rows in each column that from has
 	gather                  // copy from's rows to consecutive rows, beginning with at
+	transfer                // the same for a run of rows
 	collect                 // become the runs of from, end to end
 	describe                // tell the visitor
 	measure                 // name in uneven a column that has not n rows
@@ -126,7 +128,7 @@ func (s *Ships) apply(j *job, from *Ships) {
 
 func column[T state.Integer](j *job, name string, optional bool, to *[]T, from []T) {
 	if optional && len(from) == 0 && j.kind != describe {
-		if j.kind != gather { // which workers share
+		if j.kind != gather && j.kind != transfer { // which workers share
 			*to = (*to)[:0]
 		}
 		return
@@ -140,6 +142,8 @@ func column[T state.Integer](j *job, name string, optional bool, to *[]T, from [
 		*to = Resize(*to, j.n)
 	case gather:
 		gatherRows((*to)[j.at:], from, j.rows)
+	case transfer:
+		copy((*to)[j.at:], from[j.run.first:j.run.end])
 	case collect:
 		*to = (*to)[:0]
 		for _, r := range j.runs {

@@ -90,3 +90,17 @@ func starts(counts []int32, next int32) {
 		next += n
 	}
 }
+
+// grouped reports whether the ships are in the order of their forces.
+func (s *sorter) grouped(ships *Ships, forces []Force) bool {
+	factions := ships.Faction
+	for i, f := range forces {
+		for _, faction := range factions[:f.Ships] {
+			if s.forceOf[faction] != uint8(i) {
+				return false
+			}
+		}
+		factions = factions[f.Ships:]
+	}
+	return true
+}

@@ -3,14 +3,13 @@ package arena
 import (
 	"slices"
 
-	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/internal/kernel"
 )
 
 // Probe is one worker's scratch space. A list that a query returns lasts until the next query.
 type Probe struct {
 	blocks, groups, rows []int32
-	fastest              fixed.Dist
+	seen                 [256]bool // by class
 	special              []int32
 	_                    [64]byte // keeps workers off each other's cache lines
 }

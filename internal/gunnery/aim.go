@@ -1,6 +1,8 @@
 package gunnery
 
 import (
+	"math"
+
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/internal/arena"
 	"github.com/starstep-engine/starstep/internal/kernel"
@@ -9,8 +11,8 @@ import (
 // A squad is neighbouring ships that share one shortlist of targets, from which each takes its
 // nearest. A squad's radius is at most tightSquad, plus its distance from the enemy over squadRatio.
 const (
-	tightSquad = 16 * int32(fixed.Unit/kernel.Quarter)
-	squadRatio = 4
+	tightSquad = 24 * int32(fixed.Unit/kernel.Quarter)
+	squadRatio = 3
 )
 
 // scout searches for the targets of one force.
@@ -22,7 +24,8 @@ type scout struct {
 	// ship, the hint, bounds the next search tightly.
 	course kernel.Course
 	hint   int32
-	none   bool // no enemy ship is worth a shot
+	origin kernel.Spot // of that search, or Gone
+	none   bool        // no enemy ship is worth a shot
 	moved  bool
 	_      [64]byte // keeps workers off each other's cache lines
 }
@@ -47,7 +50,9 @@ func (g *Guns) Aim(besieged bool) (moved bool) {
 func (g *Guns) aimWing(worker, wing int) {
 	w, s := g.a.Wings[wing], &g.scouts[worker]
 	first, end := w.Groups()
-	clear(g.a.Rows.Due[first:end])
+	clear(g.a.Rows.Due[first:][:arena.WingRows/arena.GroupRows])
+	clear(g.a.Rows.Arriving[first:][:arena.WingRows/arena.GroupRows])
+	clear(g.a.Rows.Span[w.First:w.End])
 	if !w.Force.Armed {
 		return
 	}
@@ -58,8 +63,9 @@ func (g *Guns) aimWing(worker, wing int) {
 }
 
 func (s *scout) join(f *arena.Force) {
-	s.force, s.hint, s.none = f, kernel.NoTarget, false
+	s.force, s.hint, s.origin, s.none = f, kernel.NoTarget, kernel.Gone, false
 	s.course.Steps, s.course.Until = (s.g.until - s.g.now).Steps(), s.g.until
+	s.course.Lead = s.g.a.Fastest * fixed.Dist(s.course.Steps)
 }
 
 // squad steers the groups from first up to end, which fill the box, as one squad or as several.
@@ -111,7 +117,7 @@ func (s *scout) face(centre, enemy kernel.Spot, radius int32) {
 	if !s.g.Squares {
 		return
 	}
-	if distance := int32(fixed.Sqrt(uint64(centre.DistSq(enemy)))); distance > radius*squadRatio {
+	if distance := kernel.Root(centre.DistSq(enemy)); distance > radius*squadRatio {
 		scale := kernel.FacingLength << 15 / distance
 		s.course.Facing = kernel.Join((enemy.X()-centre.X())*scale/(1<<15), (enemy.Y()-centre.Y())*scale/(1<<15))
 	}
@@ -124,11 +130,28 @@ func (s *scout) scatter(group int32) {
 	for lane := range int32(kernel.Lanes) {
 		list.Rows[lane], list.Spots[lane] = kernel.NoTarget, kernel.Gone
 		if row := group*kernel.Lanes + lane; rows.Reach[row] >= 0 {
-			nearest := s.search(rows.Spots[row], 0)
-			list.Rows[lane], list.Spots[lane] = s.course.Targets.Rows[nearest], s.course.Targets.Spots[nearest]
+			list.Rows[lane], list.Spots[lane], _ = s.pick(rows.Spots[row])
 		}
 	}
-	s.course.Targets, s.course.Facing = list, 0
+	s.course.Targets, s.course.Facing, s.origin = list, 0, kernel.Gone
+}
+
+// pick returns a near target for one ship, its spot and its squared distance. The last shortlist
+// serves again if the ship could be in the same squad, and its nearest ship is still worth a shot.
+func (s *scout) pick(from kernel.Spot) (target int32, to kernel.Spot, distSq int32) {
+	marks, list := s.g.a.Rows.Marks, &s.course.Targets
+	if s.origin == kernel.Gone || s.hint < 0 || s.g.siege.on || !compact(from.SquareDist(s.origin), s.origin, marks[s.hint]) || marks[s.hint] == kernel.Gone {
+		nearest := s.search(from, tightSquad)
+		return list.Rows[nearest], list.Spots[nearest], from.DistSq(list.Spots[nearest])
+	}
+	best := int64(math.MaxInt64)
+	for _, row := range &list.Rows {
+		if row < 0 {
+			row = s.hint
+		}
+		best = min(best, int64(from.DistSq(marks[row]))<<32|int64(row))
+	}
+	return int32(best), marks[int32(best)], int32(best >> 32)
 }
 
 // guess returns an enemy ship that is probably near, or Gone.
@@ -164,7 +187,7 @@ func (s *scout) search(from kernel.Spot, radius int32) (nearest int) {
 		groups = a.GroupsNear(s.probe, s.force.Foes, from, int32(limit))
 	}
 	nearest = a.Kernels.Closest(a.Rows.Marks, groups, from, list)
-	s.hint = list.Rows[nearest]
+	s.hint, s.origin = list.Rows[nearest], from
 	s.none = s.hint < 0
 	if s.g.siege.on {
 		return s.g.siege.offer(list, nearest, from, s.force.Team)

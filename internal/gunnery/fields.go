@@ -15,7 +15,6 @@ type field struct {
 	row      int32
 	reach    int32
 	strength fixed.Amount
-	spare    fixed.Amount // in the forecast
 	team     combat.Team
 }
 
@@ -25,7 +24,7 @@ type fields struct {
 	boxes  kernel.Boxes // of those that are up in this leg
 	groups []int32      // 0, 1, 2 and so on
 	teams  [256]struct{ first, end int32 }
-	up     bool // whether any is
+	bare   []bool // by row: known to be under no forcefield that is up, in this leg
 	found  []int32
 }
 
@@ -50,44 +49,41 @@ func (f *fields) find(a *arena.Arena) {
 			f.groups = append(f.groups, int32(len(f.groups)))
 		}
 		span.end = int32(len(f.groups))
-		f.list = append(f.list, field{row, kernel.Length(c.Field), c.FieldStrength, c.FieldStrength - a.Drain[row], team})
+		f.list = append(f.list, field{row, kernel.Length(c.Field), c.FieldStrength, team})
 	}
 }
 
 func (f *fields) place(a *arena.Arena) {
 	arena.Empty(&f.boxes, len(f.groups)*kernel.Lanes)
-	f.up = false
+	f.bare = arena.Resize(f.bare, a.Len())
+	clear(f.bare)
 	for i, one := range f.list {
 		if one.strength > 0 && a.Drain[one.row] < one.strength && a.Present(one.row) {
 			box := kernel.BoxAround(a.Rows.Spots[one.row], one.reach)
-			f.boxes.Lo[i], f.boxes.Hi[i], f.up = box.Lo, box.Hi, true
+			f.boxes.Lo[i], f.boxes.Hi[i] = box.Lo, box.Hi
 		}
 	}
 }
 
-// absorb drains a team's forcefields over a spot, and returns the damage that gets through.
-func (g *Guns) absorb(team combat.Team, at kernel.Spot, damage fixed.Amount, books book) fixed.Amount {
+// absorb drains a team's forcefields over a spot, and returns the damage that gets through, and
+// whether the spot is bare of any forcefield that is up.
+func (g *Guns) absorb(team combat.Team, at kernel.Spot, damage fixed.Amount) (through fixed.Amount, bare bool) {
 	a, f := g.a, &g.fields
+	bare = true
 	span := f.teams[team]
 	for _, i := range a.Select(&f.boxes, f.groups[span.first:span.end], kernel.Box{Lo: at, Hi: at}, 0, &f.found) {
 		one := &f.list[i]
-		if at.DistSq(a.Rows.Spots[one.row]) > one.reach*one.reach {
+		if at.DistSq(a.Rows.Spots[one.row]) > one.reach*one.reach || a.Drain[one.row] == one.strength {
 			continue
 		}
-		taken := min(damage, one.spare)
-		if books&realBook != 0 {
-			taken = min(damage, one.strength-a.Drain[one.row])
-			a.Drain[one.row] += taken
-		}
-		if books&forecastBook != 0 {
-			one.spare = max(one.spare-taken, 0)
-		}
-		one.spare = min(one.spare, one.strength-a.Drain[one.row])
+		bare = false
+		taken := min(damage, one.strength-a.Drain[one.row])
+		a.Drain[one.row] += taken
 		if damage -= taken; damage == 0 {
 			break
 		}
 	}
-	return damage
+	return damage, bare
 }
 
 // Recharge fills the forcefields for a leg of peace. It reports whether any needed it.

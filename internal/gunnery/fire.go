@@ -1,6 +1,7 @@
 package gunnery
 
 import (
+	"encoding/binary"
 	"math/bits"
 
 	"github.com/starstep-engine/starstep/combat"
@@ -19,16 +20,11 @@ func (g *Guns) Fire() (fired bool) {
 		w := a.Wings[(start+i)%len(a.Wings)]
 		g.scouts[0].join(w.Force)
 		first, end := w.Groups()
-		for ; first < end; first += 8 {
-			var due uint64
-			for i, lanes := range a.Rows.Due[first:min(first+8, end)] {
-				due |= uint64(lanes) << (i * kernel.Lanes & 63)
-			}
-			for ; due != 0; due &= due - 1 {
-				row := int32(first*kernel.Lanes + bits.TrailingZeros64(due))
-				g.volley(row, a.Rows.Target[row], a.Rows.Span[row], g.now)
-				fired = true
-			}
+		for ; first < end; first += kernel.Lanes {
+			row := int32(first * kernel.Lanes)
+			due := binary.LittleEndian.Uint64(a.Rows.Due[first:]) | g.arrive(row, binary.LittleEndian.Uint64(a.Rows.Arriving[first:]))
+			fired = fired || due != 0
+			g.volleys(row, due)
 		}
 	}
 	return fired
@@ -37,112 +33,91 @@ func (g *Guns) Fire() (fired bool) {
 // FireAt fires the weapon of a ship that has chosen its own target, a row or else a part, and that
 // has it in range from the time free on.
 func (g *Guns) FireAt(row, target int32, part combat.Part, free fixed.Duration) {
-	to := kernel.SpotAt(part.Pos)
+	a, to := g.a, kernel.SpotAt(part.Pos)
 	if target == kernel.NoTarget {
 		target = g.siege.add(part)
 	} else {
-		to = g.a.Rows.Spots[target]
+		to = a.Rows.Spots[target]
 	}
-	g.scouts[0].join(g.a.ForceOf(row))
-	span := int32(fixed.Sqrt(uint64(kernel.SpotAt(g.a.Pos(row)).DistSq(to))))
-	g.volley(row, target, min(span, g.a.FullReach(row)), free)
+	g.scouts[0].join(a.ForceOf(row))
+	span := kernel.Root(kernel.SpotAt(a.Pos(row)).DistSq(to))
+	a.Rows.Target[row], a.Rows.Span[row], a.Ready[row] = target, min(span, a.FullReach(row)), max(a.Ready[row], free)
+	g.volleys(row, 1)
 }
 
-// volley fires one ship's weapon as often as the leg has time for. The ship was span from its
-// target at the time free, and has been moved into range.
-func (g *Guns) volley(row, target, span int32, free fixed.Duration) {
+// volleys fires the weapons of the rows from first on whose bits are set, each as often as the leg
+// has time for. Each ship was its span from its target when the leg began, and has been moved into range.
+func (g *Guns) volleys(first int32, due uint64) {
 	a := g.a
-	w, until := &g.weapons[a.Class[row]], g.until
-	if a.Hull[row] <= 0 {
-		until = min(until, a.Fuse[row])
-	}
-	if span > w.reach {
-		free += g.timeToCover(row, span-w.reach)
-	}
-	for at := max(a.Ready[row], free); at < until; at += w.reload {
-		if !g.worthShooting(target) {
-			var to kernel.Spot
-			if target, to, span = g.retarget(row); target == kernel.NoTarget {
-				return
-			}
-			if span > w.reach {
-				if at = max(at, free+g.timeToCover(row, span-w.reach)); at >= until {
-					return
+	hulls, fates := a.Hull, a.Rows.Fate[:len(a.Hull)]
+	for ; due != 0; due &= due - 1 {
+		row := first + int32(bits.TrailingZeros64(due))
+		w, target, span := &g.weapons[a.Class[row]], a.Rows.Target[row], a.Rows.Span[row]
+		fired, until := fixed.Duration(-1), g.until
+		if hulls[row] <= 0 {
+			until = min(until, a.Fuse[row])
+		}
+		for at := max(a.Ready[row], g.now); at < until; at += w.reload {
+			if target < 0 || fates[target] <= 0 {
+				// The ship is free to move on from the time that it arrived, or last fired.
+				free, wait := fired, fixed.Duration(0)
+				if free < 0 {
+					free = min(at, g.now+g.timeToCover(row, span-w.reach))
 				}
-				a.Place(row, a.Pos(row).Toward(to.Pos(), fixed.Dist(span-w.reach)*kernel.Quarter))
+				if target, span, wait = g.retarget(row, target, span, until-free); target == kernel.NoTarget {
+					break
+				}
+				at = max(at, free+wait)
 			}
+			fired, a.Ready[row] = at, at+w.reload
+			faction := a.Faction[row]
+			var roll uint32
+			if g.Quality[g.player[faction]&1] {
+				roll = g.QualityDice.Uint32()
+			} else {
+				roll = g.FastDice.Uint32()
+			}
+			var hits fixed.Amount
+			if fixed.Fraction(roll>>16) < w.accuracy {
+				hits = 1
+			}
+			flight := fixed.Duration(min(int64(min(span, w.reach))*w.slowness>>16, int64(longestFlight)))
+
+			// Most shots in the background are plain: they hit at once, and leave a ship without a
+			// forcefield alive. This does for them what shoot would.
+			if target >= 0 && g.plain[faction] && w.blast == 0 && g.fields.bare[target] && fates[target] > w.damage {
+				damage := w.damage * hits
+				hulls[target] -= damage
+				fates[target] -= damage
+				a.Fuse[target] = max(a.Fuse[target], max(at+flight, g.until)*fixed.Duration(hits))
+				g.Lost[a.Faction[target]] += int64(damage)
+				g.Counters.ShotsHit += int64(hits)
+				continue
+			}
+			g.shoot(row, target, kind(hits), at, flight)
 		}
-		g.shoot(row, target, min(span, w.reach), at)
-		free, a.Ready[row] = at, at+w.reload
 	}
 }
 
-// timeToCover returns how long a ship takes to move a length, or a time past the end of any run.
+// timeToCover returns how long a ship takes to move a length.
 func (g *Guns) timeToCover(row, length int32) fixed.Duration {
-	const never = 10 * fixed.Second
-	pace := g.a.Rows.Pace[row]
-	if pace == 0 {
-		return never
+	return timeFor(length*int32(kernel.Quarter), int32(g.a.Rows.Pace[row]))
+}
+
+// retarget checks a target that is a part or has been dealt with. It returns the target to fire at,
+// if the ship can reach one in less than the time left, and how long moving it there took.
+func (g *Guns) retarget(row, old, oldSpan int32, left fixed.Duration) (target, span int32, wait fixed.Duration) {
+	if old < 0 && g.siege.worthShooting(old) {
+		return old, oldSpan, 0
 	}
-	return min(fixed.Duration(length*int32(kernel.Quarter)*int32(fixed.Step)/int32(pace)), never)
-}
-
-func (g *Guns) worthShooting(target int32) bool {
-	if target >= 0 {
-		return g.a.Rows.Fate[target] > 0
-	}
-	return g.siege.worthShooting(target)
-}
-
-// retarget finds the nearest target of a ship whose own has been dealt with.
-func (g *Guns) retarget(row int32) (target int32, to kernel.Spot, span int32) {
-	s, from := &g.scouts[0], kernel.SpotAt(g.a.Pos(row))
-	nearest := s.search(from, 0)
-	target, to = s.course.Targets.Rows[nearest], s.course.Targets.Spots[nearest]
-	return target, to, int32(fixed.Sqrt(uint64(from.DistSq(to))))
-}
-
-// shoot fires one shot over a span, at a time within the leg.
-func (g *Guns) shoot(row, target, span int32, at fixed.Duration) {
 	a := g.a
-	s := shot{class: a.Class[row], faction: a.Faction[row], target: target}
-	w, mine := &g.weapons[s.class], g.player[s.faction]&1
-	var theirs uint8
-	if target >= 0 {
-		s.to, theirs = a.Rows.Spots[target], g.player[a.Faction[target]]&1
-	} else {
-		part := g.siege.part(target)
-		s.target, s.part, s.to, theirs = kernel.NoTarget, part.ID, kernel.SpotAt(part.Pos), g.playerTeam[part.Team]&1
-	}
-	if g.Quality[mine] {
-		s.hits = rng.Chance(g.QualityDice, w.accuracy)
-	} else {
-		s.hits = rng.Chance(g.FastDice, w.accuracy)
-	}
-	flight := fixed.Duration(min(int64(span)*w.slowness>>16, int64(longestFlight)))
-	s.lands = at + flight
-	if g.Events != nil {
-		g.report(combat.EventShot, row, s.to)
-	}
-
-	if g.Flies[mine][theirs] {
-		g.Counters.ShotsSpawned++
-		if s.lands >= g.until {
-			g.Shots.add(&s, kernel.SpotAt(a.Pos(row)), flight)
-			g.strike(&s, forecastBook)
-			return
+	from, reach := kernel.SpotAt(a.Pos(row)), a.FullReach(row)
+	target, to, distSq := g.scouts[0].pick(from)
+	if span = kernel.Root(distSq); span > reach && target != kernel.NoTarget {
+		if wait = g.timeToCover(row, span-reach); wait >= left {
+			return kernel.NoTarget, 0, 0
 		}
-	} else if g.Leaving != nil && target >= 0 && g.Leaving.Before(target, s.lands-g.now) {
-		s.target = kernel.NoTarget
+		g.shift(row, from, to, span, fixed.Dist(span-reach)*kernel.Quarter)
 	}
-	// A fuse that ran out within this leg would silence only the ships that have yet to fire.
-	s.lands = max(s.lands, g.until)
-	g.strike(&s, realBook|forecastBook)
-}
-
-// Leaving knows which ships are about to enter a wormhole. A shot that would not have caught one
-// doesn't hit it at once either.
-type Leaving interface {
-	// Before reports whether a ship will have left before that much of the leg has passed.
-	Before(row int32, t fixed.Duration) bool
+	return target, span, wait
 }

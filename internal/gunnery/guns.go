@@ -1,11 +1,12 @@
 // Package gunnery fights the battle in an arena: it picks targets, fires, flies shots, and shares
 // out their damage among forcefields, ships and parts.
 //
-// Every tier goes through the same code, and keeps two books. The real one holds each ship's hull.
-// The forecast holds the hull that it will have when all shots in flight have landed, and is what
-// ships choose their targets by. A shot that flies enters the forecast when it is fired and the real
-// book when it lands. One that hits at once enters both, and sets its target's fuse to the time
-// that it would have landed. So the same shots are fired, and ships die at the same times.
+// What a shot will do is settled when it is fired, by the same code on every tier: whether it hits,
+// whom its blast catches, what forcefields absorb, and when it lands. That damage comes off each
+// victim's fate at once, and ships choose their targets by fate, so no shot is wasted on a ship that
+// others will finish. The tiers differ only in when the hull follows. A shot that flies takes it on
+// landing. One that hits at once takes it now, and sets the victim's fuse to the time that it would
+// have landed. Either way the same shots are fired, and the same ships die at the same times.
 package gunnery
 
 import (
@@ -48,13 +49,19 @@ type Guns struct {
 	player     [256]uint8     // 1 for a faction that a player has
 	playerTeam [256]uint8     // 1 for a team that has a player
 
-	scouts   []scout
-	fields   fields
-	siege    siege
-	dying    []int32
-	rows     []int32
-	forecast bool // whether the shots in flight are in the forecast yet
-	aimJob   func(worker, wing int)
+	plain [256]bool // by faction: its shots all hit at once, and nothing needs to know of each
+
+	// The shot under way, from shoot to send.
+	shot  shot
+	flies bool
+
+	scouts []scout
+	fields fields
+	siege  siege
+	flying []shot
+	dying  []int32
+	rows   []int32
+	aimJob func(worker, wing int)
 }
 
 // weapon is the part of a class that firing uses, with lengths in quarters.
@@ -99,7 +106,8 @@ func (g *Guns) Use() {
 
 // Begin starts a battle among the ships that the arena has just loaded.
 func (g *Guns) Begin(b Battle) {
-	g.Battle, g.forecast, g.dying = b, false, g.dying[:0]
+	factions := g.a.Factions
+	g.Battle, g.dying = b, g.dying[:0]
 	for _, row := range g.a.Special {
 		if g.a.Hull[row] <= 0 {
 			g.dying = append(g.dying, row)
@@ -107,14 +115,12 @@ func (g *Guns) Begin(b Battle) {
 	}
 	g.fields.find(g.a)
 	g.siege.begin()
-	if g.Shots.Len() > 0 {
-		g.rows = g.a.Loaded(g.rows)
-		for i, row := range g.Shots.Target {
-			if row >= 0 {
-				g.Shots.Target[i] = g.rows[row]
-			}
-		}
+	for _, f := range factions {
+		g.plain[f] = g.Events == nil && g.Leaving == nil && !slices.ContainsFunc(factions, func(enemy combat.Faction) bool {
+			return g.a.Sides[enemy].Team != g.a.Sides[f].Team && g.Flies[g.player[f]][g.player[enemy]]
+		})
 	}
+	g.unpack()
 }
 
 // Open starts the leg from now to until, once the arena is surveyed, and lands the shots that are
@@ -140,23 +146,6 @@ func (g *Guns) Bury(dead []int32) []int32 {
 		return true
 	})
 	return dead
-}
-
-// End finishes the battle, once the arena has stored its ships.
-func (g *Guns) End(elapsed fixed.Duration) {
-	if s := g.Shots; s.Len() > 0 {
-		g.rows = g.a.Stored(g.rows)
-		for i, row := range s.Target {
-			s.Left[i] -= elapsed
-			if row >= 0 {
-				s.To[i], s.Target[i] = kernel.SpotAt(g.a.Pos(row)), kernel.NoTarget
-				if g.a.Present(row) {
-					s.Target[i] = g.rows[row]
-				}
-			}
-		}
-	}
-	g.Battle = Battle{}
 }
 
 // report tells a watcher what a ship did.

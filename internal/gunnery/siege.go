@@ -1,8 +1,6 @@
 package gunnery
 
 import (
-	"math/bits"
-
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/internal/arena"
@@ -11,14 +9,11 @@ import (
 
 // siege brings the planet's parts into the battle. As a target, parts[i] has the row firstPart-i.
 type siege struct {
-	g     *Guns
-	on    bool
-	parts []combat.Part
-	owed  map[combat.PartID]fixed.Amount // the forecast: damage in flight
-
-	// The blast under way, for inBlast.
-	shot  shot
-	books book
+	g      *Guns
+	on     bool
+	parts  []combat.Part
+	owed   map[combat.PartID]fixed.Amount // the damage in flight
+	struck combat.PartID                  // by the shot whose blast is under way
 
 	// Made once, so that a run allocates nothing.
 	usable  func(combat.Part) bool
@@ -31,9 +26,9 @@ func (s *siege) init(g *Guns) {
 	s.g, s.owed = g, map[combat.PartID]fixed.Amount{}
 	s.usable = func(p combat.Part) bool { return p.Health > s.owed[p.ID] }
 	s.inBlast = func(p combat.Part) {
-		at, to, radius := kernel.SpotAt(p.Pos), s.shot.to, g.weapons[s.shot.class].blast
-		if p.ID != s.shot.part && (g.Squares || to.DistSq(at) <= radius*radius) {
-			s.hurt(p, &s.shot, s.books)
+		radius := g.weapons[g.shot.class].blast
+		if p.ID != s.struck && s.usable(p) && (g.Squares || g.shot.to.DistSq(kernel.SpotAt(p.Pos)) <= radius*radius) {
+			s.settle(p)
 		}
 	}
 }
@@ -50,11 +45,9 @@ func (s *siege) part(target int32) combat.Part { return s.parts[firstPart-target
 // offer puts on a shortlist the part nearest to a spot, if no ship is nearer, and returns the place
 // of the nearest target.
 func (s *siege) offer(list *kernel.Shortlist, nearest int, from kernel.Spot, team combat.Team) int {
-	// A power of two above the root rules out a far base as well as the root would, at less cost.
-	toShip := from.DistSq(list.Spots[nearest])
-	within := kernel.Quarter << ((bits.Len32(uint32(toShip)) + 1) / 2)
+	within := fixed.Dist(kernel.Root(from.DistSq(list.Spots[nearest]))) * kernel.Quarter
 	part, ok := s.g.Structures.Nearest(from.Pos(), within, team, s.usable)
-	if !ok || from.DistSq(kernel.SpotAt(part.Pos)) > toShip {
+	if !ok {
 		return nearest
 	}
 	furthest := 0
@@ -72,39 +65,36 @@ func (s *siege) worthShooting(target int32) bool {
 	return ok && s.usable(part)
 }
 
-// strike enters a shot's damage to the part that it was fired at, and reports whether that stood.
-func (s *siege) strike(one *shot, books book) bool {
-	if s.g.Structures == nil {
-		return false
+// settle works out what the shot under way does to one part, and sends that.
+func (s *siege) settle(p combat.Part) {
+	one := &s.g.shot
+	one.target, one.part, one.damage = kernel.NoTarget, p.ID, 0
+	if one.kind != miss {
+		damage, _ := s.g.absorb(p.Team, kernel.SpotAt(p.Pos), s.g.weapons[one.class].damage)
+		one.damage = min(damage, p.Health)
+		s.owed[p.ID] += one.damage
 	}
-	part, ok := s.g.Structures.Part(one.part)
-	if ok {
-		s.hurt(part, one, books)
-	}
-	return ok
+	s.g.send()
 }
 
-// blast enters a blast's damage to the parts around the one that it was fired at.
-func (s *siege) blast(one *shot, team combat.Team, books book) {
-	reach := s.g.weapons[one.class].blast
+// blast settles the shot under way for the parts around the one that it struck, if any.
+func (s *siege) blast(struck combat.PartID, team combat.Team) {
+	reach := s.g.weapons[s.g.shot.class].blast
 	if s.g.Squares {
 		reach = arena.HalfSide(reach)
 	}
-	s.shot, s.books = *one, books
-	s.g.Structures.Around(one.to.Pos(), fixed.Dist(reach)*kernel.Quarter, team, s.inBlast)
+	s.struck = struck
+	s.g.Structures.Around(s.g.shot.to.Pos(), fixed.Dist(reach)*kernel.Quarter, team, s.inBlast)
 }
 
-func (s *siege) hurt(p combat.Part, one *shot, books book) {
-	damage := s.g.absorb(p.Team, kernel.SpotAt(p.Pos), s.g.weapons[one.class].damage, books)
-	if damage == 0 {
-		return
+// strike takes a shot's damage off its part, and reports whether that still stood.
+func (s *siege) strike(one *shot) (stood bool) {
+	if s.g.Structures == nil {
+		return false
 	}
-	if books == forecastBook {
-		s.owed[p.ID] = min(s.owed[p.ID]+damage, combat.MaxAmount)
-		return
+	s.owed[one.part] -= one.damage
+	if _, stood = s.g.Structures.Part(one.part); stood && one.damage > 0 {
+		s.g.Structures.Damage(one.part, one.damage)
 	}
-	if owed := s.owed[p.ID]; books == realBook && owed > 0 {
-		s.owed[p.ID] = max(owed-damage, 0)
-	}
-	s.g.Structures.Damage(p.ID, damage)
+	return stood
 }

@@ -6,78 +6,114 @@ import (
 	"github.com/starstep-engine/starstep/internal/kernel"
 )
 
-// book says where damage is entered; see the package's overview.
-type book uint8
+// Leaving knows which ships are about to enter a wormhole. A shot that would not have caught one
+// doesn't hit it at once either.
+type Leaving interface {
+	// Before reports whether a ship will have left before that much of the leg has passed.
+	Before(row int32, t fixed.Duration) bool
+}
 
-const (
-	realBook book = 1 << iota
-	forecastBook
-)
+// shoot settles a shot that a ship fires at a time in the leg, and sends it off.
+func (g *Guns) shoot(row, target int32, k kind, at, flight fixed.Duration) {
+	a, s := g.a, &g.shot
+	*s = shot{kind: k, target: target, lands: at + flight, flight: flight, class: a.Class[row], faction: a.Faction[row]}
+	var part combat.Part
+	var theirs uint8
+	if target >= 0 {
+		s.to, theirs = a.Rows.Spots[target], g.player[a.Faction[target]]
+	} else {
+		part = g.siege.part(target)
+		s.to, theirs = kernel.SpotAt(part.Pos), g.playerTeam[part.Team]
+	}
+	if g.flies = g.Flies[g.player[s.faction]&1][theirs&1]; g.flies {
+		g.Counters.ShotsSpawned++
+		s.from = kernel.SpotAt(a.Pos(row))
+	}
+	if g.Events != nil {
+		g.report(combat.EventShot, row, s.to)
+	}
+	if target >= 0 {
+		g.settle(target)
+	} else {
+		g.siege.settle(part)
+	}
 
-// strike enters a shot's damage in the books.
-func (g *Guns) strike(s *shot, books book) {
-	if !s.hits {
+	if blast := g.weapons[s.class].blast; blast > 0 && k == hit {
+		s.kind = splash
+		force := a.ForceOf(row)
+		for _, victim := range a.Within(force.Foes, s.to, blast, g.Squares) {
+			if victim != target && a.Rows.Fate[victim] > 0 {
+				g.settle(victim)
+			}
+		}
+		if g.Structures != nil {
+			g.siege.blast(part.ID, force.Team)
+		}
+	}
+}
+
+// settle works out what the shot under way does to one ship, and sends that.
+func (g *Guns) settle(victim int32) {
+	a, s := g.a, &g.shot
+	s.target, s.part, s.damage = victim, 0, 0
+	if s.kind != miss {
+		damage := g.weapons[s.class].damage
+		if !g.fields.bare[victim] {
+			damage, g.fields.bare[victim] = g.absorb(a.ForceOf(victim).Team, a.Rows.Spots[victim], damage)
+		}
+		s.damage = min(damage, a.Rows.Fate[victim])
+		if a.Rows.Fate[victim] -= s.damage; a.Rows.Fate[victim] == 0 {
+			a.Rows.Marks[victim] = kernel.Gone
+		}
+	}
+	g.send()
+}
+
+// send puts the shot under way in flight, or strikes with it now.
+func (g *Guns) send() {
+	s := g.shot
+	if g.flies && s.lands >= g.until {
+		g.flying = append(g.flying, s)
 		return
 	}
-	w, found := &g.weapons[s.class], s.target >= 0
-	if s.part != 0 {
-		found = g.siege.strike(s, books)
+	if g.Leaving != nil && s.target >= 0 && s.lands >= g.until && g.Leaving.Before(s.target, s.lands-g.now) {
+		return
 	}
-	if w.blast > 0 {
-		g.blast(s, books)
-	} else if s.target >= 0 {
-		g.hurt(s.target, w.damage, s.lands, books)
+	// A fuse that ran out within this leg would silence only the ships that have yet to fire.
+	s.lands = max(s.lands, g.until)
+	g.strike(&s)
+}
+
+// strike takes a shot's damage off its target's hull.
+func (g *Guns) strike(s *shot) {
+	if s.kind == miss {
+		return
 	}
-	if books&realBook == 0 {
+	a, row := g.a, s.target
+	found := row >= 0 && a.Present(row)
+	if found {
+		if damage := min(s.damage, a.Hull[row]); damage > 0 {
+			a.Hull[row] -= damage
+			a.Fuse[row] = max(a.Fuse[row], s.lands)
+			g.Lost[a.Faction[row]] += int64(damage)
+			if a.Hull[row] == 0 {
+				g.dying = append(g.dying, row)
+			}
+		}
+	} else if s.part != 0 {
+		found = g.siege.strike(s)
+	}
+	if s.kind == splash {
 		return
 	}
 	if found {
 		g.Counters.ShotsHit++
 	}
-	if g.Events != nil && (found || w.blast > 0) {
+	if blast := g.weapons[s.class].blast > 0; g.Events != nil && (found || blast) {
 		e := combat.Event{Kind: combat.EventHit, Pos: s.to.Pos(), Faction: s.faction, Class: s.class}
-		if w.blast > 0 {
+		if blast {
 			e.Kind = combat.EventBlast
 		}
 		g.emit(e)
-	}
-}
-
-func (g *Guns) blast(s *shot, books book) {
-	w, team := &g.weapons[s.class], g.a.Sides[s.faction].Team
-	for _, row := range g.a.Within(g.a.FoesOf(team), s.to, w.blast, g.Squares) {
-		g.hurt(row, w.damage, s.lands, books)
-	}
-	if g.Structures != nil {
-		g.siege.blast(s, team, books)
-	}
-}
-
-// hurt enters damage to one ship, which reaches it at the time lands.
-func (g *Guns) hurt(row int32, damage fixed.Amount, lands fixed.Duration, books book) {
-	a := g.a
-	hull, fate := a.Hull[row], a.Rows.Fate[row]
-	if hull <= 0 {
-		return
-	}
-	if g.fields.up {
-		if damage = g.absorb(a.ForceOf(row).Team, a.Rows.Spots[row], damage, books); damage == 0 {
-			return
-		}
-	}
-	if books&forecastBook != 0 {
-		fate = max(fate-damage, 0)
-	}
-	if books&realBook != 0 {
-		damage = min(damage, hull)
-		hull -= damage
-		a.Hull[row], a.Fuse[row] = hull, max(a.Fuse[row], lands)
-		g.Lost[a.Faction[row]] += int64(damage)
-		if hull == 0 {
-			g.dying = append(g.dying, row)
-		}
-	}
-	if a.Rows.Fate[row] = min(fate, hull); a.Rows.Fate[row] == 0 {
-		a.Rows.Marks[row] = kernel.Gone
 	}
 }

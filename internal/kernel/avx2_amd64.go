@@ -2,8 +2,6 @@ package kernel
 
 import (
 	"golang.org/x/sys/cpu"
-
-	"github.com/starstep-engine/starstep/fixed"
 )
 
 func hasVector() bool { return cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT }
@@ -36,4 +34,4 @@ func closestAVX2(marks []Spot, groups []int32, from Spot, list *Shortlist) int
 func steerAVX2(r *Rows, first, end int, c *Course) bool
 
 //go:noescape
-func shoveAVX2(r *Rows, group int, near []int32, rate fixed.Dist, square bool) (moved, stacked uint8)
+func shoveAVX2(r *Rows, group int, near []int32, square bool) (moved, stacked uint8)

@@ -12,6 +12,7 @@ CONST(far, const_Far)
 CONST(edge, const_Edge)
 CONST(toSpot, 0x100020)     // centre*Quarter + Quarter/2
 CONST(one, 1)
+CONST(halfQuarter, 32)
 CONST(aboveLane, 0xfffffff8)
 CONST(round11, 0x400)
 CONST(round12, 0x800)
@@ -225,6 +226,9 @@ TEXT ·steerAVX2(SB), NOSPLIT, $0-33
 	VPBROADCASTD (Shortlist_Spots+4*place)(SI), Y2; VPBROADCASTD lanes<>+4*place(SB), Y3; \
 	VPSUBSW Y2, Y0, Y2; VPMADDWD Y2, Y2, Y2; VPAND Y11, Y2, Y2; VPOR Y3, Y2, Y2; VPMINUD Y2, Y1, Y1
 
+// MARK stores a bit for each lane that is set in y and not in unless.
+#define MARK(unless, y, column) VPANDN y, unless, unless; VMOVMSKPS unless, BX; MOVQ (column)(DI), R8; MOVB BX, (R8)(CX*1)
+
 // MOVE adds offset*move/span to a column, given the inverse of span in Y3 and the move in Y4.
 #define MOVE(offset, column) \
 	VPMULLD Y3, offset, offset; SPLAT(round11, Y7); VPADDD Y7, offset, offset; VPSRAD $11, offset, offset; \
@@ -279,18 +283,19 @@ measured:
 	LOAD(Rows_Pace, Y5)
 	VPBROADCASTD Course_Steps(SI), Y1
 	VPMULLD      Y1, Y5, Y5 // stride
-	VPCMPGTD     Y5, Y4, Y1
-	VPOR         Y8, Y1, Y1
+	VPANDN       Y4, Y8, Y4
+	VPCMPGTD     Y14, Y4, Y7 // out of range
+	VPOR         Y7, Y8, Y1
 	LOAD(Rows_Ready, Y2)
 	VPBROADCASTD Course_Until(SI), Y6
 	VPCMPGTD     Y2, Y6, Y2
-	VPANDN       Y2, Y1, Y1
-	VMOVMSKPS    Y1, BX
-	MOVQ         Rows_Due(DI), R8
-	MOVB         BX, (R8)(CX*1)
+	MARK(Y1, Y2, Rows_Due)
+	VPBROADCASTD Course_Lead(SI), Y1
+	VPADDD       Y5, Y1, Y1
+	VPCMPGTD     Y1, Y4, Y1
+	MARK(Y1, Y7, Rows_Arriving)
 	VPMINSD      Y5, Y4, Y4
-	VPMAXSD      Y14, Y4, Y4
-	VPANDN       Y4, Y8, Y4 // move
+	VPAND        Y7, Y4, Y4 // move
 	VPOR         Y4, Y9, Y9
 
 	// A quotient of 2^23 is never near enough to the next integer to be rounded up to it.
@@ -314,7 +319,7 @@ test:
 	VZEROUPPER
 	RET
 
-// func shoveAVX2(r *Rows, group int, near []int32, rate fixed.Dist, square bool) (moved, stacked uint8)
+// func shoveAVX2(r *Rows, group int, near []int32, square bool) (moved, stacked uint8)
 TEXT ·shoveAVX2(SB), NOSPLIT, $0-50
 	MOVQ r+0(FP), DI
 	MOVQ group+8(FP), AX
@@ -330,7 +335,7 @@ TEXT ·shoveAVX2(SB), NOSPLIT, $0-50
 	VPXOR Y9, Y9, Y9 // minus the number of ships on the same spot
 	VBROADCASTI128 swapped<>(SB), Y12
 	VBROADCASTI128 bothLow<>(SB), Y13
-	CMPB square+44(FP), $0
+	CMPB square+40(FP), $0
 	JNE  squareTest
 	JMP  circleTest
 
@@ -384,8 +389,7 @@ apply:
 	VPADDW       Y1, Y0, Y0
 	VPSIGNW      Y8, Y0, Y0
 	VPAND        Y7, Y0, Y0
-	LEAQ         rate+40(FP), DX
-	VPBROADCASTD (DX), Y2
+	SPLAT(halfQuarter, Y2)
 	VPMADDWD     Y2, Y0, Y1
 	ADD(Y1, Rows_X)
 	VPSLLD       $16, Y2, Y2

@@ -47,7 +47,9 @@ type Rows struct {
 	// Written by Steer.
 	Target []int32 // from the shortlist, or NoTarget
 	Span   []int32 // the distance to it, before the move
-	Due    []uint8 // for each group, a bit for each row that may fire
+	// For each group, a bit for each ship that is in range with its weapon ready, and one for each
+	// that may come into range.
+	Due, Arriving []uint8
 }
 
 // NoTarget stands for a row where there is none.
@@ -66,6 +68,7 @@ type Course struct {
 	// and ranges are squares that are turned that way.
 	Facing Spot
 	Steps  int32          // how long the ships move for; no ship's stride may pass MaxStride
+	Lead   fixed.Dist     // how much nearer a target may come in that time
 	Until  fixed.Duration // a weapon that is ready before this is due
 }
 
@@ -125,11 +128,11 @@ func (k Set) Steer(r *Rows, first, end int, c *Course) bool {
 }
 
 // Shove pushes the ships of a group out of those in the rows near, which include the group's own.
-// A ship moves by rate for each quarter of overlap. Shove returns a bit for each ship that it
+// Of two ships, each goes half of the way. Shove returns a bit for each ship that it
 // moved, and one for each that shares its very spot with another and so has no way to be pushed.
-func (k Set) Shove(r *Rows, group int, near []int32, rate fixed.Dist, square bool) (moved, stacked uint8) {
+func (k Set) Shove(r *Rows, group int, near []int32, square bool) (moved, stacked uint8) {
 	if k.vector {
-		return shoveAVX2(r, group, near, rate, square)
+		return shoveAVX2(r, group, near, square)
 	}
-	return shove(r, group, near, rate, square)
+	return shove(r, group, near, square)
 }

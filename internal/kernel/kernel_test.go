@@ -21,7 +21,7 @@ func crowd(seed uint64) *Rows {
 	const n = groups * Lanes
 	r := &Rows{
 		Spots: make([]Spot, n), Marks: make([]Spot, n), Bodies: newBoxes(n),
-		Target: make([]int32, n), Span: make([]int32, n), Due: make([]uint8, groups),
+		Target: make([]int32, n), Span: make([]int32, n), Due: make([]uint8, groups), Arriving: make([]uint8, groups),
 	}
 	for range n {
 		radius, reach := below(size), min(below(width/100+2)-1, Longest)
@@ -58,9 +58,9 @@ func exercise(k Set, seed uint64) (results []any) {
 		some := all[g : g+int(rng.Below(&dice, uint32(groups-g)))]
 		limit := int32(rng.Below(&dice, Far) >> rng.Below(&dice, 40))
 		near := k.Select(&r.Bodies, some, query, limit, make([]int32, groups*Lanes))
-		moved, stacked := k.Shove(r, g, near, fixed.Dist(1+g/2), g%2 == 0)
+		moved, stacked := k.Shove(r, g, near, g%2 == 0)
 
-		course := Course{Steps: int32(1 + g%2), Until: 200}
+		course := Course{Steps: int32(1 + g%2), Until: 200, Lead: fixed.Dist(g * 100)}
 		first := k.Closest(r.Marks, some, query.Lo, &course.Targets)
 		if g%3 == 0 {
 			facing := fixed.Pos{}.Toward(rng.InDisc(&dice, 1<<28), FacingLength)
@@ -93,7 +93,7 @@ func TestSteerIsExactAtEveryDistance(t *testing.T) {
 		course := Course{Steps: 1}
 		for lane := range int32(Lanes) {
 			course.Targets.Spots[lane] = Join(0, 0)
-			r.Spots[lane] = Join(dx, max(0, root(2*dx)-3+lane))
+			r.Spots[lane] = Join(dx, max(0, Root(2*dx)-3+lane))
 			r.Reach[lane], r.Pace[lane] = 0, MaxStride
 		}
 		var ends [2][Lanes]fixed.Dist
@@ -137,7 +137,7 @@ func BenchmarkKernels(b *testing.B) {
 		near := k.Select(&r.Bodies, all, Box{here, here}, Far-1, make([]int32, groups*Lanes))[:16]
 		shoveAll := func(square bool) {
 			for g := range groups {
-				k.Shove(r, g, near, 1, square)
+				k.Shove(r, g, near, square)
 			}
 		}
 		for _, kernel := range []struct {
@@ -158,6 +158,14 @@ func BenchmarkKernels(b *testing.B) {
 				}
 				b.ReportMetric(float64(b.Elapsed())/float64(b.N*groups*Lanes), "ns/row")
 			})
+		}
+	}
+}
+
+func TestRootNextToEverySquare(t *testing.T) {
+	for root := int32(1); root <= 46340; root++ {
+		if below, at := Root(root*root-1), Root(root*root); below != root-1 || at != root {
+			t.Fatalf("the roots next to %d squared are %d and %d", root, below, at)
 		}
 	}
 }

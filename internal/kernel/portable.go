@@ -67,6 +67,7 @@ func closest(marks []Spot, groups []int32, from Spot, list *Shortlist) (first in
 
 func steer(r *Rows, first, end int, c *Course) (moved bool) {
 	clear(r.Due[first:end])
+	clear(r.Arriving[first:end])
 	for i := first * Lanes; i < end*Lanes; i++ {
 		r.Target[i], r.Span[i] = NoTarget, 0
 		if r.Reach[i] < 0 {
@@ -86,8 +87,10 @@ func steer(r *Rows, first, end int, c *Course) (moved bool) {
 		r.Target[i], r.Span[i] = c.Targets.Rows[best&7], span
 
 		gap, stride := (span-r.Reach[i])*int32(Quarter), int32(r.Pace[i])*c.Steps
-		if gap <= stride && r.Ready[i] < c.Until {
+		if gap <= 0 && r.Ready[i] < c.Until {
 			r.Due[i/Lanes] |= 1 << (i % Lanes)
+		} else if gap > 0 && gap <= stride+int32(c.Lead) {
+			r.Arriving[i/Lanes] |= 1 << (i % Lanes)
 		}
 		if move := min(gap, stride); move > 0 {
 			inverse := (1 << 23) / span
@@ -102,13 +105,13 @@ func steer(r *Rows, first, end int, c *Course) (moved bool) {
 // span measures an offset against a range.
 func (c *Course) span(dx, dy int32) int32 {
 	if c.Facing == 0 {
-		return root(dx*dx + dy*dy)
+		return Root(dx*dx + dy*dy)
 	}
 	fx, fy := c.Facing.X(), c.Facing.Y()
 	return max(abs(dx*fx+dy*fy), abs(dy*fx-dx*fy)) / FacingLength
 }
 
-func shove(r *Rows, group int, near []int32, rate fixed.Dist, square bool) (moved, stacked uint8) {
+func shove(r *Rows, group int, near []int32, square bool) (moved, stacked uint8) {
 	for lane := range Lanes {
 		i := group*Lanes + lane
 		self, radius := r.Spots[i], r.Radius[i].X()
@@ -124,7 +127,7 @@ func shove(r *Rows, group int, near []int32, rate fixed.Dist, square bool) (move
 				if dx*dx+dy*dy >= apart*apart {
 					continue
 				}
-				depth = apart - root(dx*dx+dy*dy)
+				depth = apart - Root(dx*dx+dy*dy)
 			}
 			if depth <= 0 {
 				continue
@@ -139,8 +142,8 @@ func shove(r *Rows, group int, near []int32, rate fixed.Dist, square bool) (move
 		// Half a radius more than is needed parts ships for good, where exactly enough never quite would.
 		x = clamp(x, -2*radius, 2*radius) + int32(cmp.Compare(x, 0))*(radius/2)
 		y = clamp(y, -2*radius, 2*radius) + int32(cmp.Compare(y, 0))*(radius/2)
-		r.X[i] += fixed.Dist(x) * rate
-		r.Y[i] += fixed.Dist(y) * rate
+		r.X[i] += fixed.Dist(x) * (Quarter / 2)
+		r.Y[i] += fixed.Dist(y) * (Quarter / 2)
 		if x != 0 || y != 0 {
 			moved |= 1 << lane
 		}

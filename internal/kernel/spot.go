@@ -1,6 +1,10 @@
 package kernel
 
-import "github.com/starstep-engine/starstep/fixed"
+import (
+	"math/bits"
+
+	"github.com/starstep-engine/starstep/fixed"
+)
 
 // Spot is a position in quarters of a unit, x in the low 16 bits and y in the high. Both run from 0
 // to 32,767, so that one vector instruction subtracts eight spots and another squares the results.
@@ -78,4 +82,24 @@ func (b Box) Union(c Box) Box {
 
 func abs(n int32) int32 { return max(n, -n) }
 
-func root(n int32) int32 { return int32(fixed.Sqrt(uint64(n))) }
+// roots has, for each leading byte of a number, a root that is at most 1% too large, times 16.
+var roots = func() (table [256]uint16) {
+	for i := range table {
+		table[i] = uint16(fixed.Sqrt(uint64(i+1)<<8)) + 1
+	}
+	return table
+}()
+
+// Root returns the square root of a squared distance, rounded down.
+func Root(n int32) int32 {
+	// Two of Newton's steps from the table's guess end on the root or 1 above it.
+	u := uint32(n)
+	half := uint(max(bits.Len32(u)-7, 0)) / 2 & 15
+	root := uint32(roots[uint8(u>>(2*half))])<<half>>4 + 1
+	root = (root + u/root + 1) / 2
+	root = (root + u/root) / 2
+	if root*root > u {
+		root--
+	}
+	return int32(root)
+}
