@@ -60,9 +60,10 @@ func (e *election) support(now Time, l *link, h *hello, counts bool) {
 
 // backs returns a test of whether a key is this peer's or that of a supporter who passes a test.
 func (n *Node) backs(test func(supporter) bool) func(Key) bool {
+	s := n.search
 	return func(key Key) bool {
 		return key == n.cfg.Self.Key ||
-			slices.ContainsFunc(n.search.supporters, func(p supporter) bool { return p.link.key == key && test(p) })
+			slices.ContainsFunc(s.supporters, func(p supporter) bool { return p.link.key == key && test(p) })
 	}
 }
 

@@ -1,0 +1,162 @@
+package soak
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/starstep-engine/starstep/internal/protocol"
+	"github.com/starstep-engine/starstep/lockstep"
+)
+
+const (
+	recoveryTime = 45 * time.Second // after the faults stop, for the match to move and end
+	forkAfter    = 10 * time.Second
+	lookEvery    = 500 * time.Millisecond
+	maxRivalry   = 4 * time.Second // two hosts of one match may both step until one sees that it is cut off
+)
+
+// watchHosts checks that only one side of a split goes on with the match.
+func (s *schedule) watchHosts() {
+	var stepping []uint64
+	rivals := false
+	for _, p := range s.alive() {
+		if status := p.Node.Status(); status.Hosting && status.Phase == protocol.Playing {
+			rivals = rivals || slices.Contains(stepping, status.Match)
+			stepping = append(stepping, status.Match)
+		}
+	}
+	if !rivals {
+		s.rivalSince = s.Now
+	} else if s.Now-s.rivalSince > maxRivalry && s.failure == nil {
+		s.failure = fmt.Errorf("two hosts went on with the same match from %v to %v", s.rivalSince, s.Now)
+	}
+	s.After(lookEvery, s.watchHosts)
+}
+
+// calm stops the faults, and has the match ended once every command has run.
+func (s *schedule) calm() error {
+	s.mend()
+	s.playing = false
+	for _, p := range s.alive() {
+		p.JobTime, p.Download = time.Millisecond, 1<<20
+	}
+	for calmFrom := s.Now; len(s.alive()) > 0; s.Run(lookEvery) {
+		alive := s.alive()
+		settled := !slices.ContainsFunc(alive, func(p *Peer) bool {
+			return p.Node.Status().Phase != protocol.Playing || len(p.Saw(protocol.CommandRan)) < p.Given
+		})
+		if s.Now-calmFrom > recoveryTime {
+			if s.reckless && !slices.ContainsFunc(alive, s.couldHost) {
+				return nil // everyone who could have gone on is lost
+			}
+			return fmt.Errorf("the match did not move again: %s", describe(alive))
+		}
+		for _, p := range alive {
+			// Each request is refused on the peers that it is not for.
+			switch status := p.Node.Status(); {
+			case status.Paused:
+				_ = p.Node.Pause(false)
+			case status.Phase == protocol.Lobby:
+				_ = p.Node.Start()
+			case status.Phase == protocol.Stranded && s.reckless && s.Now-calmFrom > forkAfter:
+				_ = p.Node.Fork()
+			case settled && s.Now-calmFrom > calmTime:
+				_ = p.Node.HostCommand(s.Now, nil)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *schedule) couldHost(p *Peer) bool {
+	return !p.spectator && p.Game() != nil && len(p.Saw(protocol.Rewound)) == 0
+}
+
+func describe(peers []*Peer) (text string) {
+	for _, p := range peers {
+		status := p.Node.Status()
+		text += fmt.Sprintf("[%s is %s at step %d, and %d of its %d commands ran]", p.Name, status.Phase,
+			status.Step, len(p.Saw(protocol.CommandRan)), p.Given)
+	}
+	return text
+}
+
+// verdict checks every peer once the match is over.
+func (s *schedule) verdict() error {
+	ends := map[uint64]*Peer{} // by match
+	for _, p := range s.Peers {
+		status, err := p.Node.Status(), p.Node.Err()
+		s.Digest = s.Digest*31 + status.Hash + uint64(p.Sent)
+		s.count(p, status)
+		switch {
+		case p.Record.Broken:
+			return fmt.Errorf("%s recorded steps out of order", p.Name)
+		case s.corruptions == 0 && len(p.Saw(protocol.Desync)) > 0:
+			return fmt.Errorf("%s reported a desync where there was none", p.Name)
+		case p.stopped != 0 || p.Alive || s.excused(p, err):
+			continue
+		case err != nil:
+			return fmt.Errorf("%s failed: %w", p.Name, err)
+		case !p.Game().Over():
+			if !s.reckless && !p.spectator {
+				return fmt.Errorf("%s stopped at step %d, before the end", p.Name, status.Step)
+			}
+			continue // the last player quit
+		}
+		if ends[status.Match] == nil {
+			ends[status.Match] = p
+		}
+		other := ends[status.Match]
+		if theirs := other.Node.Status(); theirs.Step != status.Step || theirs.Hash != status.Hash {
+			return fmt.Errorf("%s ended on step %d with hash %016x, and %s on step %d with %016x",
+				p.Name, status.Step, status.Hash, other.Name, theirs.Step, theirs.Hash)
+		}
+		if err := s.checkCommands(p, status); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// excused reports whether a peer had good cause to fail.
+func (s *schedule) excused(p *Peer, err error) bool {
+	return errors.Is(err, protocol.ErrDesync) && s.corruptions > 1 ||
+		p.Game() == nil && (errors.Is(err, protocol.ErrUnreachable) || errors.Is(err, protocol.ErrEnded)) ||
+		p.Name == "late" && errors.Is(err, protocol.ErrRefused) // every seat was taken
+}
+
+// checkCommands checks that in a survivor's game each peer's commands ran once and in order, and
+// that all of the survivor's own did.
+func (s *schedule) checkCommands(p *Peer, status protocol.Status) error {
+	last, own := map[uint64]uint64{}, 0
+	for _, told := range p.Game().Journal() {
+		if told.Kind != lockstep.Command {
+			continue
+		}
+		sender := s.Peers[told.Tag>>32-1]
+		previous := max(last[told.Tag>>32], sender.Tag(0))
+		if told.Tag <= previous || told.Tag != previous+1 && !sender.followedFork {
+			return fmt.Errorf("command %d of %s ran after its command %d", uint32(told.Tag), sender.Name, uint32(previous))
+		}
+		if last[told.Tag>>32] = told.Tag; sender == p {
+			if own++; told.Seat != status.Seat && !p.followedFork {
+				return fmt.Errorf("a command of %s ran for seat %d", p.Name, told.Seat)
+			}
+		}
+	}
+	if own != p.Given && !p.followedFork {
+		return fmt.Errorf("%d of the %d commands of %s ran", own, p.Given, p.Name)
+	}
+	s.Commands += own
+	return nil
+}
+
+func (s *schedule) count(p *Peer, status protocol.Status) {
+	s.Steps = max(s.Steps, status.Step)
+	s.HostChanges = max(s.HostChanges, status.HostChanges)
+	s.Rewinds += len(p.Saw(protocol.Rewound))
+	s.Heals += len(p.Saw(protocol.Healed))
+	s.Forks = max(s.Forks, len(p.Saw(protocol.Forked)))
+}
