@@ -118,6 +118,7 @@ starstep verify duel.replay`,
 		a.diffCommand(),
 		a.relayCommand(),
 		a.fairnessCommand(),
+		a.soakCommand(),
 		a.benchCommand(),
 		a.versionCommand(),
 	)
