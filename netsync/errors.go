@@ -1,28 +1,32 @@
 package netsync
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/starstep-engine/starstep/internal/protocol"
+)
 
 // Errors of [Host], [Join] and [Solo]. A match of another game or rules gives
-// [lockstep.ErrOtherGame] or [lockstep.ErrOtherRules].
+// lockstep.ErrOtherGame or lockstep.ErrOtherRules.
 var (
-	ErrBadOptions    = errors.New("bad options")
+	ErrInvalid       = protocol.ErrInvalid // an option, or the argument of a method, makes no sense
 	ErrBadInvite     = errors.New("bad invite")
-	ErrUnreachable   = errors.New("could not reach the match")
-	ErrOtherProtocol = errors.New("another version of the protocol")
-	ErrRefused       = errors.New("refused by the host")
+	ErrUnreachable   = protocol.ErrUnreachable
+	ErrOtherProtocol = protocol.ErrOtherProtocol
+	ErrRefused       = protocol.ErrRefused // the match is full, or this peer may not come in
 )
 
 // Errors of [Match.Err].
 var (
-	ErrDropped = errors.New("dropped from the match") // kicked, or past a limit
-	ErrDesync  = errors.New("a desync was not healed")
+	ErrDropped = protocol.ErrDropped // kicked, or past a limit
+	ErrDesync  = protocol.ErrDesync  // the peers' states differed to the end, or kept on diverging
 )
 
 // Errors of a [Match]'s methods.
 var (
-	ErrNoSeat   = errors.New("this peer has no seat")
-	ErrNotHost  = errors.New("only the host can do that")
-	ErrTooLarge = errors.New("too large")
-	ErrBacklog  = errors.New("too much is already waiting to be sent")
-	ErrEnded    = errors.New("the match has ended")
+	ErrNoSeat   = protocol.ErrNoSeat
+	ErrNotHost  = protocol.ErrNotHost
+	ErrTooLarge = protocol.ErrTooLarge // also of [Match.Err], past [Options.MaxSnapshot]
+	ErrBacklog  = protocol.ErrBacklog  // too much is waiting to be sent; the command was not given
+	ErrEnded    = protocol.ErrEnded
 )

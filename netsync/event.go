@@ -1,5 +1,16 @@
 package netsync
 
+import (
+	"slices"
+
+	"github.com/starstep-engine/starstep/internal/protocol"
+)
+
+const (
+	keptEvents = 1000
+	maxText    = 1000 // bytes of an event's text that comes from an error
+)
+
 // EventKind says what an [Event] is about.
 type EventKind string
 
@@ -36,3 +47,47 @@ func (e Event) String() string {
 	}
 	return e.Text
 }
+
+// shownAs gives the kind of event under which a player is told of each of the protocol's.
+var shownAs = map[protocol.EventKind]EventKind{
+	protocol.Joined: EventJoined, protocol.Left: EventLeft, protocol.Started: EventStarted,
+	protocol.Chat: EventChat, protocol.Pace: EventPace, protocol.Lag: EventLag,
+	protocol.HostLost: EventLink, protocol.HostFound: EventLink, protocol.OnSmallSide: EventLink,
+	protocol.NewHost: EventNewHost, protocol.Forked: EventFork,
+	protocol.Healed: EventHealed, protocol.Rewound: EventHealed,
+}
+
+// Events returns the events whose number is above after, of the latest thousand.
+func (m *Match) Events(after int) []Event {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	unseen := min(max(m.lastEvent-max(after, 0), 0), len(m.events))
+	return slices.Clone(m.events[len(m.events)-unseen:])
+}
+
+// Changed returns a channel that is closed at the next step, event or change of status. To miss
+// nothing, take the channel first and look at the match afterwards.
+func (m *Match) Changed() <-chan struct{} {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.changed
+}
+
+// The caller of these holds mu.
+
+func (m *Match) notify() {
+	close(m.changed)
+	m.changed = make(chan struct{})
+}
+
+func (m *Match) tell(kind EventKind, name, text string) {
+	m.lastEvent++
+	event := Event{Number: m.lastEvent, Kind: kind, Name: name, Text: text}
+	if m.node != nil {
+		event.Step = m.node.Status().Step
+	}
+	m.events = append(m.events[max(0, len(m.events)+1-keptEvents):], event)
+	m.notify()
+}
+
+func (m *Match) warn(err error) { m.tell(EventWarning, "", protocol.Clean(err.Error(), maxText)) }

@@ -1,81 +1,111 @@
 package netsync
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"sync"
+	"time"
 
-	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/internal/link"
+	"github.com/starstep-engine/starstep/internal/protocol"
+	"github.com/starstep-engine/starstep/replays"
 )
 
-// Host begins a match of the game that id names, and returns once others can join it. The context
-// bounds only that.
-func Host(ctx context.Context, def lockstep.Definition, id lockstep.Identity, opts HostOptions) (*Match, error) {
-	return nil, errors.ErrUnsupported
-}
-
-// Join joins the match of an invite, and returns once the host has let this peer in. The context
-// bounds only that: a snapshot may still be [Loading].
-func Join(ctx context.Context, def lockstep.Definition, invite string, opts JoinOptions) (*Match, error) {
-	return nil, errors.ErrUnsupported
-}
-
-// Solo plays alone, with no socket. The options about players and addresses do not apply.
-func Solo(def lockstep.Definition, id lockstep.Identity, opts HostOptions) (*Match, error) {
-	return nil, errors.ErrUnsupported
-}
-
 // Match is one peer's part in a running match. Its methods are safe to call from any goroutine.
-type Match struct{}
+type Match struct {
+	opts     Options
+	began    time.Time
+	secret   secret
+	keyring  *keyring       // nil in solo play
+	endpoint *link.Endpoint // likewise
+	recorder *replays.Recorder
+
+	wake     chan struct{} // the node has had input
+	jobs     chan *protocol.Job
+	admitted chan struct{}
+	done     chan struct{}
+	stop     context.CancelFunc // ends the goroutines, without a goodbye
+	running  sync.WaitGroup
+
+	// gameMu is held for as long as a step takes, and so is never taken under mu.
+	gameMu   sync.Mutex
+	sim      *protocol.Sim
+	watchers []*watcher
+
+	// mu is never held across anything slow: the node must answer whatever the disk, the game or
+	// one link is doing.
+	mu          sync.Mutex
+	node        *protocol.Node
+	err         error // why this side of the node gave up, if it did
+	invite      string
+	connections map[protocol.LinkID]*connection
+	lastLink    protocol.LinkID
+	unsaved     map[string]func() error // by path, the write that is due
+	saving      bool
+	changed     chan struct{}
+	events      []Event
+	lastEvent   int
+
+	loaded, loadSize  int64
+	desyncs           []Desync
+	stepTook          time.Duration
+	stepTimes, delays histogram
+	sent, received    int64 // on connections that have closed
+}
 
 // Send gives a command for this peer's seat. It runs on every peer, on the same later step.
-func (m *Match) Send(command []byte) error { return errors.ErrUnsupported }
+func (m *Match) Send(command []byte) error {
+	return m.request(func() error { return m.node.Command(m.now(), command) })
+}
 
-// SendAsHost gives a [lockstep.HostCommand].
-func (m *Match) SendAsHost(command []byte) error { return errors.ErrUnsupported }
-
-// Read calls read with the game as it is after the given step. No step runs meanwhile, so be
-// brief. Neither change the game nor keep it: a reload replaces it.
-func (m *Match) Read(read func(game lockstep.Game, step int64)) {}
-
-// Watch calls watch as [Match.Read] would, after every step and every reload, until stop is called.
-func (m *Match) Watch(watch func(game lockstep.Game, step int64)) (stop func()) { return func() {} }
-
-// Status returns the match as it is now.
-func (m *Match) Status() Status { return Status{} }
-
-// Stats sums up the match so far.
-func (m *Match) Stats() Stats { return Stats{} }
-
-// Events returns the events whose number is above after, of the latest thousand.
-func (m *Match) Events(after int) []Event { return nil }
-
-// Changed returns a channel that is closed at the next step, event or change of status.
-func (m *Match) Changed() <-chan struct{} { return nil }
+// SendAsHost gives a lockstep.HostCommand.
+func (m *Match) SendAsHost(command []byte) error {
+	return m.request(func() error { return m.node.HostCommand(m.now(), command) })
+}
 
 // Start ends the lobby without waiting for more players. It is for the host.
-func (m *Match) Start() error { return errors.ErrUnsupported }
+func (m *Match) Start() error { return m.request(m.node.Start) }
 
 // Pause pauses or resumes the match for everyone.
-func (m *Match) Pause(paused bool) error { return errors.ErrUnsupported }
+func (m *Match) Pause(paused bool) error {
+	return m.request(func() error { return m.node.Pause(paused) })
+}
 
-// SetSpeed sets the pace as a multiple of real time. It is for the host.
-func (m *Match) SetSpeed(speed float64) error { return errors.ErrUnsupported }
+// SetSpeed sets the pace as a multiple of real time, from 0.01 to 1000. It is for the host.
+func (m *Match) SetSpeed(speed float64) error {
+	n, err := thousandths(speed)
+	if err != nil {
+		return err
+	}
+	return m.request(func() error { return m.node.SetSpeed(n) })
+}
 
 // Kick puts out the peer with this [Peer.ID]. It is for the host.
-func (m *Match) Kick(peer int) error { return errors.ErrUnsupported }
+func (m *Match) Kick(peer int) error { return m.request(func() error { return m.node.Kick(peer) }) }
 
 // Chat says a line to everyone.
-func (m *Match) Chat(text string) error { return errors.ErrUnsupported }
+func (m *Match) Chat(text string) error { return m.request(func() error { return m.node.Chat(text) }) }
 
 // Fork lets a [Stranded] peer and those on its side go on as a match of their own.
-func (m *Match) Fork() error { return errors.ErrUnsupported }
+func (m *Match) Fork() error { return m.request(m.node.Fork) }
 
-// Done returns a channel that is closed when the match has ended for this peer.
-func (m *Match) Done() <-chan struct{} { return nil }
+// Done returns a channel that is closed when the match has ended for this peer, and its socket and
+// goroutines are gone.
+func (m *Match) Done() <-chan struct{} { return m.done }
 
 // Err returns why the match failed, or nil if it is running, has run to its end or was closed.
-func (m *Match) Err() error { return nil }
+func (m *Match) Err() error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.failure()
+}
 
-// Close leaves the match, handing over if this peer is the host, and returns [Match.Err]. The game
-// can still be read.
-func (m *Match) Close() error { return nil }
+func (m *Match) failure() error { return cmp.Or(m.err, m.node.Err()) }
+
+// Close leaves the match, handing over if this peer is the host, and returns [Match.Err]. It waits
+// a few seconds at most for the others to acknowledge. The game can still be read.
+func (m *Match) Close() error {
+	m.input(m.node.Quit)
+	<-m.done
+	return m.Err()
+}

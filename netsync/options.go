@@ -1,28 +1,49 @@
 package netsync
 
 import (
+	"cmp"
+	"fmt"
+	"io"
 	"log/slog"
+	"math"
+	"net"
+	"path/filepath"
 
+	"github.com/adrg/xdg"
+
+	"github.com/starstep-engine/starstep/internal/protocol"
 	"github.com/starstep-engine/starstep/lockstep"
 )
 
 // Options are what every peer can choose. The zero value works.
 type Options struct {
 	// Name is shown to the other peers. Joining a match again under the same name, with the same
-	// Dir, returns the same seat. The default is "Player".
+	// Dir, returns the same seat. The default is "Host" for a host. For a guest it is the first of
+	// "Player", "Player 2" and so on that no running peer of the match has in the same Dir.
 	Name string
 
 	// Listen is the UDP address to listen and dial on. The default is a free port on every
 	// interface, or on loopback alone when the invite is for loopback.
 	Listen string
 
+	// Socket, if set, carries the packets in place of a socket on Listen. The match closes it.
+	Socket net.PacketConn
+
+	// MapPort asks the router to forward a port for as long as the match lasts. A guest that does
+	// so can be reached if it becomes the host.
+	MapPort bool
+
 	// Dir holds this peer's keys, rosters and desync reports. The default is the folder starstep
 	// in the XDG state folder.
 	Dir string
 
-	// Record, if set, is called once the game's identity is known, and what it returns is told the
-	// whole match. The recorder is the caller's to close, after [Match.Close].
-	Record func(lockstep.Identity) (lockstep.Recorder, error)
+	// Record, if set, gets this peer's replay, for package replays to read. If it is slow or fails,
+	// the match goes on with an [EventWarning]. It is the caller's to close, after [Match.Close].
+	Record io.Writer
+
+	// MaxSnapshot is the most bytes that a snapshot from another peer may unpack to. The default is
+	// 1 GiB, and the most is just under 2 GiB.
+	MaxSnapshot int64
 
 	// PlantDesync, if above 0, is the step in which this peer alone calls the game's
 	// [lockstep.DesyncPlanter].
@@ -58,9 +79,6 @@ type HostOptions struct {
 	// Relay is the word of a relay that introduces peers and carries their packets when routers
 	// are in the way.
 	Relay string
-
-	// MapPort asks the router to forward a port for as long as the match lasts.
-	MapPort bool
 }
 
 // JoinOptions are the choices of a peer that joins a match. The zero value works.
@@ -77,3 +95,38 @@ type Saved struct {
 	Snapshot []byte   // from state.Save
 	Names    []string // by seat: who joins under one of these names gets that seat
 }
+
+// complete checks the options and fills in the defaults, but for the name.
+func (o Options) complete() (Options, error) {
+	if len(o.Name) > protocol.MaxName {
+		return o, fmt.Errorf("%w: the name has %d bytes, and the limit is %d", ErrInvalid, len(o.Name), protocol.MaxName)
+	}
+	if o.MaxSnapshot < 0 || o.MaxSnapshot > protocol.MaxSnapshot {
+		return o, fmt.Errorf("%w: MaxSnapshot must be from 0 to %d", ErrInvalid, protocol.MaxSnapshot)
+	}
+	o.Name = protocol.Clean(o.Name, protocol.MaxName)
+	o.Dir = cmp.Or(o.Dir, filepath.Join(xdg.StateHome, "starstep"))
+	o.MaxSnapshot = cmp.Or(o.MaxSnapshot, 1<<30)
+	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
+	return o, nil
+}
+
+func (o HostOptions) plan(id lockstep.Identity) (protocol.Plan, error) {
+	speed, err := thousandths(cmp.Or(o.Speed, 1))
+	plan := protocol.Plan{Identity: id, Players: o.Players, Dedicated: o.Dedicated, Speed: speed, LastStep: o.LastStep}
+	if o.Resume != nil {
+		plan.Step, plan.Snapshot, plan.Names = o.Resume.Step, o.Resume.Snapshot, o.Resume.Names
+	}
+	return plan, err
+}
+
+// thousandths converts a speed to the protocol's unit.
+func thousandths(speed float64) (int, error) {
+	if n := math.Round(speed * protocol.NormalSpeed); n >= protocol.MinSpeed && n <= protocol.MaxSpeed {
+		return int(n), nil
+	}
+	return 0, fmt.Errorf("%w: the speed is %g, and must be from %g to %g", ErrInvalid, speed,
+		multiple(protocol.MinSpeed), multiple(protocol.MaxSpeed))
+}
+
+func multiple(thousandths int) float64 { return float64(thousandths) / protocol.NormalSpeed }

@@ -1,9 +1,14 @@
 package netsync
 
-import "time"
+import (
+	"slices"
+	"time"
+
+	"github.com/starstep-engine/starstep/internal/protocol"
+)
 
 // NoSeat is the seat of a spectator or a dedicated host.
-const NoSeat = -1
+const NoSeat = protocol.NoSeat
 
 // Phase says what a peer is doing.
 type Phase string
@@ -49,35 +54,36 @@ type Peer struct {
 	Connected bool
 	Loading   bool          // it does not have the game's state yet
 	Ping      time.Duration // its round trip to the host
-	Behind    int           // how many turns it has yet to run
+	Behind    int           // how many steps it has yet to run
 	Lagging   bool          // it cannot keep up
 	Relayed   bool          // this peer's packets to it go through the relay
 }
 
-// Stats sums up a match so far, as this peer lived it.
-type Stats struct {
-	Steps         int64  // the last step run
-	Hash          uint64 // the hash after it
-	HashesChecked int64
-	Desyncs       []Desync
-	HostChanges   int
-
-	// LongestStall is the longest time, beyond a step's own, in which no step ran. It is counted
-	// from this peer's first step, pauses aside.
-	LongestStall time.Duration
-
-	Commands     int    // this peer's own that have run
-	CommandDelay Spread // from giving a command to running the step that holds it
-	StepTime     Spread // stepping and hashing
-
-	BytesSent, BytesReceived int64 // on the wire
-}
-
-// Spread sums up many durations.
-type Spread struct{ P50, P99, Max time.Duration }
-
-// Desync is a step at which the peers' hashes differed.
-type Desync struct {
-	Step   int64
-	Report string // the path of the saved report
+// Status returns the match as it is now.
+func (m *Match) Status() Status {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	s := m.node.Status()
+	status := Status{
+		Phase: Phase(s.Phase), Invite: m.invite, Seat: s.Seat, Hosting: s.Hosting, Players: s.Players,
+		Step: s.Step, LastStep: s.LastStep, Paused: s.Paused, Speed: multiple(s.Speed), StepTook: m.stepTook,
+		AgreedStep: s.AgreedStep, AgreedHash: s.AgreedHash,
+	}
+	if status.Phase == Loading {
+		status.Loaded, status.LoadSize = m.loaded, m.loadSize
+	}
+	var relayed []protocol.Key
+	for _, c := range m.connections {
+		if c.Relayed() {
+			relayed = append(relayed, protocol.Key(c.Peer()))
+		}
+	}
+	for _, p := range s.Members {
+		status.Peers = append(status.Peers, Peer{
+			ID: p.ID, Name: p.Name, Seat: p.Seat, Self: p.Self, Host: p.Host, Connected: p.Connected,
+			Loading: p.Loading, Ping: p.Ping, Behind: p.Behind, Lagging: p.Lagging,
+			Relayed: slices.Contains(relayed, p.Key),
+		})
+	}
+	return status
 }

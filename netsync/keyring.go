@@ -1,0 +1,98 @@
+package netsync
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/ed25519"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
+
+	"github.com/starstep-engine/starstep/internal/link"
+	"github.com/starstep-engine/starstep/internal/protocol"
+)
+
+// keyring is what a peer keeps on disk to come back to a match: the key that owns its seat, and
+// where the other members were last. There is one for each match and name.
+type keyring struct {
+	Name      string
+	Seed      []byte // of the key
+	Directory protocol.Directory
+
+	path string
+	lock *flock.Flock // held while the peer runs: two peers with one key would fight over a seat
+}
+
+var errNameInUse = errors.New("a running peer on this machine already has that name in this match")
+
+// openKeyring returns the keyring of a match and name, which is new if there was none. Without a
+// name it takes the first default that is free.
+func openKeyring(dir string, s secret, name string) (*keyring, error) {
+	for n := 1; ; n++ {
+		fallback := "Player"
+		if n > 1 {
+			fallback = fmt.Sprint("Player ", n)
+		}
+		k, err := lockKeyring(dir, s, cmp.Or(name, fallback))
+		if name != "" || !errors.Is(err, errNameInUse) {
+			return k, err
+		}
+	}
+}
+
+func lockKeyring(dir string, s secret, name string) (*keyring, error) {
+	// The hash keeps the secret, and whatever is in the name, out of the path.
+	id := sha256.Sum256(append(s[:], name...))
+	stem := filepath.Join(dir, "keys", fmt.Sprintf("%x", id[:12]))
+	if err := os.MkdirAll(filepath.Dir(stem), 0o700); err != nil {
+		return nil, fmt.Errorf("making the folder for this peer's key: %w", err)
+	}
+	k := &keyring{Name: name, path: stem + ".json", lock: flock.New(stem + ".lock")}
+	switch locked, err := k.lock.TryLock(); {
+	case err != nil:
+		return nil, fmt.Errorf("locking this peer's key: %w", err)
+	case !locked:
+		return nil, fmt.Errorf("%w: %q: %w; quit that one, or choose another name", ErrInvalid, name, errNameInUse)
+	}
+	if err := k.load(); err != nil {
+		return nil, errors.Join(err, k.close())
+	}
+	return k, nil
+}
+
+func (k *keyring) load() error {
+	text, err := os.ReadFile(k.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		k.Seed = link.NewKey().Seed()
+		return k.save(protocol.Directory{})
+	}
+	if err != nil {
+		return fmt.Errorf("reading this peer's key: %w", err)
+	}
+	if json.Unmarshal(text, k) != nil || len(k.Seed) != ed25519.SeedSize {
+		return fmt.Errorf("this peer's key in %s is damaged; delete the file to join as a newcomer", k.path)
+	}
+	return nil
+}
+
+func (k *keyring) save(directory protocol.Directory) error {
+	text, err := json.Marshal(keyring{Name: k.Name, Seed: k.Seed, Directory: directory})
+	if err == nil {
+		err = atomic.WriteFile(k.path, bytes.NewReader(text)) // a new file is for its owner alone
+	}
+	if err != nil {
+		return fmt.Errorf("saving this peer's key and the roster: %w", err)
+	}
+	return nil
+}
+
+func (k *keyring) key() ed25519.PrivateKey { return ed25519.NewKeyFromSeed(k.Seed) }
+
+func (k *keyring) close() error { return k.lock.Close() }

@@ -1,0 +1,154 @@
+package netsync
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/starstep-engine/starstep/lockstep"
+)
+
+func TestASeatGoesBackToItsOwnerAlone(t *testing.T) {
+	play(t, 1, func(t *table) {
+		players := t.gather(3, HostOptions{LastStep: 200})
+		host, gone := players[0], players[1]
+		gone.kill()
+		t.within(5*time.Second, "the drop", func() bool { return host.page(1).leftAt > 0 })
+
+		home := t.dir
+		t.dir = t.TempDir() // the same name on another machine
+		if p, err := t.try(diaryGame, gone.name, t.invite, JoinOptions{}); !errors.Is(err, ErrRefused) {
+			t.Fatalf("an impostor got %+v, %v", p.Match, err)
+		}
+		t.dir = home
+		back := t.join(gone.name, JoinOptions{})
+		t.reach(host.Status().Step, back)
+		t.order(2*time.Second, back)
+		t.agree(host, back, players[2])
+		if seat := back.Status().Seat; seat != 1 {
+			t.Errorf("back in seat %d", seat)
+		}
+	})
+}
+
+func TestGuestsWithoutNamesOnOneMachineGetASeatEach(t *testing.T) {
+	play(t, 1, func(t *table) {
+		host := t.host(3, HostOptions{LastStep: 10})
+		first, second := t.join("", JoinOptions{}), t.join("", JoinOptions{})
+		if _, err := t.try(diaryGame, "Player 2", t.invite, JoinOptions{}); !errors.Is(err, errNameInUse) {
+			t.Errorf("under the name of a running peer: %v", err)
+		}
+		t.agree(host, first, second)
+	})
+}
+
+func TestOrdersGivenDuringAnOutageArriveInOrder(t *testing.T) {
+	play(t, 1, func(t *table) {
+		players := t.gather(3, HostOptions{LastStep: 500})
+		stalled := players[1]
+		stalled.socket.Cut(true)
+		for range 400 {
+			if err := stalled.order(); err != nil && !errors.Is(err, ErrBacklog) {
+				t.Fatal(err)
+			}
+			time.Sleep(50 * time.Millisecond)
+		}
+		stalled.socket.Cut(false)
+		step := players[0].Status().Step
+		t.within(5*time.Second, "the guest to catch up", func() bool { return stalled.Status().Step >= step })
+		t.agree(players...)
+		if stats := players[2].Stats(); stats.LongestStall > 300*time.Millisecond || stats.HostChanges > 0 {
+			t.Errorf("a bystander: %+v", stats)
+		}
+	})
+}
+
+func TestAGuestWhoseAddressChangesCarriesOn(t *testing.T) {
+	play(t, 1, func(t *table) {
+		players := t.gather(3, HostOptions{LastStep: 120})
+		players[1].socket.Move()
+		t.order(5*time.Second, players...)
+		t.agree(players...)
+		if stats := players[1].Stats(); stats.LongestStall > 3*time.Second || stats.HostChanges > 0 {
+			t.Errorf("%+v", stats)
+		}
+	})
+}
+
+func TestASlowDownloadShowsProgressAndHoldsNobodyUp(t *testing.T) {
+	play(t, 1, func(t *table) {
+		t.ballast = 60
+		players := t.gather(3, HostOptions{Players: 2, LastStep: 1100})
+		opts := JoinOptions{}
+		slow := t.seat("slow", &opts.Options)
+		slow.socket.Throttle(12_000)
+		var err error
+		slow.Match, err = Join(t.Context(), diaryGame, t.invite, opts)
+		t.must(err)
+		seen := map[int64]bool{}
+		took := t.within(100*time.Second, "the download", func() bool {
+			s := slow.Status()
+			seen[s.Loaded] = true
+			return s.Step > 0
+		})
+		if took < 45*time.Second || len(seen) < 4 {
+			t.Errorf("the download took %v, with progress at %v", took, seen)
+		}
+		t.agree(players[0], players[1], slow)
+		if stall := players[1].Stats().LongestStall; stall > 100*time.Millisecond {
+			t.Errorf("a bystander stalled for %v", stall)
+		}
+	})
+}
+
+func TestJoiningAPausedMatchLeavesItPaused(t *testing.T) {
+	play(t, 1, func(t *table) {
+		host := t.gather(2, HostOptions{Players: 1})[0]
+		t.must(host.Pause(true))
+		time.Sleep(time.Second)
+		late := t.join("late", JoinOptions{})
+		time.Sleep(5 * time.Second)
+		if got, want := late.Stats(), host.Stats(); !late.Status().Paused || !host.Status().Paused || got.Steps != want.Steps || got.Hash != want.Hash {
+			t.Errorf("the joiner has %+v, the host %+v", got, want)
+		}
+	})
+}
+
+func TestAMatchStartsWithoutAPeerThatNeverLoads(t *testing.T) {
+	play(t, 1, func(t *table) {
+		t.ballast = 100
+		host := t.host(2, HostOptions{})
+		stuck := diaryGame
+		stuck.New = func(int, []byte) (lockstep.Game, error) {
+			<-t.Context().Done()
+			return nil, t.Context().Err()
+		}
+		_, err := t.try(stuck, "stuck", t.invite, JoinOptions{})
+		t.must(err)
+		time.Sleep(5 * time.Second)
+		if !host.peer("stuck").Loading || host.Status().Step > 0 {
+			t.Fatalf("%+v", host.Status())
+		}
+		t.within(2*time.Minute, "the start", func() bool { return host.Status().Step > 0 })
+	})
+}
+
+func TestASpectatorThatIsBehindSeesADropOnTheSameStep(t *testing.T) {
+	play(t, 1, func(t *table) {
+		players := t.gather(3, HostOptions{LastStep: 150})
+		spectator := t.join("spectator", JoinOptions{Spectate: true})
+		t.reach(40, spectator)
+		if err := spectator.order(); !errors.Is(err, ErrNoSeat) {
+			t.Errorf("a spectator's command: %v", err)
+		}
+		players[2].kill()
+		time.Sleep(2 * time.Second)
+		spectator.socket.Cut(true)
+		time.Sleep(2 * time.Second)
+		spectator.socket.Cut(false)
+		t.agree(players[0], players[1], spectator)
+		if got, want := spectator.page(2).leftAt, players[0].page(2).leftAt; got != want || want == 0 {
+			t.Errorf("the spectator saw the drop at step %d, the host at %d", got, want)
+		}
+	})
+}
