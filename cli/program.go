@@ -112,6 +112,9 @@ starstep verify duel.replay`,
 		},
 	}
 	root.AddCommand(
+		a.hostCommand(),
+		a.joinCommand(),
+		a.demoCommand(),
 		a.runCommand(),
 		a.verifyCommand(),
 		a.replayCommand(),

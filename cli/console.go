@@ -1,0 +1,194 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+
+	"github.com/starstep-engine/starstep/netsync"
+)
+
+const (
+	redrawEvery = 100 * time.Millisecond
+	logEvery    = 10 * time.Second // how often a log gets the line that a terminal shows all the time
+)
+
+// console shows a match on standard error: its events, and under them a line of status.
+type console struct {
+	*app
+	match    *netsync.Match
+	seen     int // the last event shown
+	bar      *progressbar.ProgressBar
+	barTotal int64
+	loggedAt time.Time
+	logged   string
+}
+
+// follow shows a match until it or the context ends. Each time it looks, it passes the status to
+// look, whose error ends it too.
+func (a *app) follow(ctx context.Context, m *netsync.Match, look func(*console, netsync.Status) error) error {
+	c := &console{app: a, match: m, loggedAt: time.Now()}
+	defer c.hideBar()
+	redraw := time.NewTicker(redrawEvery)
+	defer redraw.Stop()
+	for {
+		c.showEvents()
+		status := m.Status()
+		if err := look(c, status); err != nil {
+			return err
+		}
+		c.showStatus(status)
+		select {
+		case <-redraw.C:
+		case <-ctx.Done():
+			return nil
+		case <-m.Done():
+			c.showEvents()
+			return nil
+		}
+	}
+}
+
+func (c *console) note(format string, args ...any) {
+	c.hideBar()
+	c.notef(format, args...)
+}
+
+func (c *console) showEvents() {
+	for _, event := range c.match.Events(c.seen) {
+		if c.seen = event.Number; event.Kind == netsync.EventEnded {
+			continue // the summary or the error says more
+		}
+		c.note("%v", event)
+		if event.Kind == netsync.EventNewHost || event.Kind == netsync.EventFork {
+			if status := c.match.Status(); status.Hosting {
+				c.showInvite(status.Invite)
+			}
+		}
+	}
+}
+
+func (a *app) showInvite(invite string) { a.notef("To join: %s join %s", a.Name, invite) }
+
+func (c *console) showStatus(s netsync.Status) {
+	line, done, total := describe(s)
+	if !c.onTerminal() {
+		if line != c.logged && (s.Phase == netsync.Lobby || time.Since(c.loggedAt) >= logEvery) {
+			c.notef("%s", line)
+			c.logged, c.loggedAt = line, time.Now()
+		}
+		return
+	}
+	if c.bar == nil || total != c.barTotal {
+		c.hideBar()
+		c.barTotal = total
+		c.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(c.stderr), progressbar.OptionSetWidth(12),
+			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
+			progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionClearOnFinish())
+	}
+	c.bar.Describe(printable(line))
+	_ = c.bar.Set64(done) // a terminal that fails is no reason to leave a match
+}
+
+func (c *console) hideBar() {
+	if c.bar != nil {
+		_ = c.bar.Clear()
+		c.bar = nil
+	}
+}
+
+// describe returns a line on the match, and how far along it is. The total is -1 if there is no
+// telling.
+func describe(s netsync.Status) (line string, done, total int64) {
+	switch s.Phase {
+	case netsync.Lobby:
+		seated := func(p netsync.Peer) bool { return p.Connected && p.Seat != netsync.NoSeat }
+		count, names := roll(s, seated)
+		line = fmt.Sprintf("Lobby, %d of %d players", count, s.Players)
+		if count > 0 {
+			line += ": " + names
+		}
+		return line + trouble(s), 0, -1
+	case netsync.Loading:
+		if s.LoadSize == 0 {
+			return "Loading the galaxy", 0, -1
+		}
+		return fmt.Sprintf("Loading the galaxy, %d of %d kB", s.Loaded/1000, s.LoadSize/1000), s.Loaded, s.LoadSize
+	case netsync.Reconnecting:
+		return fmt.Sprintf("Step %d, looking for the host", s.Step), 0, -1
+	case netsync.Stranded:
+		return fmt.Sprintf("Step %d, cut off from most of the players", s.Step), 0, -1
+	}
+	line, total = fmt.Sprint("Step ", s.Step), -1
+	if s.LastStep > 0 {
+		line, total = fmt.Sprint(line, " of ", s.LastStep), s.LastStep
+	}
+	if s.Paused {
+		line += ", paused"
+	}
+	return line + path(s) + trouble(s), s.Step, total
+}
+
+// path says how a guest reaches the host, and how many peers a host has.
+func path(s netsync.Status) string {
+	if s.Hosting {
+		if guests, _ := roll(s, func(p netsync.Peer) bool { return p.Connected && !p.Self }); guests > 0 {
+			relayed, _ := roll(s, func(p netsync.Peer) bool { return p.Connected && p.Relayed })
+			return fmt.Sprintf("; guests: %d direct, %d relayed", guests-relayed, relayed)
+		}
+		return ""
+	}
+	host, ok := hostOf(s)
+	self := slices.IndexFunc(s.Peers, func(p netsync.Peer) bool { return p.Self })
+	if !ok || self < 0 {
+		return ""
+	}
+	return fmt.Sprintf("; %s, ping %d ms", routeTo(host), s.Peers[self].Ping.Milliseconds())
+}
+
+// hostOf returns the host that this peer is a guest of, while it is in touch with one.
+func hostOf(s netsync.Status) (netsync.Peer, bool) {
+	i := slices.IndexFunc(s.Peers, func(p netsync.Peer) bool { return p.Host && !p.Self })
+	if i < 0 || s.Phase != netsync.Lobby && s.Phase != netsync.Playing {
+		return netsync.Peer{}, false
+	}
+	return s.Peers[i], true
+}
+
+func routeTo(p netsync.Peer) string {
+	if p.Relayed {
+		return "relayed"
+	}
+	return "direct"
+}
+
+func trouble(s netsync.Status) (text string) {
+	if count, names := roll(s, func(p netsync.Peer) bool { return p.Connected && p.Loading }); count > 0 {
+		text += "; loading: " + names
+	}
+	if count, names := roll(s, func(p netsync.Peer) bool { return p.Connected && p.Lagging }); count > 0 {
+		text += "; lagging: " + names
+	}
+	return text
+}
+
+// roll counts some of the peers, and names the first few.
+func roll(s netsync.Status, chosen func(netsync.Peer) bool) (count int, names string) {
+	const named = 8
+	var first []string
+	for _, p := range s.Peers {
+		if chosen(p) {
+			if count++; count <= named {
+				first = append(first, p.Name)
+			}
+		}
+	}
+	if names = strings.Join(first, ", "); count > named {
+		names += fmt.Sprintf(" and %d more", count-named)
+	}
+	return count, names
+}

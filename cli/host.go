@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/netsync"
+	"github.com/starstep-engine/starstep/state"
+)
+
+type hostFlags struct {
+	peer      peerFlags
+	options   netsync.HostOptions
+	overrides galaxy.Overrides
+	resume    string
+	at, steps int64 // -1 unless given
+}
+
+func (a *app) hostCommand() *cobra.Command {
+	f := hostFlags{at: -1, steps: -1}
+	cmd := &cobra.Command{
+		Use:   "host SCENARIO",
+		Short: "Host a match",
+		Long: `Host a match, and print the invite that others join it with.
+
+SCENARIO is a TOML file, the name of a built-in scenario, or a replay, which stands for
+its scenario alone. To continue a replay's match, give --resume in its place.
+
+The match starts when --players are seated, and an AI plays each seat that nobody took.
+If the host quits or dies, another player takes over.`,
+		Example: `starstep host skirmish --players 2 --name Ada
+starstep host campaign --dedicated --listen :4747 --invite-file invite.txt
+starstep host --resume evening.replay --at 9000`,
+		Args: f.check,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.host(cmd.Context(), append(args, f.resume)[0], f)
+		},
+	}
+	flags := cmd.Flags()
+	flags.IntVar(&f.options.Players, "players", 0, "start when `N` are seated, the host included (default: every seat)")
+	flags.BoolVar(&f.options.Dedicated, "dedicated", false, "take no seat and open no browser")
+	flags.Float64Var(&f.options.Speed, "speed", 1, "play at `X` times real time")
+	flags.StringVar(&f.options.Advertise, "advertise", "", "put `ADDR` in the invite, in place of this machine's own addresses")
+	flags.StringVar(&f.options.Relay, "relay", "", "get past routers with the relay that printed this `WORD`")
+	flags.StringVar(&f.resume, "resume", "", "continue the match of `REPLAY`, with players back in their seats by name")
+	stepFlag(cmd, &f.at, "at", "resume after `STEP` (default: the last)")
+	stepFlag(cmd, &f.steps, "steps", "end the match for everyone after step `N`; 0 only loads")
+	a.scenarioFlags(cmd, &f.overrides)
+	a.addPeerFlags(cmd, &f.peer)
+	return cmd
+}
+
+func (f *hostFlags) check(cmd *cobra.Command, args []string) error {
+	switch {
+	case cmd.Flags().Changed("players") && f.options.Players < 1:
+		return errors.New("--players must be at least 1")
+	case f.options.Speed == 0:
+		return errors.New("--speed must be above 0")
+	case f.resume == "" && f.at >= 0:
+		return errors.New("--at is a step of the replay given to --resume")
+	case f.resume == "":
+		return takes("SCENARIO")(cmd, args)
+	case len(args) > 0:
+		return errors.New("--resume stands in place of a scenario: give one or the other")
+	case f.overrides.Seed != nil || len(f.overrides.Set) > 0:
+		return errors.New("--seed and --set do not apply to a resumed match, which keeps its own")
+	}
+	return nil
+}
+
+// host hosts from source, which is the scenario or the replay to resume.
+func (a *app) host(ctx context.Context, source string, f hostFlags) (err error) {
+	var id lockstep.Identity
+	var first int64
+	if f.resume == "" {
+		id, _, err = a.identity(source, f.overrides)
+	} else if id, f.options.Resume, err = a.resume(ctx, source, f.at); err == nil {
+		first = f.options.Resume.Step
+	}
+	switch {
+	case err != nil:
+		return err
+	case f.steps == 0:
+		return a.printLoaded(id, f.options.Resume)
+	case f.steps > 0 && f.steps <= first:
+		return fmt.Errorf("--steps is the step at which the match ends, so it must be after step %d, where this one resumes", first)
+	}
+	f.options.LastStep, f.peer.noPage = max(f.steps, 0), f.options.Dedicated
+	return a.takePart(ctx, &f.peer, func(opts netsync.Options) (*netsync.Match, error) {
+		f.options.Options = opts
+		m, err := netsync.Host(ctx, a.definition(), id, f.options)
+		if err == nil {
+			a.showInvite(m.Status().Invite)
+		}
+		return m, err
+	}, source)
+}
+
+// printLoaded prints the galaxy that a match would begin with.
+func (a *app) printLoaded(id lockstep.Identity, saved *netsync.Saved) error {
+	g, err := a.openGalaxy(id)
+	if err == nil && saved != nil {
+		err = state.Load(g, saved.Snapshot)
+	}
+	if err != nil {
+		return err
+	}
+	return a.printSummary(summary{Summary: g.Summary(), Timing: timingOf(g, nil), Match: matchSummary{Desyncs: []desyncSummary{}}})
+}

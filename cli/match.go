@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/internal/bots"
+	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/netsync"
+)
+
+// peerFlags are the flags that host and join share.
+type peerFlags struct {
+	options    netsync.Options
+	record     string
+	inviteFile string
+	bot        bool
+	noBrowser  bool
+	noPage     bool // no flag: a dedicated host serves none
+	patience   time.Duration
+	fork       bool
+}
+
+func (a *app) addPeerFlags(cmd *cobra.Command, p *peerFlags) {
+	f := cmd.Flags()
+	f.StringVar(&p.options.Name, "name", "", "the `NAME` that others see, and that gets your seat back")
+	f.StringVar(&p.options.Listen, "listen", "", "the UDP `ADDR` to use, as host:port (default: any free port)")
+	f.BoolVar(&p.options.MapPort, "map-port", false, "ask the router to forward a port, by UPnP or NAT-PMP")
+	f.StringVar(&p.inviteFile, "invite-file", "", "keep the current invite in `FILE`")
+	f.StringVar(&p.record, "record", "", "record the match in `FILE` (default: a new file in the replay folder)")
+	f.BoolVar(&p.bot, "bot", false, "let a bot play the seat, with no browser")
+	f.BoolVar(&p.noBrowser, "no-browser", false, "print the page's address without opening it")
+	f.DurationVar(&p.patience, "patience", 5*time.Minute, "how long to wait when cut off from most of the players")
+	f.BoolVar(&p.fork, "fork", false, "when --patience runs out, go on as a fork instead of giving up")
+	stepFlag(cmd, &p.options.PlantDesync, "plant-desync", "rehearse a desync: change one hull in `STEP`, on this peer alone")
+	a.forceFlag(cmd)
+	a.simulationFlags(cmd)
+}
+
+// takePart runs host or join from the point where they are alike. The inputs are files that must not
+// be overwritten.
+func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Options) (*netsync.Match, error), inputs ...string) error {
+	if p.patience < 0 {
+		return errors.New("--patience cannot be negative")
+	}
+	replay, err := a.startRecording(p.record, inputs...)
+	if err != nil {
+		return err
+	}
+	defer a.endRecording(replay)
+	opts := p.options
+	opts.Dir, opts.Record, opts.Logger = a.stateDir(), replay, a.log
+	m, err := enter(opts)
+	if err != nil {
+		return err
+	}
+	if err := a.saveWord(p.inviteFile, m.Status().Invite); err != nil {
+		return errors.Join(err, m.Close())
+	}
+
+	botErr := make(chan error, 1)
+	go func() {
+		defer close(botErr)
+		if p.bot {
+			botErr <- bots.Play(m)
+		}
+	}()
+	route, err := a.attend(ctx, m, p)
+	err = cmp.Or(m.Close(), err, <-botErr)
+	return errors.Join(failed(err), a.printMatch(m, route))
+}
+
+// attend stays with a match until it ends or the user leaves. It returns how this peer last reached a
+// host, if it ever did.
+func (a *app) attend(ctx context.Context, m *netsync.Match, p *peerFlags) (route string, err error) {
+	invite, host, inTouch := m.Status().Invite, netsync.Peer{}, time.Now()
+	err = a.follow(ctx, m, func(c *console, s netsync.Status) error {
+		if now, ok := hostOf(s); ok && (route != routeTo(now) || now.ID != host.ID) {
+			host, route = now, routeTo(now)
+			c.note("The path to the host, %s, is %s.", host.Name, route)
+		}
+		if s.Invite != invite {
+			invite = s.Invite
+			if err := a.saveWord(p.inviteFile, invite); err != nil {
+				c.note("The invite was not saved: %v", err)
+			}
+		}
+		switch {
+		case s.Phase != netsync.Stranded:
+			inTouch = time.Now()
+		case time.Since(inTouch) < p.patience:
+		case p.fork:
+			if err := m.Fork(); !errors.Is(err, netsync.ErrInvalid) { // it may just have got through
+				return err
+			}
+		default:
+			return fmt.Errorf("cut off from most of the players for %v\n"+
+				"Join again to look for them, or use --fork to go on without them.", p.patience)
+		}
+		return nil
+	})
+	return route, err
+}
+
+// matchSummary is the part of a summary that only host and join have.
+type matchSummary struct {
+	Seat           *int            `json:"seat"`
+	Path           string          `json:"path"`
+	HashesChecked  int64           `json:"hashes_checked"`
+	Desyncs        []desyncSummary `json:"desyncs"`
+	HostChanges    int             `json:"host_changes"`
+	LongestStallMS int64           `json:"longest_stall_ms"`
+	Commands       int             `json:"commands"`
+	CommandDelayMS struct {
+		P50 int64 `json:"p50"`
+		P99 int64 `json:"p99"`
+	} `json:"command_delay_ms"`
+	BytesSent     int64 `json:"bytes_sent"`
+	BytesReceived int64 `json:"bytes_received"`
+}
+
+type desyncSummary struct {
+	Step   int64  `json:"step"`
+	Report string `json:"report"`
+}
+
+func (a *app) printMatch(m *netsync.Match, route string) error {
+	stats := m.Stats()
+	match := matchSummary{
+		Path: route, HashesChecked: stats.HashesChecked, Desyncs: []desyncSummary{}, HostChanges: stats.HostChanges,
+		LongestStallMS: stats.LongestStall.Milliseconds(), Commands: stats.Commands,
+		BytesSent: stats.BytesSent, BytesReceived: stats.BytesReceived,
+	}
+	delay := &match.CommandDelayMS
+	delay.P50, delay.P99 = stats.CommandDelay.P50.Milliseconds(), stats.CommandDelay.P99.Milliseconds()
+	if seat := m.Status().Seat; seat != netsync.NoSeat {
+		match.Seat = &seat
+	}
+	for _, d := range stats.Desyncs {
+		match.Desyncs = append(match.Desyncs, desyncSummary(d))
+	}
+	s := summary{Match: match}
+	m.Read(func(game lockstep.Game, _ int64) {
+		g := game.(*galaxy.Galaxy)
+		s.Summary, s.Timing = g.Summary(), timingOf(g, nil)
+		s.Timing.P50, s.Timing.P99, s.Timing.Max = stats.StepTime.P50, stats.StepTime.P99, stats.StepTime.Max
+	})
+	if a.json {
+		return a.printSummary(s)
+	}
+	if s.Timing == nil {
+		return nil // the galaxy never arrived
+	}
+	if err := a.printSummary(s); err != nil {
+		return err
+	}
+	a.printf("match    %d hashes checked, %d changes of host, longest stall %d ms", match.HashesChecked, match.HostChanges, match.LongestStallMS)
+	if match.Commands > 0 {
+		a.printf("orders   %d, delayed by a median %d ms, 99th percentile %d ms", match.Commands, delay.P50, delay.P99)
+	}
+	for _, d := range match.Desyncs {
+		a.printf("desync   at step %d: %s", d.Step, d.Report)
+	}
+	return nil
+}
