@@ -77,9 +77,8 @@ func (m *Manager) review(c Cell) bool {
 	case 0:
 		m.drop(i, c)
 	default:
-		p := columns.Get(slot)
-		p.Integrity = now
-		m.parts.Set(i, p)
+		columns.integrity[slot] = now
+		m.parts.changed(i)
 	}
 	return true
 }

@@ -23,12 +23,12 @@ const maxParts = (2*Span + 1) * (2*Span + 1) * Levels
 // Manager holds the passive parts of one base. Every part in it stands: one that loses its support
 // is removed in the same call.
 type Manager struct {
-	parts  Store[Part]
-	origin Cell   // of the first part; it fixes the base's reach
-	added  uint32 // the last serial given
-
 	grid       grid
 	sumX, sumY int32 // of the parts' cells
+
+	origin Cell   // of the first part; it fixes the base's reach
+	added  uint32 // the last serial given
+	parts  Store[Part]
 }
 
 // NewManager returns an empty base with that many parts to an array, from 1 to 4,096.
@@ -119,9 +119,10 @@ func (m *Manager) Add(p Part) (Index, error) {
 func (m *Manager) Alter(i Index, rotation uint8, health fixed.Amount) {
 	if health <= 0 {
 		m.Remove(i)
-	} else if p, ok := m.Get(i); ok {
-		p.Rotation, p.Health = rotation%4, health
-		m.parts.Set(i, p)
+	} else if a, _ := m.parts.find(i); a != nil {
+		columns, slot := m.columns(i)
+		columns.rotation[slot], columns.health[slot] = rotation%4, health
+		m.parts.changed(i)
 	}
 }
 

@@ -75,7 +75,8 @@ func (s *Store[T]) Add(thing T) Index {
 	a.count++
 	s.count++
 	i := s.first(number) + Index(slot)
-	s.write(a, slot, i, thing)
+	a.columns.Set(slot, thing)
+	s.changed(i)
 	return i
 }
 
@@ -109,7 +110,8 @@ func (s *Store[T]) Get(i Index) (thing T, ok bool) {
 // Set replaces the thing at i. It does nothing if the slot is not in use.
 func (s *Store[T]) Set(i Index, thing T) {
 	if a, slot := s.find(i); a != nil {
-		s.write(a, slot, i, thing)
+		a.columns.Set(slot, thing)
+		s.changed(i)
 	}
 }
 
@@ -120,7 +122,8 @@ func (s *Store[T]) Remove(i Index) {
 		return
 	}
 	var nothing T
-	s.write(a, slot, i, nothing)
+	a.columns.Set(slot, nothing)
+	s.changed(i)
 	a.used[slot/64] &^= 1 << (slot % 64)
 	s.count--
 	if a.count--; a.count == 0 {
@@ -149,9 +152,8 @@ func (s *Store[T]) Changes(since Mark, announce func(Index)) Mark {
 	return s.journal.replay(since, announce)
 }
 
-func (s *Store[T]) write(a *array[T], slot int, i Index, thing T) {
-	a.columns.Set(slot, thing)
-	a.hash.Touch()
+func (s *Store[T]) changed(i Index) {
+	s.arrays[int(i)/s.layout.Slots].hash.Touch()
 	s.journal.note(i)
 }
 

@@ -21,7 +21,8 @@ type Base struct {
 	added    uint32    // machines, ever
 
 	ground    *Ground
-	alarm     int64 // the step before which it has nothing to do; a cache, since waking early changes nothing
+	team      planet.Team // the owner's; combat asks for it in every search
+	alarm     int64       // the step before which it has nothing to do; a cache, since waking early changes nothing
 	partsHash state.Cache
 	hash      state.Cache
 }
@@ -212,7 +213,10 @@ func (s *baseState) Describe(v *state.Visitor) {
 			v.Fail(errBase)
 		}
 	})
-	if v.Loading() && (b.id == 0 || int(b.owner) >= len(b.ground.catalogue.teams) || !onPlanet(b.parts.Origin())) {
-		v.Fail(errBase)
+	if v.Loading() {
+		if int(b.owner) >= len(b.ground.catalogue.teams) || !onPlanet(b.parts.Origin()) {
+			v.Fail(errBase)
+		}
+		b.team = b.ground.catalogue.teams[b.owner]
 	}
 }

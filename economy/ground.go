@@ -129,7 +129,7 @@ func onPlanet(c bases.Cell) bool { return c.Pos().Within(fixed.Pos{}, planet.Rad
 func (g *Ground) found(owner planet.Faction, c bases.Cell, rotation uint8) *Base {
 	b := g.newBase()
 	g.founded++
-	b.id, b.owner = g.founded, owner
+	b.id, b.owner, b.team = g.founded, owner, g.catalogue.teams[owner]
 	b.add(bases.Foundation, c, rotation)
 	g.bases = append(g.bases, b)
 	g.countHolders()

@@ -64,39 +64,43 @@ func (s *system) find(id planet.PartID) (*Base, piece) {
 	return nil, piece{}
 }
 
-func (b *Base) team() planet.Team { return b.ground.catalogue.teams[b.owner] }
-
 func (b *Base) target(p piece) planet.Part {
-	return planet.Part{ID: p.id, Pos: p.cell.Pos(), Team: b.team(), Health: p.health}
+	return planet.Part{ID: p.id, Pos: p.cell.Pos(), Team: b.team, Health: p.health}
 }
 
 func (s *system) Hostile(to planet.Team) bool {
 	return slices.ContainsFunc(s.holders, func(f planet.Faction) bool { return s.catalogue.teams[f] != to })
 }
 
-// Nearest prefers an active part to the passive ones that it stands on.
 func (s *system) Nearest(from fixed.Pos, within fixed.Dist, enemyOf planet.Team, usable func(planet.Part) bool) (best planet.Part, found bool) {
-	consider := func(p planet.Part) {
-		if far := p.Pos.Sub(from).LenSq(); !found || far < best.Pos.Sub(from).LenSq() {
-			best, found = p, true
-			within = min(within, p.Pos.Sub(from).Len()+1)
-		}
-	}
 	for _, b := range s.bases {
-		if b.team() == enemyOf || !b.parts.Near(from, within) {
+		if b.team == enemyOf || !b.parts.Near(from, within) {
 			continue
 		}
-		for i := range b.machines {
-			if p := b.target(b.machines[i].piece()); from.Within(p.Pos, within) && usable(p) {
-				consider(p)
-			}
-		}
-		if i, ok := b.parts.Nearest(from, within, func(i bases.Index, p bases.Part) bool { return usable(b.target(b.piece(i, p))) }); ok {
-			part, _ := b.Get(i)
-			consider(b.target(b.piece(i, part)))
+		if p, ok := b.nearest(from, within, usable); ok && (!found || nearer(p, best, from)) {
+			best, found = p, true
 		}
 	}
 	return best, found
+}
+
+// nearest prefers an active part to the passive ones that it stands on.
+func (b *Base) nearest(from fixed.Pos, within fixed.Dist, usable func(planet.Part) bool) (best planet.Part, found bool) {
+	for i := range b.machines {
+		if p := b.target(b.machines[i].piece()); from.Within(p.Pos, within) && (!found || nearer(p, best, from)) && usable(p) {
+			best, found = p, true
+		}
+	}
+	i, ok := b.parts.Nearest(from, within, func(i bases.Index, p bases.Part) bool { return usable(b.target(b.piece(i, p))) })
+	part, _ := b.Get(i)
+	if p := b.target(b.piece(i, part)); ok && (!found || nearer(p, best, from)) {
+		return p, true
+	}
+	return best, found
+}
+
+func nearer(p, than planet.Part, to fixed.Pos) bool {
+	return p.Pos.Sub(to).LenSq() < than.Pos.Sub(to).LenSq()
 }
 
 func (s *system) Part(id planet.PartID) (planet.Part, bool) {
@@ -109,7 +113,7 @@ func (s *system) Part(id planet.PartID) (planet.Part, bool) {
 func (s *system) Around(at fixed.Pos, reach fixed.Dist, enemyOf planet.Team, visit func(planet.Part)) {
 	for _, b := range s.bases {
 		// The corners of the box lie less than twice its reach away.
-		if b.team() == enemyOf || !b.parts.Near(at, 2*reach) {
+		if b.team == enemyOf || !b.parts.Near(at, 2*reach) {
 			continue
 		}
 		// Backward, since a visit may remove the machine.
