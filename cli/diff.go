@@ -97,8 +97,10 @@ func (a *app) printParting(c comparison) {
 		a.printf("The first fields that differ after step %d (A != B):", c.FieldsStep)
 	case c.Cause == replays.PartInState:
 		a.printf("The fields are unknown: no snapshot holds the state that this program does not reproduce.")
+	case c.Cause == replays.PartInSetup:
+		a.printf("To compare their rules and scenarios, use replay info --json.")
 	default:
-		a.printf("No field of the state differs after that step.")
+		a.printf("That changed no field of the state, as far as the replays show.")
 	}
 	for _, field := range c.Fields {
 		a.printf("  %v", field)

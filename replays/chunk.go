@@ -33,7 +33,7 @@ const (
 
 	// Limits on bytes as unpacked.
 	maxSetup    = 256 << 20
-	maxEntries  = 64 << 20 // of one chunk
+	maxEntries  = 16 << 20 // of one chunk
 	maxSnapshot = 1 << 30
 	maxText     = 1 << 10 // a game's name or a mark's note
 

@@ -14,7 +14,8 @@ import (
 var ErrSlowDisk = errors.New("the disk is too slow")
 
 const (
-	flushDelay = time.Second // the longest that a step waits for its chunk to fill
+	flushDelay = time.Second     // the longest that a step waits for its chunk to fill
+	slowWrite  = 3 * time.Second // the player is told of a write that takes longer
 
 	// What may wait for the disk before the recording is given up.
 	maxWaitingBytes = 64 << 20 // of steps and marks
@@ -28,6 +29,7 @@ const (
 type Recorder struct {
 	writer *Writer // the goroutine's alone
 	warn   func(error)
+	slow   sync.Once // the warning of a slow disk
 	wake   chan struct{}
 	done   chan struct{}
 
@@ -56,9 +58,9 @@ func (l *load) add(other load, sign int) {
 // NewRecorder writes the header of a replay to w and starts the goroutine, which [Recorder.Close]
 // ends.
 //
-// Unless it is nil, warn is called on that goroutine with what the player should be told: once when
-// seek snapshots are first left out, and once if recording stops. What was written by then reads as a
-// replay that was cut.
+// Unless it is nil, warn is called on another goroutine with what the player should be told: once if
+// the disk falls behind, and once if recording stops. What was written by then reads as a replay that
+// was cut.
 func NewRecorder(w io.Writer, id lockstep.Identity, warn func(error)) (*Recorder, error) {
 	writer, err := NewWriter(w, id)
 	if err != nil {
@@ -68,8 +70,26 @@ func NewRecorder(w io.Writer, id lockstep.Identity, warn func(error)) (*Recorder
 		warn = func(error) {}
 	}
 	r := &Recorder{writer: writer, warn: warn, wake: make(chan struct{}, 1), done: make(chan struct{})}
+	writer.out = watchedDisk{w, r}
 	go r.run()
 	return r, nil
+}
+
+// watchedDisk warns of a write that is slow, without waiting for it to end.
+type watchedDisk struct {
+	disk     io.Writer
+	recorder *Recorder
+}
+
+func (d watchedDisk) Write(b []byte) (int, error) {
+	defer time.AfterFunc(slowWrite, d.recorder.warnSlow).Stop()
+	return d.disk.Write(b)
+}
+
+func (r *Recorder) warnSlow() {
+	r.slow.Do(func() {
+		r.warn(fmt.Errorf("%w: the replay is behind the match, and gets fewer seek snapshots", ErrSlowDisk))
+	})
 }
 
 // Step records that the game ran these entries and then had this hash.
@@ -144,10 +164,11 @@ func (r *Recorder) run() {
 	if errors.Is(err, errClosed) {
 		err = r.writer.Close()
 	}
+	r.writer.flush()
+	r.slow.Do(func() {}) // no warning may overlap the last, or outlive Close
 	if err == nil {
 		return
 	}
-	r.writer.flush()
 	err = fmt.Errorf("recording stopped, and the replay ends early: %w", err)
 	r.mu.Lock()
 	r.stop, r.jobs = err, nil
@@ -157,7 +178,7 @@ func (r *Recorder) run() {
 
 func (r *Recorder) writeUntilStopped() error {
 	var due <-chan time.Time // nil while no step waits for its chunk to fill
-	for warned := false; r.writer.err == nil; {
+	for r.writer.err == nil {
 		select {
 		case <-r.wake:
 		case <-due:
@@ -168,9 +189,8 @@ func (r *Recorder) writeUntilStopped() error {
 		r.jobs = nil
 		r.mu.Unlock()
 
-		if skipped && !warned {
-			warned = true
-			r.warn(fmt.Errorf("%w: the replay gets fewer seek snapshots", ErrSlowDisk))
+		if skipped {
+			r.warnSlow()
 		}
 		for _, j := range jobs {
 			j.do(r.writer)

@@ -94,14 +94,18 @@ func TestASlowDiskCostsOnlySeekSnapshots(t *testing.T) {
 	})
 }
 
-func TestAStuckDiskTakesBoundedMemory(t *testing.T) {
+func TestAStuckDiskIsToldOfAtOnceAndTakesBoundedMemory(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		d := &disk{room: 1 << 20, delay: time.Hour}
 		p, r := d.record(t)
 		for step := range int64(100) {
 			p.reload(step)
 		}
-		if err := r.Close(); !errors.Is(err, replays.ErrSlowDisk) || len(d.warnings) != 1 {
+		time.Sleep(4 * time.Second)
+		if synctest.Wait(); len(d.warnings) != 1 {
+			t.Errorf("while the first write hangs, the player was told %v", d.warnings)
+		}
+		if err := r.Close(); !errors.Is(err, replays.ErrSlowDisk) || len(d.warnings) != 2 {
 			t.Errorf("closing gave %v, with the warnings %v", err, d.warnings)
 		}
 		if info := d.verified(t); info.Complete || len(info.Bases) != 8 {

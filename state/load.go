@@ -79,7 +79,7 @@ func (v *Visitor) loadOpen(s segment, body []byte) frame {
 
 func (v *Visitor) checkAllRead() {
 	if len(v.unread) > 0 {
-		v.Fail(fmt.Errorf("this program knows no field %q", slices.Min(slices.Collect(maps.Keys(v.unread)))))
+		v.Fail(fmt.Errorf("this program knows no field %q", slices.Sorted(maps.Keys(v.unread))[0]))
 	}
 }
 

@@ -3,9 +3,11 @@ package corpus_test
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
+	"os"
+	"path"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"testing"
 
 	"github.com/starstep-engine/starstep/economy"
@@ -18,26 +20,38 @@ func definition(workers int, portable bool) lockstep.Definition {
 	return galaxy.Config{Mods: []galaxy.Mod{economy.Mod()}, Workers: workers, Portable: portable}.Definition()
 }
 
-// open returns the replays in a folder of testdata, by path.
-func open(t *testing.T, folder string) map[string]*replays.Replay {
-	files, err := filepath.Glob(filepath.Join("..", "..", "testdata", folder, "*.replay"))
+// open returns the replays that match a pattern under testdata, by their path from there.
+func open(t *testing.T, pattern string) map[string]*replays.Replay {
+	const testdata = "../../testdata"
+	files, err := fs.Glob(os.DirFS(testdata), pattern)
 	if err != nil || len(files) == 0 {
-		t.Fatalf("testdata/%s holds no replay: %v", folder, err)
+		t.Fatalf("no replay is named testdata/%s: %v", pattern, err)
 	}
 	all := map[string]*replays.Replay{}
 	for _, file := range files {
-		r, err := replays.Open(file)
+		r, err := replays.Open(filepath.Join(testdata, file))
 		if err != nil {
 			t.Fatal(err)
 		}
 		t.Cleanup(func() { r.Close() })
-		all[filepath.Base(filepath.Dir(file))+"/"+filepath.Base(file)] = r
+		all[file] = r
 	}
 	return all
 }
 
-func verifyAll(t *testing.T, folder, advice string) {
-	for name, r := range open(t, folder) {
+const (
+	rerecord = "If you meant to change the rules, run scripts/rerecord and commit what it writes."
+	released = "This replay is from a release, and must verify for ever. A rule can change only under a new rules version."
+)
+
+// TestEveryReplayVerifies covers testdata/corpus, and the folders beside it that hold the corpus of a
+// release, which no script rewrites.
+func TestEveryReplayVerifies(t *testing.T) {
+	for name, r := range open(t, "*/*.replay") {
+		advice := released
+		if path.Dir(name) == "corpus" {
+			advice = rerecord
+		}
 		for _, def := range []lockstep.Definition{definition(1, true), definition(8, false)} {
 			hash, err := replays.Verify(t.Context(), def, r, replays.VerifyOptions{})
 			if err != nil || hash != r.Info().Hash {
@@ -48,26 +62,22 @@ func verifyAll(t *testing.T, folder, advice string) {
 	}
 }
 
-const rerecord = "If you meant to change the rules, run scripts/rerecord and commit what it writes."
-
-func TestTheCorpusVerifies(t *testing.T) { verifyAll(t, "corpus", rerecord) }
-
 func TestTheTourVerifiesDeeply(t *testing.T) {
-	_, err := replays.Verify(t.Context(), definition(1, false), open(t, "corpus")["corpus/tour.replay"], replays.VerifyOptions{Deep: true})
-	if err != nil {
+	const tour = "corpus/tour.replay"
+	if _, err := replays.Verify(t.Context(), definition(1, false), open(t, tour)[tour], replays.VerifyOptions{Deep: true}); err != nil {
 		t.Errorf("%v\n%s", err, rerecord)
 	}
 }
 
 func TestTheCorpusExercisesEverything(t *testing.T) {
 	seen := map[string]bool{}
-	for _, r := range open(t, "corpus") {
+	for _, r := range open(t, "corpus/*.replay") {
 		survey(t, r, seen)
 	}
 	want := []string{
 		"view", "move", "attack", "stop", "travel", "resign", "join", "leave", "vacant", "settings", "raw",
 		"hits on tier 1", "hits on tier 2", "hits on tier 3",
-		"coarse false", "bundle 4", "bundle 10", "bundle_tier2 false", "player_shots both true", "balance false",
+		"coarse false", "bundle 4", "bundle 10", "bundle_tier2 false", "player_shots both", "balance false",
 		"ore mined", "metal smelted", "a ship crafted", "a part built", "a part lost",
 		"a seek snapshot",
 	}
@@ -118,10 +128,11 @@ func survey(t *testing.T, r *replays.Replay, seen map[string]bool) {
 			}
 		}
 		s := g.Settings()
-		for setting := range strings.SplitSeq(fmt.Sprintf("coarse %v,bundle %d,bundle_tier2 %v,player_shots both %v,balance %v",
-			s.Coarse, s.Bundle, s.BundleTier2, s.PlayerShotsBoth, s.Balance), ",") {
-			seen[setting] = true
-		}
+		note(true, "bundle %d", s.Bundle)
+		note(!s.Coarse, "coarse false")
+		note(!s.BundleTier2, "bundle_tier2 false")
+		note(s.PlayerShotsBoth, "player_shots both")
+		note(!s.Balance, "balance false")
 		for i := range g.Planets() {
 			before, known := hits[i]
 			hits[i] = g.Planet(i).Counters().ShotsHit
