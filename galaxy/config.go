@@ -14,6 +14,7 @@ const Rules = 1
 // Limits of a scenario.
 const (
 	MaxPlanets       = 10_000
+	MaxFleets        = 200_000
 	MaxShips         = 20_000_000
 	MaxScenarioBytes = 32 << 20
 )
