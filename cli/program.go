@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/view"
 )
 
 // Program is a command-line program. The zero Program is starstep itself.
@@ -24,6 +25,9 @@ type Program struct {
 
 	// Mods extend the galaxy, which already has the economy.
 	Mods []galaxy.Mod
+
+	// View draws the mods' own things in the browser, and offers their commands there.
+	View view.Extension
 }
 
 // Main runs the program on the process's arguments and exits. The first interrupt asks it to stop
@@ -115,6 +119,7 @@ starstep verify duel.replay`,
 		a.hostCommand(),
 		a.joinCommand(),
 		a.demoCommand(),
+		a.watchCommand(),
 		a.runCommand(),
 		a.verifyCommand(),
 		a.replayCommand(),

@@ -13,7 +13,6 @@ import (
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/replays"
-	"github.com/starstep-engine/starstep/state"
 )
 
 const (
@@ -160,21 +159,17 @@ func (p *playback) control(r request) error {
 
 func (p *playback) seek(step int64) { p.target, p.sought = p.info.Nearest(step), true }
 
-func (p *playback) resumeHere(seat int) (*netsync.Match, error) {
-	if p.resume == nil {
-		return nil, errors.New("this replay cannot be resumed")
-	}
-	var saved netsync.Saved
-	err := fmt.Errorf("the game has no seat %d", seat)
+func (p *playback) resumeHere(seat int) (match *netsync.Match, err error) {
+	err = errors.New("this replay cannot be resumed")
 	p.read(func(g *galaxy.Galaxy) {
-		if g.Over() {
+		switch {
+		case g.Over():
 			err = errors.New("the war is over here: go back to resume it")
-		} else if seat < g.Seats() {
-			saved, err = netsync.Saved{Step: g.Steps(), Snapshot: state.Save(g)}, nil
+		case seat >= g.Seats():
+			err = fmt.Errorf("the game has no seat %d", seat)
+		case p.resume != nil:
+			match, err = p.resume(g, seat)
 		}
 	})
-	if err != nil {
-		return nil, err
-	}
-	return p.resume(saved, seat)
+	return match, err
 }

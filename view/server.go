@@ -12,6 +12,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/replays"
 )
@@ -48,8 +49,9 @@ func Play(match *netsync.Match, extension Extension) (*Server, error) {
 	return serve(newLive(match), extension)
 }
 
-// Resumer continues a replay as a match in which this peer has the given seat.
-type Resumer func(saved netsync.Saved, seat int) (*netsync.Match, error)
+// Resumer continues a replay's galaxy as a match in which this peer has the given seat. It must
+// neither change nor keep the galaxy: see [netsync.Saved].
+type Resumer func(g *galaxy.Galaxy, seat int) (*netsync.Match, error)
 
 // Watch serves the page of a replay, whose game must be a galaxy. The player is the server's until
 // it is closed. If resume is not nil, the page offers "resume from here", and then shows the match

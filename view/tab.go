@@ -39,14 +39,14 @@ func newTab(s *Server, conn *websocket.Conn) *tab {
 // serve returns when the tab has gone or the context has ended.
 func (t *tab) serve(ctx context.Context) {
 	ctx, cancel := context.WithCancel(ctx)
-	var both sync.WaitGroup
-	for _, half := range []func(context.Context){t.takeRequests, t.sendFrames} {
-		both.Go(func() {
-			defer cancel()
-			half(ctx)
-		})
-	}
-	both.Wait()
+	var sender sync.WaitGroup
+	sender.Go(func() {
+		t.sendFrames(ctx)
+		cancel()
+	})
+	t.takeRequests(ctx)
+	cancel()
+	sender.Wait()
 }
 
 func (t *tab) takeRequests(ctx context.Context) {

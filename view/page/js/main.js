@@ -11,7 +11,7 @@ import { fleet } from "./fleet.js";
 import { game } from "./game.js";
 import { listenToKeys, panByKeys } from "./input/keys.js";
 import { listenToPointer } from "./input/pointer.js";
-import { askForFrame, connect } from "./link.js";
+import { ask, askForFrame, connect } from "./link.js";
 import { recall, remember } from "./memory.js";
 import { updateCard } from "./panels/card.js";
 import { clearLog, logEvents } from "./panels/chat.js";
@@ -89,6 +89,7 @@ function start() {
   if (!recall()) {
     mapCamera.frame(game.world.planets, 1.8);
     goTo(game.status.seats[Math.max(game.status.seat, 0)]?.view ?? 0);
+    if (game.status.timeline?.first === game.status.step) ask("pause", { on: false });
   }
   listenToPointer();
   listenToKeys();

@@ -93,9 +93,12 @@ const program = new Program(
     float lod = -log2(camera.z);
     vec2 land = textureLod(noise, p / 5200.0 + seed, lod - 3.3).rg;
     vec2 grain = textureLod(noise, p / 610.0, lod - 0.2).rg;
-    float height = land.r + (grain.r - 0.5) * 0.1;
-    vec3 c = mix(low, high, smoothstep(0.3, 0.72, height));
-    c *= 1.0 + (land.g - 0.5) * 0.45 + (grain.g - 0.5) * 0.3;
+    float height = land.r + (grain.r - 0.5) * 0.09;
+    float shore = smoothstep(0.426, 0.43, height);
+    float plateau = smoothstep(0.555, 0.56, height);
+    vec3 dry = mix(low, high, 0.3 + 0.22 * plateau + 0.55 * smoothstep(0.43, 0.75, height));
+    dry *= 1.0 + (land.g - 0.5) * 0.4 + (grain.g - 0.5) * 0.45 - 0.2 * smoothstep(0.54, 0.556, height) * (1.0 - plateau);
+    vec3 c = mix(low * 0.8 + air * 0.07 * smoothstep(0.38, 0.43, height), dry, shore);
     vec2 line = abs(fract(p / 200.0 + 0.5) - 0.5) * 200.0 * camera.z;
     c += air * 0.045 * max(0.0, 1.0 - min(line.x, line.y)) * smoothstep(0.15, 0.6, camera.z);
     return c * (1.0 - 0.35 * pow(rim, 4.0)) + air * 0.4 * pow(rim, 60.0);

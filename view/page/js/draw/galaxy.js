@@ -21,7 +21,7 @@ const batch = new Batch();
 
 /** A planet's radius on the map, in pixels. */
 function globePixels() {
-  return clamp(0.14 * SPACING * camera.zoom, 1.5, 30);
+  return clamp(0.16 * SPACING * camera.zoom, 1.5, 30);
 }
 
 /** @param {Point} pixel @returns {number} the planet there, or -1 */
@@ -49,7 +49,7 @@ export function drawGalaxy() {
   batch.clear();
   for (const i of seen) {
     const owner = siteFact(i, SITE.owner);
-    if (owner !== NOBODY) batch.add(Shape.glow, planets[i].x, planets[i].y, 0.95 * SPACING, factionInk(owner), 0.3);
+    if (owner !== NOBODY) batch.add(Shape.glow, planets[i].x, planets[i].y, 0.95 * SPACING, factionInk(owner), 0.42);
   }
   planets.forEach((from, i) => {
     for (const { to } of from.wormholes) {
@@ -67,8 +67,8 @@ export function drawGalaxy() {
   for (const i of seen) addPlanet(i);
   const hovered = planetAt(pointer.at);
   const viewed = game.status.seats.filter((seat) => seat.viewing).map((seat) => seat.view);
-  for (const i of new Set([...(SPACING * camera.zoom > 48 ? seen : []), ...viewed, hovered, place.picked])) {
-    if (i >= 0) addCaption(i, viewed.includes(i) ? viewersOf(i) : []);
+  for (const i of new Set([...(SPACING * camera.zoom > 32 ? seen : []), ...viewed, hovered, place.picked])) {
+    if (i >= 0) addCaption(i, viewed.includes(i) ? viewersOf(i) : [], SPACING * camera.zoom > 58 || i === hovered || i === place.picked);
   }
   for (const i of [hovered, place.picked]) {
     if (i >= 0) batch.add(Shape.ring, planets[i].x, planets[i].y, (globePixels() + 9) * pixel, Ink.white, i === place.picked ? 1 : 0.4);
@@ -96,23 +96,25 @@ function addPlanet(planet) {
   }
 }
 
-/** @param {number} planet @param {number[]} viewers */
-function addCaption(planet, viewers) {
+/** @param {number} planet @param {number[]} viewers @param {boolean} named */
+function addCaption(planet, viewers, named) {
   const site = game.world.planets[planet];
   const at = camera.toScreen(site);
   const radius = globePixels();
   const tier = siteFact(planet, SITE.tier);
-  const corner = 0.75 * radius + 5;
+  const corner = 0.75 * radius + 7;
   const badge = camera.toWorld({ x: at.x + corner, y: at.y - corner });
-  batch.add(Shape.globe, badge.x, badge.y, 7.5 / camera.zoom, Ink.black);
-  batch.add(Shape.ring, badge.x, badge.y, 8 / camera.zoom, Ink.white, 1.2 - 0.33 * tier);
-  label(String(tier), { x: at.x + corner, y: at.y - corner + 0.5 }, tier === 3 ? "#8b95a5" : "#ffffff", "700 9px");
-  label(site.name, { x: at.x, y: at.y + radius + 15 }, "#dbe4f2", radius < 12 ? "500 10px" : "600 12px");
+  if (tier < 3) {
+    batch.add(Shape.globe, badge.x, badge.y, 7.5 / camera.zoom, Ink.black);
+    batch.add(Shape.ring, badge.x, badge.y, 8 / camera.zoom, Ink.white, 1 / tier);
+  }
+  label(String(tier), { x: at.x + corner, y: at.y - corner + 0.5 }, tier === 3 ? "#6f7c92" : "#ffffff", "700 9px");
+  if (named) label(site.name, { x: at.x, y: at.y + radius + 15 }, "#dbe4f2", radius < 12 ? "500 10px" : "600 12px");
   const own = siteFact(planet, SITE.own);
-  if (own) label(`▲ ${count(own)}`, { x: at.x, y: at.y + radius + 29 }, colourOf(ownFaction()), "700 11px");
+  if (own) label(`▲ ${count(own)}`, { x: at.x, y: at.y + radius + (named ? 29 : 14) }, colourOf(ownFaction()), "700 11px");
   viewers.slice(0, 4).forEach((seat, i) => {
     const { faction } = game.status.seats[seat];
-    const y = at.y - radius - 20 - 26 * i;
+    const y = at.y - radius - 22 - 26 * i;
     const eye = camera.toWorld({ x: at.x, y });
     batch.add(Picture.eye, eye.x, eye.y, 9 / camera.zoom, factionInk(faction));
     label(seatName(seat), { x: at.x, y: y - 13 }, colourOf(faction), "600 11px");

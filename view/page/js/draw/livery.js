@@ -15,7 +15,7 @@ export const Ink = {
   danger: inkOf("#ff6a4d"),
   wormhole: inkOf("#8f7bff"),
   lane: inkOf("#6f86ad"),
-  ore: inkOf("#b9a98a"),
+  ore: inkOf("#97876c"),
   tree: inkOf("#2f6b4c"),
 };
 
@@ -46,5 +46,5 @@ export function factionInk(faction) {
  * @param {number} zoom
  */
 export function shipSize(radius, zoom) {
-  return Math.max(1.5 * radius + 1.5, (4 + 0.5 * Math.min(radius, 10)) / zoom ** 0.6);
+  return Math.max(1.35 * radius + 3.5, (4 + 0.5 * Math.min(radius, 10)) / zoom ** 0.6);
 }

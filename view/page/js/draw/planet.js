@@ -46,7 +46,7 @@ function addWormholes() {
     }
     // A signpost on the way to a wormhole that is out of sight, clear of the panels.
     const [dx, dy] = [at.x - viewport.width / 2, at.y - viewport.height / 2];
-    const share = clamp(Math.min((viewport.width / 2 - 60) / Math.abs(dx), (viewport.height / 2 - 90) / Math.abs(dy)), 0, 1);
+    const share = clamp(Math.min((viewport.width / 2 - 60) / Math.abs(dx), (viewport.height / 2 - (dy > 0 ? 150 : 75)) / Math.abs(dy)), 0, 1);
     const post = { x: viewport.width / 2 + dx * share, y: viewport.height / 2 + dy * share };
     const { x, y } = camera.toWorld(post);
     batch.add(Picture.kite, x, y, 8 / camera.zoom, Ink.wormhole, 0.8, Math.atan2(dy, dx));
