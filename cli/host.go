@@ -19,10 +19,11 @@ type hostFlags struct {
 	overrides galaxy.Overrides
 	resume    string
 	at, steps int64 // -1 unless given
+	solo      bool  // no flag: play opens no socket
 }
 
 func (a *app) hostCommand() *cobra.Command {
-	f := hostFlags{at: -1, steps: -1}
+	var f hostFlags
 	cmd := &cobra.Command{
 		Use:   "host SCENARIO",
 		Short: "Host a match",
@@ -44,15 +45,21 @@ starstep host --resume evening.replay --at 9000`,
 	flags := cmd.Flags()
 	flags.IntVar(&f.options.Players, "players", 0, "start when `N` are seated, the host included (default: every seat)")
 	flags.BoolVar(&f.options.Dedicated, "dedicated", false, "take no seat and open no browser")
-	flags.Float64Var(&f.options.Speed, "speed", 1, "play at `X` times real time")
 	flags.StringVar(&f.options.Advertise, "advertise", "", "put `ADDR` in the invite, in place of this machine's own addresses")
 	flags.StringVar(&f.options.Relay, "relay", "", "get past routers with the relay that printed this `WORD`")
-	flags.StringVar(&f.resume, "resume", "", "continue the match of `REPLAY`, with players back in their seats by name")
+	a.addStartFlags(cmd, &f)
+	a.addPeerFlags(cmd, &f.peer)
+	return cmd
+}
+
+// addStartFlags adds the flags on what is played, which host and play share.
+func (a *app) addStartFlags(cmd *cobra.Command, f *hostFlags) {
+	f.at, f.steps = -1, -1
+	cmd.Flags().Float64Var(&f.options.Speed, "speed", 1, "play at `X` times real time")
+	cmd.Flags().StringVar(&f.resume, "resume", "", "continue the match of `REPLAY`, with players back in their seats by name")
 	stepFlag(cmd, &f.at, "at", "resume after `STEP` (default: the last)")
 	stepFlag(cmd, &f.steps, "steps", "end the match for everyone after step `N`; 0 only loads")
 	a.scenarioFlags(cmd, &f.overrides)
-	a.addPeerFlags(cmd, &f.peer)
-	return cmd
 }
 
 func (f *hostFlags) check(cmd *cobra.Command, args []string) error {
@@ -93,6 +100,9 @@ func (a *app) host(ctx context.Context, source string, f hostFlags) (err error) 
 	f.options.LastStep, f.peer.noPage = max(f.steps, 0), f.options.Dedicated
 	return a.takePart(ctx, &f.peer, func(opts netsync.Options) (*netsync.Match, error) {
 		f.options.Options = opts
+		if f.solo {
+			return a.playAlone(id, f.options)
+		}
 		m, err := netsync.Host(ctx, a.definition(), id, f.options)
 		if err == nil {
 			a.showInvite(m.Status().Invite)

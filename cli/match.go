@@ -13,6 +13,7 @@ import (
 	"github.com/starstep-engine/starstep/internal/bots"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync"
+	"github.com/starstep-engine/starstep/view"
 )
 
 // peerFlags are the flags that host and join share.
@@ -33,17 +34,22 @@ func (a *app) addPeerFlags(cmd *cobra.Command, p *peerFlags) {
 	f.StringVar(&p.options.Listen, "listen", "", "the UDP `ADDR` to use, as host:port (default: any free port)")
 	f.BoolVar(&p.options.MapPort, "map-port", false, "ask the router to forward a port, by UPnP or NAT-PMP")
 	f.StringVar(&p.inviteFile, "invite-file", "", "keep the current invite in `FILE`")
-	f.StringVar(&p.record, "record", "", "record the match in `FILE` (default: a new file in the replay folder)")
 	f.BoolVar(&p.bot, "bot", false, "let a bot play the seat, with no browser")
-	f.BoolVar(&p.noBrowser, "no-browser", false, "print the page's address without opening it")
 	f.DurationVar(&p.patience, "patience", 5*time.Minute, "how long to wait when cut off from most of the players")
 	f.BoolVar(&p.fork, "fork", false, "when --patience runs out, go on as a fork instead of giving up")
 	stepFlag(cmd, &p.options.PlantDesync, "plant-desync", "rehearse a desync: change one hull in `STEP`, on this peer alone")
+	a.addPlayerFlags(cmd, p)
+}
+
+// addPlayerFlags adds those of a peer's flags that need no network, which play and watch have too.
+func (a *app) addPlayerFlags(cmd *cobra.Command, p *peerFlags) {
+	cmd.Flags().StringVar(&p.record, "record", "", "record the match in `FILE` (default: a new file in the replay folder)")
+	cmd.Flags().BoolVar(&p.noBrowser, "no-browser", false, "print the page's address without opening it")
 	a.forceFlag(cmd)
 	a.simulationFlags(cmd)
 }
 
-// takePart runs host or join from the point where they are alike. The inputs are files that must not
+// takePart runs host, join or play from the point where they are alike. The inputs are files that must not
 // be overwritten.
 func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Options) (*netsync.Match, error), inputs ...string) error {
 	if p.patience < 0 {
@@ -62,6 +68,15 @@ func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Opt
 	}
 	if err := a.saveWord(p.inviteFile, m.Status().Invite); err != nil {
 		return errors.Join(err, m.Close())
+	}
+	if !p.bot && !p.noPage {
+		page, err := view.Play(m, a.View)
+		if err != nil {
+			return errors.Join(err, m.Close())
+		}
+		defer page.Close()
+		defer page.Linger(ctx)
+		a.showPage(page, p.noBrowser)
 	}
 
 	botErr := make(chan error, 1)

@@ -4,21 +4,16 @@ import (
 	"sync"
 
 	"github.com/cli/browser"
-	"github.com/spf13/cobra"
 
 	"github.com/starstep-engine/starstep/view"
 )
-
-func noBrowserFlag(cmd *cobra.Command, off *bool) {
-	cmd.Flags().BoolVar(off, "no-browser", false, "print the page's address without opening it")
-}
 
 // What a browser prints as it starts is no part of a command's result.
 var silenceBrowser = sync.OnceFunc(func() { browser.Stdout, browser.Stderr = nil, nil })
 
 // showPage prints the page's address, and opens it unless told not to.
 func (a *app) showPage(page *view.Server, noBrowser bool) {
-	a.notef("The page is at %s", page.URL())
+	a.notef("The page is at %s (Ctrl-C quits)", page.URL())
 	if noBrowser {
 		return
 	}

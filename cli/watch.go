@@ -1,43 +1,87 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/replays"
 	"github.com/starstep-engine/starstep/view"
 )
 
 func (a *app) watchCommand() *cobra.Command {
-	var noBrowser bool
-	at := int64(0)
+	var p peerFlags
+	at := int64(-1)
 	cmd := &cobra.Command{
 		Use:   "watch REPLAY",
-		Args:  takes("REPLAY"),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.watch(cmd.Context(), args[0], at, noBrowser) },
+		Short: "Watch a replay in the browser",
+		Long: `Watch a replay in the browser, until Ctrl-C.
+
+"Resume from here" on the page goes on alone from any step, in the seat whose view you
+follow or else the first. That match is recorded anew, and REPLAY is left as it is.`,
+		Example: `starstep watch evening.replay
+starstep watch evening.replay --at 9000`,
+		Args: takes("REPLAY"),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.watch(cmd.Context(), args[0], at, &p) },
 	}
 	stepFlag(cmd, &at, "at", "begin after `STEP` (default: the first)")
-	noBrowserFlag(cmd, &noBrowser)
-	a.simulationFlags(cmd)
+	a.addPlayerFlags(cmd, &p)
 	return cmd
 }
 
-func (a *app) watch(ctx context.Context, path string, at int64, noBrowser bool) error {
+func (a *app) watch(ctx context.Context, path string, at int64, p *peerFlags) error {
 	r, err := replays.Open(path)
 	if err != nil {
 		return err
 	}
 	defer r.Close()
+	if at < 0 {
+		at = r.Info().First
+	}
 	player, err := a.seekReplay(ctx, r, at)
 	if err != nil {
-		return err
+		return fmt.Errorf("%s: %w", path, err)
 	}
-	page, err := view.Watch(player, r.Info(), nil, a.View)
+
+	var resumed *netsync.Match
+	var recording *os.File
+	page, err := view.Watch(player, r.Info(), func(g *galaxy.Galaxy, seat int) (_ *netsync.Match, err error) {
+		if recording, err = a.startRecording(p.record, path); err != nil {
+			return nil, err
+		}
+		if resumed, err = a.takeSeat(r.Info().Identity, g, seat, recording); err != nil {
+			a.endRecording(recording)
+		}
+		return resumed, err
+	}, a.View)
 	if err != nil {
 		return err
 	}
-	a.showPage(page, noBrowser)
+	a.showPage(page, p.noBrowser)
 	<-ctx.Done()
-	return page.Close()
+	err = page.Close()
+	if resumed == nil {
+		return errors.Join(err, a.printSummary(summary{Summary: player.Game().(*galaxy.Galaxy).Summary()}))
+	}
+	defer a.endRecording(recording)
+	return errors.Join(err, failed(resumed.Close()), a.printMatch(resumed, ""))
+}
+
+// takeSeat continues from a galaxy alone, in one seat and under the name that its player had.
+func (a *app) takeSeat(id lockstep.Identity, g *galaxy.Galaxy, seat int, recording *os.File) (*netsync.Match, error) {
+	saved := savedOf(g)
+	name := cmp.Or(saved.Names[seat], "Player")
+	clear(saved.Names) // another seat may have had the same name
+	saved.Names[seat] = name
+	return netsync.Solo(a.definition(), id, netsync.HostOptions{
+		Options: netsync.Options{Name: name, Dir: a.stateDir(), Record: recording, Logger: a.log},
+		Resume:  saved,
+	})
 }

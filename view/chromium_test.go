@@ -1,0 +1,155 @@
+//go:build system
+
+package view
+
+import (
+	"bytes"
+	"context"
+	"encoding/hex"
+	"fmt"
+	"image/png"
+	"math"
+	"os/exec"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
+
+// browser is a page in headless Chromium, worked by mouse and keys. Its scripts only look.
+type browser struct {
+	t   testing.TB
+	ctx context.Context
+}
+
+// pixel is a place in the window.
+type pixel struct{ X, Y float64 }
+
+// modules puts what the page's modules export in reach of a test's expressions.
+const modules = `Promise.all(["game", "fleet", "ground", "place", "selection", "wire", "input/orders"]
+	.map((name) => import("./js/" + name + ".js"))).then((all) => void Object.assign(window, ...all))`
+
+// browse opens a server's page. Anything that the page logs as an error fails the test. Chromedp
+// turns the sandbox off only for root.
+func browse(t testing.TB, s *Server, width, height int64) *browser {
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(check(exec.LookPath("chromium"))(t)),
+		chromedp.Flag("enable-unsafe-swiftshader", true), // WebGL with no GPU
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-quic", true),
+	)
+	ctx, quit := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	console, logged := chromedp.Console(ctx), make(chan struct{})
+	go func() {
+		defer close(logged)
+		for m, err := range console {
+			if err == nil && (m.IsException() || m.Type == chromedp.ConsoleError) {
+				t.Errorf("the page logged: %v", m)
+			}
+		}
+	}()
+	t.Cleanup(func() {
+		closeTab()
+		quit()
+		<-logged
+	})
+	b := &browser{t, ctx}
+	b.do(chromedp.EmulateViewport(width, height), chromedp.Navigate(s.URL()))
+	b.loaded()
+	return b
+}
+
+func (b *browser) loaded() {
+	b.t.Helper()
+	b.do(chromedp.Evaluate[chromedp.Void](modules, chromedp.EvalAwaitPromise))
+	b.until(`fleet.clock >= 0 && document.getElementById("where").textContent`)
+}
+
+func (b *browser) do(actions ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	if err := chromedp.Do(ctx, actions...); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+func value[T any](b *browser, expression string, args ...any) T {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	expression = fmt.Sprintf(expression, args...)
+	v, err := chromedp.Run(ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+	if err != nil {
+		b.t.Fatalf("%s: %v", expression, err)
+	}
+	return v
+}
+
+// until returns at the first picture after which a condition holds.
+func (b *browser) until(condition string, args ...any) {
+	b.t.Helper()
+	value[bool](b, `(async () => { while (!(%s)) await new Promise(requestAnimationFrame); return true })()`, fmt.Sprintf(condition, args...))
+}
+
+// reads returns once an element that is shown holds a text.
+func (b *browser) reads(selector, text string) {
+	b.t.Helper()
+	b.until(`[...document.querySelectorAll(%q)].some((e) => e.checkVisibility() && e.textContent.includes(%q))`, selector, text)
+}
+
+// onPlanet returns where a place on the planet is drawn.
+func (b *browser) onPlanet(x, y int) pixel {
+	return value[pixel](b, `(({x, y}) => ({X: x, Y: y}))(planetCamera.toScreen({x: %d, y: %d}))`, x, y)
+}
+
+func (b *browser) onMap(planet int) pixel {
+	return value[pixel](b, `(({x, y}) => ({X: x, Y: y}))(mapCamera.toScreen(game.world.planets[%d]))`, planet)
+}
+
+// within returns the place a share of the way across an element, once that is shown.
+func (b *browser) within(selector string, share float64) pixel {
+	b.t.Helper()
+	b.until(`document.querySelector(%q)?.checkVisibility()`, selector)
+	return value[pixel](b, `((r) => ({X: r.x + %v * r.width, Y: r.y + r.height / 2}))(document.querySelector(%q).getBoundingClientRect())`, share, selector)
+}
+
+func (b *browser) click(at pixel, options ...chromedp.MouseOption) {
+	b.t.Helper()
+	b.do(chromedp.MouseClickXY(at.X, at.Y, options...))
+}
+
+func (b *browser) push(selector string) {
+	b.t.Helper()
+	b.click(b.within(selector, 0.5))
+}
+
+func (b *browser) drag(from, to pixel) {
+	b.t.Helper()
+	b.do(chromedp.DragAndDropXY(from.X, from.Y, to.X, to.Y, 3))
+}
+
+func (b *browser) keys(keys string, options ...chromedp.KeyOption) {
+	b.t.Helper()
+	b.do(chromedp.KeyEvent(keys, options...))
+}
+
+// shows reports whether a screenshot has a colour, more or less, within some pixels of a place.
+func (b *browser) shows(colour string, at pixel, reach int) bool {
+	b.t.Helper()
+	shot := check(png.Decode(bytes.NewReader(check(chromedp.Run(b.ctx, chromedp.CaptureScreenshot()))(b.t))))(b.t)
+	want := check(hex.DecodeString(colour[1:]))(b.t)
+	for y := int(at.Y) - reach; y <= int(at.Y)+reach; y++ {
+		for x := int(at.X) - reach; x <= int(at.X)+reach; x++ {
+			red, green, blue, _ := shot.At(x, y).RGBA()
+			off := 0.0
+			for i, channel := range []uint32{red, green, blue} {
+				off += math.Abs(float64(channel>>8) - float64(want[i]))
+			}
+			if off < 90 {
+				return true
+			}
+		}
+	}
+	return false
+}

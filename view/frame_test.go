@@ -1,0 +1,125 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"testing"
+
+	"github.com/starstep-engine/starstep/combat"
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/netsync"
+	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/state"
+)
+
+// still is a source whose galaxy the test steps itself.
+type still struct {
+	source
+	g *galaxy.Galaxy
+}
+
+func newStill(t testing.TB, scenario string) still {
+	id := identity(t, scenario)
+	return still{g: check(config.New(id.Rules, id.Setup))(t)}
+}
+
+func (s still) read(f func(*galaxy.Galaxy)) { f(s.g) }
+func (still) report(int) report             { return report{} }
+
+func TestDrawingChangesNoHash(t *testing.T) {
+	shown, unseen := newStill(t, "outpost"), newStill(t, "outpost")
+	f := newFramer(shown, flagsView)
+	for step := range 300 {
+		f.frame(look{Planet: step / 12 % shown.g.Planets(), Reach: 4000, Map: true})
+		shown.g.Step(nil)
+		unseen.g.Step(nil)
+		if shown.g.Hash() != unseen.g.Hash() || shown.g.Hash() != state.HashAfresh(shown.g) {
+			t.Fatalf("the hashes part at step %d", step+1)
+		}
+	}
+}
+
+func TestAPlanetIsWatchedOnlyWhileItIsShown(t *testing.T) {
+	from := newStill(t, "outpost")
+	f := newFramer(from, Extension{})
+	shots := func() (n int) {
+		for range 300 {
+			from.g.Step(nil)
+		}
+		for _, e := range from.g.Planet(brawl).Events() {
+			n += int(flag(e.Kind == combat.EventShot))
+		}
+		return n
+	}
+	if f.frame(look{Planet: brawl}); shots() == 0 {
+		t.Error("the fight that is shown has no events")
+	}
+	if f.frame(look{Planet: calm}); shots() != 0 {
+		t.Error("the fight that was left still collects events")
+	}
+}
+
+func TestAFrameHoldsOnePlanetInOrderOfID(t *testing.T) {
+	c := dial(t, watch(t, nil))
+	c.look(brawl, 0, 0, 1000)
+	c.ask(`{"verb":"seek","step":60}`)
+	c.until(func() bool { return c.status.Step == 60 })
+	ships := c.ships()
+	if len(ships) != 20 || !slices.IsSortedFunc(ships, func(a, b []int32) int { return cmp.Compare(a[0], b[0]) }) {
+		t.Errorf("Brawl's 20 ships came as %v", ships)
+	}
+	if heading := c.tables[planetTable]; heading[0] != brawl || heading[2] != 10 || heading[3] != int32(planet.Remote) {
+		t.Errorf("a spectator's planet has the heading %v, not a whole bundle on tier 3", heading)
+	}
+	if len(c.tables[sitesTable]) > 0 {
+		t.Error("the map was sent while it is closed")
+	}
+}
+
+func TestBasesComeAndGoWithTheCamera(t *testing.T) {
+	c := dial(t, watch(t, nil))
+	c.look(aster, 0, -480, 100)
+	c.until(func() bool { return len(c.tables[partsTable]) > 0 })
+	if nodes := len(c.tables[nodesTable]); nodes > 0 {
+		t.Errorf("%d words of ore and trees came from out of sight", nodes)
+	}
+	c.look(aster, 560, -480, 100)
+	c.until(func() bool { return len(c.tables[partsTable]) == 0 })
+	if ore := len(c.rows(nodesTable, len(nodeRow{}))); ore != 20 {
+		t.Errorf("the ore field came as %d nodes, want 20", ore)
+	}
+}
+
+func TestAStalledTabSkipsStepsAndHoldsUpNothing(t *testing.T) {
+	match := solo(t, "armada", netsync.HostOptions{Speed: 20})
+	c := dial(t, play(t, match, Extension{}))
+	c.look(0, 0, 0, 4000)
+	// It asks at every step and reads nothing, so the socket fills up with frames of 400 kB.
+	await(t, match, "step 80", func(g *galaxy.Galaxy) bool {
+		c.ask(`{"verb":"next"}`)
+		return g.Steps() >= 80
+	})
+	frames := 0
+	for c.ask(`{"verb":"next"}`); c.status == nil || c.status.Step < 80; {
+		if c.receive() {
+			frames++
+			c.ask(`{"verb":"next"}`)
+		}
+	}
+	if frames > 60 {
+		t.Errorf("%d frames queued up in 80 steps", frames)
+	}
+}
+
+func BenchmarkFrame(b *testing.B) {
+	from := newStill(b, "armada")
+	f := newFramer(from, Extension{})
+	for range 20 {
+		f.frame(look{})
+		from.g.Step(nil)
+	}
+	for b.Loop() {
+		f.shown.step = 0
+		b.SetBytes(int64(len(f.frame(look{}).tables)))
+	}
+}

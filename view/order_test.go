@@ -1,0 +1,156 @@
+package view
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/netsync"
+	"github.com/starstep-engine/starstep/planet"
+)
+
+func playing(t *testing.T) (*netsync.Match, *client) {
+	match := solo(t, "outpost", netsync.HostOptions{Speed: 10})
+	c := dial(t, play(t, match, flagsView))
+	c.look(aster, 0, 0, 4000)
+	c.until(func() bool { return c.status.Step > 0 })
+	return match, c
+}
+
+func TestLookingAtAPlanetViewsIt(t *testing.T) {
+	match, c := playing(t)
+	if commands := match.Stats().Commands; commands != 0 {
+		t.Errorf("opening the page gave %d commands", commands)
+	}
+	c.look(calm, 0, 0, 4000)
+	c.until(func() bool { return c.status.Seats[0].View == calm })
+	viewed := c.status.Step
+	c.until(func() bool { return c.status.Step > viewed+10 })
+	if commands := match.Stats().Commands; commands != 1 {
+		t.Errorf("one change of planet gave %d commands", commands)
+	}
+}
+
+func TestDispatchLeavesTheMinersAtHome(t *testing.T) {
+	match, c := playing(t)
+	c.ask(`{"verb":"dispatch","planet":%d,"to":%d}`, aster, calm)
+	await(t, match, "the fighters alone travel", func(g *galaxy.Galaxy) bool {
+		for _, s := range g.Planet(aster).Ships() {
+			if (s.Order.Kind == planet.Travel) != (g.Classes()[s.Class].Name == "fighter") {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+func TestAGameDrawsAndCommandsItsOwnThings(t *testing.T) {
+	_, c := playing(t)
+	const use = `{"verb":"act","action":0,"planet":0,"at":[40,-50]}`
+	c.ask(use)
+	c.until(func() bool { return len(c.tables[markersTable]) > 0 })
+	unit := int32(fixed.Unit)
+	if got, want := c.tables[markersTable], []int32{40 * unit, -50 * unit, 30 * unit, int32(Star), nobody}; !slices.Equal(got, want) {
+		t.Errorf("the marker is %v, want %v", got, want)
+	}
+	if got := c.refusal(use); got != "A flag stands here already." {
+		t.Errorf("a second flag got %q", got)
+	}
+}
+
+func TestTheHostChangesASetting(t *testing.T) {
+	_, c := playing(t)
+	c.ask(`{"verb":"set","text":"bundle=5"}`)
+	c.until(func() bool { return c.status.Settings == settings{Coarse: true, Bundle: 5} })
+}
+
+// badRequests gives a part of the reason for which each is refused.
+var badRequests = [][2]string{
+	{`move`, "malformed"},
+	{`{}`, "no verb"},
+	{`{"verb":"dance"}`, `cannot "dance"`},
+	{`{"verb":"seek","step":1}`, `cannot "seek"`},
+	{`{"verb":"resume"}`, "Only a replay"},
+	{`{"verb":"set","text":"bundle=11"}`, "bundle"},
+	{`{"verb":"command"}`, "Bad command"},
+	{`{"verb":"command","command":{"view":"Atlantis"}}`, "Atlantis"},
+	{`{"verb":"command","command":{"travel":{"planet":"Aster","ships":"all","to":"<b>Far</b>"}}}`, "No wormholes lead from Aster"},
+	{`{"verb":"command","command":{"build":{"planet":"Aster","part":"wall","cell":[50,50,3]}}}`, "support"},
+	{`{"verb":"dispatch","planet":3,"to":0}`, "no warships at Calm"},
+	{`{"verb":"dispatch","planet":0,"to":99}`, "no planet 99"},
+	{`{"verb":"strike","planet":-1}`, "no planet -1"},
+	{`{"verb":"strike","planet":0,"cell":[90,90,0]}`, "part is gone"},
+	{`{"verb":"act","action":1}`, "no action 1"},
+	{`{"verb":"act","action":0,"at":[9000,0]}`, "Bad command"},
+}
+
+func TestABadRequestIsRefusedWithItsCause(t *testing.T) {
+	match, c := playing(t)
+	for _, bad := range badRequests {
+		if got := c.refusal(bad[0]); !strings.Contains(got, bad[1]) {
+			t.Errorf("%s got %q, which lacks %q", bad[0], got, bad[1])
+		}
+	}
+	step := c.status.Step
+	c.until(func() bool { return c.status.Step > step+10 })
+	if commands := match.Stats().Commands; commands != 0 {
+		t.Errorf("%d of them were sent all the same", commands)
+	}
+}
+
+func TestAnOrderToAThinnedFleetIsSmall(t *testing.T) {
+	g := newStill(t, "armada").g
+	var survivors []planet.ShipID
+	for row, s := range g.Planet(0).Ships() {
+		if s.ID%2 == 0 {
+			g.Edit(0).Hurt(row, s.Hull)
+		} else if s.Faction == 0 {
+			survivors = append(survivors, s.ID)
+		}
+	}
+	g.Step(nil)
+	text := fmt.Appendf(nil, `{"verb":"command","command":{"move":{"planet":"Aster","to":[0,0],"ships":%s}}}`, check(json.Marshal(survivors))(t))
+	data := check(check(parseRequest(text))(t).order(nil).encode(g, 0))(t)
+	if len(data) > 30 {
+		t.Errorf("the order takes %d bytes", len(data))
+	}
+	g.Step([]lockstep.Entry{{Kind: lockstep.Command, Data: data}})
+	obeyed := 0
+	for _, s := range g.Planet(0).Ships() {
+		obeyed += int(flag(s.Order.Kind == planet.Move))
+	}
+	// Those that stand near enough are there at once.
+	if obeyed < len(survivors)/2 || obeyed > len(survivors) {
+		t.Errorf("%d of %d ships obeyed", obeyed, len(survivors))
+	}
+}
+
+func FuzzRequest(f *testing.F) {
+	for _, bad := range badRequests {
+		f.Add([]byte(bad[0]))
+	}
+	f.Add([]byte(`{"verb":"look","look":{"planet":0,"at":[-32768,32767],"reach":2147483647,"map":true,"seat":7}}`))
+	f.Add([]byte(`{"verb":"strike","planet":1,"ships":[1,2],"cell":[0,-24,0]}`))
+	from := newStill(f, "outpost")
+	hash := from.g.Hash()
+	f.Fuzz(func(t *testing.T, text []byte) {
+		r, err := parseRequest(text)
+		if err != nil {
+			return
+		}
+		newFramer(from, flagsView).frame(r.Look)
+		if o := r.order(flagsView.Actions); o != nil {
+			if data, err := o.encode(from.g, 0); err == nil && len(data) == 0 {
+				t.Error("an order was accepted, and is empty")
+			}
+		}
+		if from.g.Hash() != hash {
+			t.Fatal("a request changed the game")
+		}
+	})
+}

@@ -1,0 +1,73 @@
+package view
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func (c *client) seek(step int64) {
+	c.ask(`{"verb":"seek","step":%d}`, step)
+	c.until(func() bool { return c.status.Step == step })
+}
+
+func TestAReplayShowsTheSameWhicheverWayItGotThere(t *testing.T) {
+	c := dial(t, watch(t, nil))
+	c.look(aster, 0, 0, 4000)
+	c.seek(40)
+	forward := c.tables[shipsTable]
+	if c.seek(150); slices.Equal(c.tables[shipsTable], forward) {
+		t.Fatal("no ship moved")
+	}
+	c.seek(42)
+	c.ask(`{"verb":"nudge","step":-1}`)
+	c.ask(`{"verb":"nudge","step":-1}`)
+	c.until(func() bool { return c.status.Step == 40 })
+	if !slices.Equal(c.tables[shipsTable], forward) {
+		t.Error("step 40 looks different on the way back")
+	}
+}
+
+func TestAReplayStopsAtItsEndAndCanStartOver(t *testing.T) {
+	c := dial(t, watch(t, nil))
+	c.ask(`{"verb":"speed","speed":64}`)
+	c.ask(`{"verb":"pause","on":false}`)
+	c.until(func() bool { return c.status.Step == recordedSteps && c.status.Paused })
+	if len(c.events) > 0 || len(c.status.StepTimes) != plottedSteps {
+		t.Errorf("playing it through gave the events %v and %d step times", c.events, len(c.status.StepTimes))
+	}
+	c.ask(`{"verb":"speed","speed":0.1}`)
+	c.ask(`{"verb":"pause","on":false}`)
+	c.until(func() bool { return c.status.Step < recordedSteps })
+	c.ask(`{"verb":"seek","step":9999}`)
+	c.until(func() bool { return c.status.Step == recordedSteps })
+}
+
+func TestAReplayRefusesWhatOnlyAMatchCanDo(t *testing.T) {
+	c := dial(t, watch(t, nil))
+	for request, want := range map[string]string{
+		`{"verb":"command","command":{"resign":true}}`: "takes no orders",
+		`{"verb":"chat","text":"hello"}`:               `cannot "chat"`,
+		`{"verb":"speed","speed":0}`:                   "from 0.1 to 64",
+		`{"verb":"resume"}`:                            "cannot be resumed",
+	} {
+		if got := c.refusal(request); !strings.Contains(got, want) {
+			t.Errorf("%s got %q, which lacks %q", request, got, want)
+		}
+	}
+}
+
+func TestResumingTakesTheSeatThatIsFollowed(t *testing.T) {
+	s := watch(t, resumeAlone(t))
+	c, other := dial(t, s), dial(t, s)
+	c.seek(70)
+	other.until(func() bool { return other.status.Step == 70 })
+	c.ask(`{"verb":"look","look":{"planet":%d,"seat":1}}`, zenith)
+	c.ask(`{"verb":"resume"}`)
+	for _, tab := range []*client{c, other} {
+		tab.until(func() bool { return tab.status.Timeline == nil && tab.status.Step > 70 })
+		if tab.status.Seat != 1 {
+			t.Errorf("the match goes on in seat %d", tab.status.Seat)
+		}
+	}
+}
