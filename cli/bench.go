@@ -59,7 +59,7 @@ starstep bench --write docs/performance.md`,
 	cmd.Flags().StringVar(&page, "write", "", "put the table between the <!-- bench --> markers of the Markdown `PAGE`")
 	a.simulationFlags(cmd)
 	a.forceFlag(cmd)
-	cmd.AddCommand(a.benchReplayCommand(), a.benchMatchCommand())
+	cmd.AddCommand(a.benchBasesCommand(), a.benchReplayCommand(), a.benchMatchCommand())
 	return cmd
 }
 
