@@ -58,12 +58,12 @@ func (e *election) support(now Time, l *link, h *hello, counts bool) {
 	e.supporters = append(e.supporters, supporter{link: l, hello: h, heard: now})
 }
 
-// backs returns a test of whether a key is this peer's or that of a supporter who passes a test.
-func (n *Node) backs(test func(supporter) bool) func(Key) bool {
+// backs returns a test of whether a voter is this peer, or a supporter who passes a test.
+func (n *Node) backs(test func(supporter) bool) func(voter) bool {
 	s := n.search
-	return func(key Key) bool {
-		return key == n.cfg.Self.Key ||
-			slices.ContainsFunc(s.supporters, func(p supporter) bool { return p.link.key == key && test(p) })
+	return func(v voter) bool {
+		return v.key == n.cfg.Self.Key ||
+			slices.ContainsFunc(s.supporters, func(p supporter) bool { return p.link.key == v.key && test(p) })
 	}
 }
 
@@ -88,7 +88,7 @@ func (n *Node) tendElection() {
 	switch {
 	case n.history.carried(supports):
 		wait := rankDelay * time.Duration(max(0, slices.Index(n.succession(), n.id)-1))
-		if slices.ContainsFunc(t.roster.voters, func(key Key) bool { return key != t.roster.host && !supports(key) }) {
+		if slices.ContainsFunc(t.roster.voters, func(v voter) bool { return v.key != t.roster.host && !supports(v) }) {
 			wait += partialDelay
 		}
 		if n.due(s.since + wait) {
@@ -106,7 +106,7 @@ func (n *Node) tendElection() {
 // inDuel reports whether the lost host was the only other voter.
 func (n *Node) inDuel() bool {
 	h := n.history
-	third := func(key Key) bool { return key != n.cfg.Self.Key && key != h.head.roster.host }
+	third := func(v voter) bool { return v.key != n.cfg.Self.Key && v.key != h.head.roster.host }
 	return !slices.ContainsFunc(h.agreed.roster.voters, third) && !slices.ContainsFunc(h.head.roster.voters, third)
 }
 
@@ -166,7 +166,11 @@ func (n *Node) tendClaim() {
 		awaited = awaited || !p.voted && p.link.open()
 	}
 	voted := n.backs(func(p supporter) bool { return p.voted })
-	if awaited && !(n.history.carried(voted) && n.due(s.claimedAt+voteGrace)) && !n.due(s.claimedAt+claimWait) {
+	wait := claimWait
+	if n.history.carried(voted) {
+		wait = voteGrace
+	}
+	if awaited && !n.due(s.claimedAt+wait) {
 		return
 	}
 	s.claim, s.standAt = nil, n.now+helloEvery+rankDelay*time.Duration(n.id%4)
@@ -179,13 +183,13 @@ func (n *Node) tendClaim() {
 	}
 }
 
-func (n *Node) takeOver(voted func(Key) bool) {
+func (n *Node) takeOver(voted func(voter) bool) {
 	s, t := n.search, n.history.head
 	old := t.host
 	n.beginHosting()
 	n.announce(&takeover{id: n.id, epoch: n.epoch})
 	n.admit(n.id, n.cfg.Self.Key, n.applicant())
-	if t.members[old].present && !voted(t.members[old].key) {
+	if t.members[old].present && !voted(voter{old, t.members[old].key}) {
 		n.announce(&removal{id: old, reason: "connection lost"})
 	}
 	n.invite(s)

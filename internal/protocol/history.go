@@ -79,7 +79,7 @@ func (h *history) agree(index int64) {
 
 // carried reports whether those who agree carry the last agreed roster and each one since. Any of
 // those may be the one that counts, since an acknowledgement may be on its way.
-func (h *history) carried(agrees func(Key) bool) bool {
+func (h *history) carried(agrees func(voter) bool) bool {
 	roster, open := h.agreed.roster, h.since(h.agreed.index)
 	for i := range open {
 		if open[i].roster != roster && !roster.carried(agrees) {

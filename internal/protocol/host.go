@@ -129,7 +129,7 @@ func (n *Node) tendHost() {
 		f.ledger.compare(&n.play.own, n.play.confirm)
 	}
 	n.settleDispute(false)
-	stranded := !n.history.carried(func(key Key) bool { return n.live(n.followerOf(key)) })
+	stranded := !n.history.carried(func(v voter) bool { return n.live(n.followerOf(v)) })
 	if !stranded && n.quitAt == never && !t.ended {
 		n.dropSilent()
 		n.pace()
@@ -153,9 +153,9 @@ func (n *Node) tendHost() {
 	}
 }
 
-func (n *Node) followerOf(key Key) *follower {
-	if id := n.history.head.find(key); id >= 0 {
-		return n.host.followers[id]
+func (n *Node) followerOf(v voter) *follower {
+	if n.history.head.members[v.id].key == v.key {
+		return n.host.followers[v.id]
 	}
 	return nil
 }
@@ -178,8 +178,8 @@ func (n *Node) countAcks() {
 	before := h.agreed.index
 	for h.agreed.index < h.head.index {
 		needed := max(h.agreed.index+1, h.head.reign().first)
-		if !h.agreed.roster.carried(func(key Key) bool {
-			f := n.followerOf(key)
+		if !h.agreed.roster.carried(func(v voter) bool {
+			f := n.followerOf(v)
 			return f != nil && (f.id == n.id || f.acked >= needed)
 		}) {
 			break

@@ -163,7 +163,7 @@ func (s *Sim) remember(entries []lockstep.Entry) {
 
 // pack returns the game as a parcel, for a peer that asked for it.
 func (s *Sim) pack(at position, r *snapshotRequest) []byte {
-	p := parcel{position: at, identity: s.identity, step: s.step}
+	p := parcel{position: at, identity: s.identity, step: s.step, hash: s.point().hash}
 	if r.desynced {
 		p.evidence = s.evidence(r.step)
 	}

@@ -32,6 +32,7 @@ type parcel struct {
 	position position // of the last turn that the game has had
 	identity lockstep.Identity
 	step     int64
+	hash     uint64
 	snapshot []byte // empty if the game is fresh from its identity
 	evidence evidence
 }
@@ -44,6 +45,7 @@ func (p *parcel) code(c *coder) {
 	c.small(&p.identity.Rules)
 	c.bytes(&p.identity.Setup, MaxSnapshot)
 	c.count(&p.step)
+	c.hash(&p.hash)
 	p.evidence.code(c)
 	c.bytes(&p.snapshot, MaxSnapshot)
 }
@@ -178,6 +180,11 @@ func (n *Node) load(parcel *parcel) {
 			return Result{then: func(n *Node) { n.fail(fmt.Errorf("loading the match: %w", err)) }}
 		}
 		at := s.point()
+		if len(parcel.snapshot) > 0 {
+			// If the donor's game changed after it was hashed, that is not this peer's fault. The
+			// next step shows it, on both.
+			at.hash = parcel.hash
+		}
 		return Result{Loaded: true, then: func(n *Node) {
 			if n.play.point = at; life == n.play.own.life {
 				n.onLoad(parcel.position.index, at, compared)

@@ -84,18 +84,24 @@ func (m *member) votes() bool { return m.present && m.ready && !m.spectator }
 
 // A roster is the peers who decide which side of a split owns the match.
 type roster struct {
-	voters []Key
+	voters []voter
 	host   Key
+}
+
+// A voter needs its key as well as its id, since a seat can pass to another before a roster is agreed.
+type voter struct {
+	id  int
+	key Key
 }
 
 // carried reports whether those who agree are more than half, or half and the host. Any two such
 // sides have a peer in common.
-func (r *roster) carried(agrees func(Key) bool) bool {
+func (r *roster) carried(agrees func(voter) bool) bool {
 	weight := 0
-	for _, key := range r.voters {
-		if agrees(key) {
+	for _, v := range r.voters {
+		if agrees(v) {
 			weight += 2
-			if key == r.host {
+			if v.key == r.host {
 				weight++
 			}
 		}
@@ -107,7 +113,7 @@ func (t *table) takeRoster() {
 	t.roster = &roster{host: t.members[t.host].key}
 	for i := range t.members {
 		if t.members[i].votes() {
-			t.roster.voters = append(t.roster.voters, t.members[i].key)
+			t.roster.voters = append(t.roster.voters, voter{i, t.members[i].key})
 		}
 	}
 }

@@ -56,12 +56,12 @@ func (s *schedule) calm() error {
 		for _, p := range alive {
 			// Each request is refused on the peers that it is not for.
 			switch status := p.Node.Status(); {
-			case status.Paused:
-				_ = p.Node.Pause(false)
 			case status.Phase == protocol.Lobby:
 				_ = p.Node.Start()
 			case status.Phase == protocol.Stranded && s.reckless && s.Now-calmFrom > forkAfter:
 				_ = p.Node.Fork()
+			case status.Paused:
+				_ = p.Node.Pause(false)
 			case settled && s.Now-calmFrom > calmTime:
 				_ = p.Node.HostCommand(s.Now, nil)
 			}
