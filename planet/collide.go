@@ -52,7 +52,7 @@ func (c *crowd) collideWing(worker, wing int) {
 		moved, stacked := a.Kernels.Shove(&a.Rows, int(group), near, c.square)
 		pushed |= moved | stacked
 		for ; stacked != 0; stacked &= stacked - 1 {
-			c.unstack(group*kernel.Lanes+int32(bits.TrailingZeros8(stacked)), near)
+			c.unstack(group*kernel.Lanes+int32(bits.TrailingZeros8(stacked)), near, len(blocks))
 		}
 	}
 	if pushed != 0 {
@@ -60,15 +60,21 @@ func (c *crowd) collideWing(worker, wing int) {
 	}
 }
 
-// unstack scatters a ship that is on the very spot of others, further the more they are.
-func (c *crowd) unstack(row int32, near []int32) {
-	a, pile := c.arena, uint64(0)
+// unstack scatters a ship that pushing won't free, the further the larger its pile is.
+func (c *crowd) unstack(row int32, near []int32, blocks int) {
+	a, r, pile := c.arena, &c.arena.Rows, int32(0)
 	for _, other := range near {
-		if a.Rows.Spots[other] == a.Rows.Spots[row] {
+		if apart := r.Radius[row].X() + r.Radius[other].X(); r.Spots[row].DistSq(r.Spots[other]) < apart*apart {
 			pile++
 		}
 	}
-	dice := rng.Quality(rng.Seed(uint64(a.ID[row]), uint64(c.clock)))
-	reach := a.Classes[a.Class[row]].Radius * fixed.Dist(fixed.Sqrt(pile))
-	a.Place(row, fixed.Pos{}.Toward(a.Pos(row).Add(rng.InDisc(&dice, reach)), Radius))
+	reach := a.Classes[a.Class[row]].Radius
+	if pile > mostNeighbours*arena.GroupRows/2 { // there is more of it than was looked at
+		pile = max(pile, int32(blocks)*arena.BlockRows)
+	}
+	if pile >= kernel.Buried {
+		reach = fixed.Dist(min(int64(reach)*int64(2*kernel.Root(pile)), int64(Radius)))
+	}
+	offset := rng.Scatter(rng.Seed(uint64(a.ID[row]), uint64(c.clock)), reach)
+	a.Place(row, fixed.Pos{}.Toward(a.Pos(row).Add(offset), Radius))
 }

@@ -15,8 +15,8 @@ import (
 // the planet that a ship left was, the ship's arrival still lies in the future of the other.
 const TripSteps = 20
 
-// landingRadius is how far from the mouth ships come out.
-const landingRadius = 100 * fixed.Unit
+// landingRadius is how far from the mouth a lone ship comes out. A fleet takes more room.
+const landingRadius = 60 * fixed.Unit
 
 // Traveller is a ship in a wormhole.
 type Traveller struct {
@@ -70,13 +70,15 @@ func (w *Worker) depart() {
 // land brings in the travellers whose time has come, and returns the step of the next one.
 func (p *Planet) land() (next int64) {
 	next = math.MaxInt64
+	others := fixed.Dist(fixed.Sqrt(uint64(max(len(p.inbound)-1, 0))))
 	p.inbound = slices.DeleteFunc(p.inbound, func(t Traveller) bool {
 		if due := t.Step + TripSteps; due > p.clock {
 			next = min(next, due)
 			return false
 		}
-		dice := rng.Quality(rng.Seed(uint64(t.Ship.ID), uint64(t.Step)))
-		t.Ship.Pos = fixed.Pos{}.Toward(t.Ship.Pos.Add(rng.InDisc(&dice, landingRadius)), Radius)
+		room := min(landingRadius+3*p.rules.Classes[t.Ship.Class].Radius*min(others, 200), Radius/4)
+		offset := rng.Scatter(rng.Seed(uint64(t.Ship.ID), uint64(t.Step)), room)
+		t.Ship.Pos = fixed.Pos{}.Toward(t.Ship.Pos.Add(offset), Radius)
 		row := p.add(t.Ship)
 		p.ships.Ready[row] = t.ready
 		for i, value := range t.values {

@@ -61,11 +61,16 @@ func Chance(s Source, p fixed.Fraction) bool {
 	return fixed.Fraction(s.Uint32()>>16) < p
 }
 
-// InDisc returns an offset of at most radius, each as likely as any other.
+// InDisc returns an offset of at most radius, each as likely as any other. It draws twice.
 func InDisc(s Source, radius fixed.Dist) fixed.Pos {
-	side := 2*uint32(radius) + 1
-	for {
-		p := fixed.Pos{X: fixed.Dist(Below(s, side)) - radius, Y: fixed.Dist(Below(s, side)) - radius}
+	return Scatter(uint64(s.Uint32())<<32|uint64(s.Uint32()), radius)
+}
+
+// Scatter is InDisc for a place that follows from a seed alone, such as one made with [Seed].
+func Scatter(seed uint64, radius fixed.Dist) fixed.Pos {
+	for q, side := Quality(seed), 2*uint64(radius)+1; ; {
+		draw := q.Uint64()
+		p := fixed.Pos{X: fixed.Dist(draw>>32*side>>32) - radius, Y: fixed.Dist(draw<<32>>32*side>>32) - radius}
 		if p.Within(fixed.Pos{}, radius) {
 			return p
 		}

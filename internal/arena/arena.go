@@ -286,8 +286,8 @@ func (a *Arena) Stored(rows []int32) []int32 {
 	return rows
 }
 
-// Store writes the ships that are left back, after that much time. It reports whether any still
-// waits for its weapon or its fuse.
+// Store writes the ships that are left back, after that much time. It reports whether any was
+// waiting for its weapon or its fuse.
 func (a *Arena) Store(elapsed fixed.Duration) (waiting bool) {
 	slices.Sort(a.removed)
 	a.runs = a.runs[:0]
@@ -305,8 +305,8 @@ func (a *Arena) Store(elapsed fixed.Duration) (waiting bool) {
 
 	ready, fuse, left := a.from.Ready, a.from.Fuse[:len(a.from.Ready)], fixed.Duration(0)
 	for i := range ready {
-		ready[i], fuse[i] = max(ready[i]-elapsed, 0), max(fuse[i]-elapsed, 0)
 		left |= ready[i] | fuse[i]
+		ready[i], fuse[i] = max(ready[i]-elapsed, 0), max(fuse[i]-elapsed, 0)
 	}
 	a.from = nil
 	return left != 0

@@ -12,6 +12,7 @@ CONST(far, const_Far)
 CONST(edge, const_Edge)
 CONST(toSpot, 0x100020)     // centre*Quarter + Quarter/2
 CONST(one, 1)
+CONST(buried, (const_Buried-1))
 CONST(halfQuarter, 32)
 CONST(aboveLane, 0xfffffff8)
 CONST(round11, 0x400)
@@ -332,7 +333,7 @@ TEXT ·shoveAVX2(SB), NOSPLIT, $0-50
 	VMOVDQU (R10)(AX*1), Y11
 	VPXOR Y14, Y14, Y14
 	VPXOR Y8, Y8, Y8 // the sum of pushes
-	VPXOR Y9, Y9, Y9 // minus the number of ships on the same spot
+	VPXOR Y9, Y9, Y9 // minus the number of ships that are clear
 	VBROADCASTI128 swapped<>(SB), Y12
 	VBROADCASTI128 bothLow<>(SB), Y13
 	CMPB square+40(FP), $0
@@ -348,7 +349,7 @@ TEXT ·shoveAVX2(SB), NOSPLIT, $0-50
 // PUSH adds up the push, given the distance in both halves of Y3.
 #define PUSH \
 	VPSUBUSW Y3, Y2, Y2; VPSLLW $2, Y1, Y1; VPMINUW Y2, Y1, Y1; VPSIGNW Y0, Y1, Y1; VPADDSW Y1, Y8, Y8; \
-	VPCMPEQD Y14, Y0, Y0; VPADDD Y0, Y9, Y9
+	VPCMPEQD Y14, Y2, Y2; VPADDD Y2, Y9, Y9
 
 circle:
 	// The truncated float root is exact below 4,096, and no two radii add up to that.
@@ -399,8 +400,15 @@ apply:
 	VMOVMSKPS    Y0, DX
 	NOTL         DX
 	MOVB         DX, moved+48(FP)
-	VPCMPEQD     Y0, Y0, Y0
-	VPCMPGTD     Y9, Y0, Y0
+	LEAQ         near_len+24(FP), DX
+	VPBROADCASTD (DX), Y1
+	VPADDD       Y1, Y9, Y9 // how many it touches
+	SPLAT(one, Y1)
+	VPCMPGTD     Y1, Y9, Y1
+	VPAND        Y1, Y0, Y0
+	SPLAT(buried, Y1)
+	VPCMPGTD     Y1, Y9, Y1
+	VPOR         Y1, Y0, Y0
 	VPAND        Y7, Y0, Y0
 	VMOVMSKPS    Y0, DX
 	MOVB         DX, stacked+49(FP)

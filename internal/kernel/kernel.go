@@ -75,6 +75,8 @@ type Course struct {
 const (
 	// FacingLength is the length of Course.Facing.
 	FacingLength = 1 << 14
+	// Buried is how many ships one overlaps, itself included, when it is in a pile rather than a crowd.
+	Buried = 12
 	// MaxStride is the furthest that Steer can move a ship.
 	MaxStride = 1024 * fixed.Unit
 )
@@ -129,7 +131,7 @@ func (k Set) Steer(r *Rows, first, end int, c *Course) bool {
 
 // Shove pushes the ships of a group out of those in the rows near, which include the group's own.
 // Of two ships, each goes half of the way. Shove returns a bit for each ship that it
-// moved, and one for each that shares its very spot with another and so has no way to be pushed.
+// moved, and one for each that pushing won't free: its pushes cancel out, or it overlaps Buried ships.
 func (k Set) Shove(r *Rows, group int, near []int32, square bool) (moved, stacked uint8) {
 	if k.vector {
 		return shoveAVX2(r, group, near, square)

@@ -118,7 +118,7 @@ func shove(r *Rows, group int, near []int32, square bool) (moved, stacked uint8)
 		if radius <= 0 || r.Pace[i] <= 0 {
 			continue
 		}
-		var x, y, here int32
+		var x, y, touching int32
 		for _, j := range near {
 			other, apart := r.Spots[j], radius+r.Radius[j].X()
 			dx, dy := self.X()-other.X(), self.Y()-other.Y()
@@ -135,9 +135,7 @@ func shove(r *Rows, group int, near []int32, square bool) (moved, stacked uint8)
 			// Limiting each axis to four times its offset points the push away without a division.
 			x = clamp(x+clamp(4*dx, -depth, depth), math.MinInt16, math.MaxInt16)
 			y = clamp(y+clamp(4*dy, -depth, depth), math.MinInt16, math.MaxInt16)
-			if self == other {
-				here++
-			}
+			touching++
 		}
 		// Half a radius more than is needed parts ships for good, where exactly enough never quite would.
 		x = clamp(x, -2*radius, 2*radius) + int32(cmp.Compare(x, 0))*(radius/2)
@@ -147,7 +145,7 @@ func shove(r *Rows, group int, near []int32, square bool) (moved, stacked uint8)
 		if x != 0 || y != 0 {
 			moved |= 1 << lane
 		}
-		if here > 1 {
+		if touching >= Buried || touching > 1 && x == 0 && y == 0 {
 			stacked |= 1 << lane
 		}
 	}

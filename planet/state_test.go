@@ -1,0 +1,147 @@
+package planet_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/rng"
+	"github.com/starstep-engine/starstep/state"
+)
+
+// stir gives a random order and runs a random time on a random tier. Travellers come straight back.
+func stir(p *planet.Planet, w *planet.Worker, seed uint64) {
+	dice := rng.Quality(seed)
+	if rng.Below(&dice, 4) == 0 && p.Len() > 0 {
+		o := planet.Order{Kind: planet.OrderKind(rng.Below(&dice, 4)), To: rng.InDisc(&dice, 300*unit)}
+		o.Target = p.Ship(int(rng.Below(&dice, uint32(p.Len())))).ID
+		share := planet.ShipID(rng.Below(&dice, 9))
+		p.Order(planet.Faction(rng.Below(&dice, 2)), func(s planet.Ship) bool { return s.ID%9 == share }, o)
+		p.SetValue(0, p.Len()/2, int32(share))
+	}
+	mode := planet.Mode{Tier: tiers[rng.Below(&dice, 3)], PlayersShotsFly: seed%2 == 0}
+	p.Run(fixed.Duration(1+rng.Below(&dice, 10))*fixed.Step, mode, w)
+	for _, t := range p.TakeDepartures() {
+		p.Expect(t, fixed.At(0, 200), planet.Order{})
+	}
+}
+
+func TestNothingOutsideTheStateChangesABattle(t *testing.T) {
+	for seed, ships := range []int{5, 60, 700} {
+		plain, others := war(uint64(seed), ships), map[string]*field{}
+		for _, name := range []string{"portable", "spread", "watched", "restored"} {
+			others[name] = war(uint64(seed), ships)
+		}
+		others["portable"].worker, others["spread"].worker = planet.NewWorker(true, 1), planet.NewWorker(false, 3)
+		others["watched"].Watch(true)
+		for round := range uint64(70) {
+			stir(plain.Planet, plain.worker, round)
+			for name, f := range others {
+				if name == "restored" {
+					snapshot := state.Save(f)
+					f.Planet, f.worker = planet.New(f.Rules(), 99), planet.NewWorker(false, 1)
+					if err := state.Load(f, snapshot); err != nil {
+						t.Fatal(err)
+					}
+				}
+				if stir(f.Planet, f.worker, round); state.Hash(f) != state.HashAfresh(plain) {
+					differences, _ := state.Diff(state.Save(plain), state.Save(f), 3)
+					t.Fatalf("%d ships, round %d, %s: %v", ships, round, name, differences)
+				}
+			}
+			// Loading counts the ships afresh, where running keeps count.
+			if !slices.Equal(plain.Census(), others["restored"].Census()) {
+				t.Fatalf("the census is %+v, want %+v", plain.Census(), others["restored"].Census())
+			}
+		}
+		if plain.Counters().Deaths == 0 {
+			t.Errorf("no battle among %d ships", ships)
+		}
+	}
+}
+
+func TestSleepChangesNothing(t *testing.T) {
+	onEveryTier(t, func(t *testing.T, tier planet.Tier) {
+		calm, woken := newField(1, fighter), newField(1, fighter)
+		calm.fleet(red, 0, 300, fixed.Pos{}, 150*unit)
+		woken.fleet(red, 0, 300, fixed.Pos{}, 150*unit)
+		awake := calm.Cost()
+		for range 30 {
+			calm.run(tier, 10)
+			woken.Hurt(0, 0)
+			woken.run(tier, 10)
+		}
+		for _, s := range calm.Ships() {
+			if s != woken.ship(s.ID) {
+				t.Fatalf("asleep %+v, awake %+v", s, woken.ship(s.ID))
+			}
+		}
+		if calm.Cost() > awake/10 {
+			t.Errorf("the planet costs %d in peace, and cost %d awake", calm.Cost(), awake)
+		}
+	})
+}
+
+func TestASteadyRunAllocatesNothing(t *testing.T) {
+	onEveryTier(t, func(t *testing.T, tier planet.Tier) {
+		f := war(1, 300)
+		f.run(tier, 100)
+		if n := testing.AllocsPerRun(8, func() { f.run(tier, 10) }); n > 0 || len(f.Census()) != 2 {
+			t.Errorf("%v allocations a run, with %+v", n, f.Census())
+		}
+	})
+}
+
+func busySnapshot() (*planet.Rules, []byte) {
+	f := war(1, 25)
+	for round := range uint64(14) {
+		stir(f.Planet, f.worker, round)
+	}
+	f.Order(red, everyShip, planet.Order{Kind: planet.Travel, To: fixed.At(-100, 0)})
+	f.run(planet.Viewed, 12)
+	return f.Rules(), state.Save(f)
+}
+
+// A snapshot can come from anyone. Whatever loads must run.
+func FuzzLoad(f *testing.F) {
+	rules, snapshot := busySnapshot()
+	dice := rng.Quality(1)
+	for range 400 {
+		f.Add(rng.Below(&dice, uint32(len(snapshot))), dice.Uint32()>>rng.Below(&dice, 32))
+	}
+	worker := planet.NewWorker(false, 1)
+	f.Fuzz(func(t *testing.T, at, damage uint32) {
+		damaged := slices.Clone(snapshot)
+		for i := range uint32(4) {
+			damaged[(at+i)%uint32(len(damaged))] ^= byte(damage >> (8 * i))
+		}
+		p := planet.New(rules, 1)
+		if state.Load(p, damaged) != nil {
+			return
+		}
+		before := p.Clock()
+		for round := range uint64(6) {
+			stir(p, worker, round)
+		}
+		if p.Clock() == before {
+			t.Error("the planet did not run")
+		}
+	})
+}
+
+func BenchmarkWar(b *testing.B) {
+	for i, name := range []string{"viewed", "held", "remote"} {
+		b.Run(name, func(b *testing.B) {
+			shipSteps := 0
+			for b.Loop() {
+				f := war(1, 1000)
+				for range 30 {
+					f.run(tiers[i], 10)
+					shipSteps += 10 * f.Len()
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(shipSteps), "ns/ship-step")
+		})
+	}
+}
