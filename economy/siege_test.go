@@ -115,6 +115,21 @@ func TestABaseIsRazedAsFastOnEveryTier(t *testing.T) {
 	}
 }
 
+// A far base that changed a battle would show that ships search for targets in a slower way near it.
+func TestAFarBaseLeavesABattleAsItIs(t *testing.T) {
+	const battle = `fleet = [
+  { planet = "Aster", faction = "Blue", class = "fighter", count = 300, at = [-250, 0], spread = 200 },
+  { planet = "Aster", faction = "Red", class = "fighter", count = 300, at = [250, 0], spread = 200 },
+]
+`
+	bare := onAster(t, battle+`economy = {}`)
+	built := onAster(t, battle+`base = [{ planet = "Aster", faction = "Blue", at = [0, 3600] }]`)
+	bare.run(150)
+	if built.run(150); bare.Totals() != built.Totals() || bare.Totals().Deaths < 100 {
+		t.Errorf("without the base: %+v\nwith it: %+v", bare.Totals(), built.Totals())
+	}
+}
+
 func TestAnOrderToAttackAPartNeverReachesItsSuccessor(t *testing.T) {
 	w := onAster(t, yard)
 	w.give(blue, &Build{Kind: bases.Wall, Cell: cell(3, 0, 1)})

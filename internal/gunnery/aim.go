@@ -140,7 +140,7 @@ func (s *scout) scatter(group int32) {
 // serves again if the ship could be in the same squad, and its nearest ship is still worth a shot.
 func (s *scout) pick(from kernel.Spot) (target int32, to kernel.Spot, distSq int32) {
 	marks, list := s.g.a.Rows.Marks, &s.course.Targets
-	if s.origin == kernel.Gone || s.hint < 0 || s.g.siege.on || !compact(from.SquareDist(s.origin), s.origin, marks[s.hint]) || marks[s.hint] == kernel.Gone {
+	if s.origin == kernel.Gone || s.hint < 0 || !compact(from.SquareDist(s.origin), s.origin, marks[s.hint]) || marks[s.hint] == kernel.Gone {
 		nearest := s.search(from, tightSquad)
 		return list.Rows[nearest], list.Spots[nearest], from.DistSq(list.Spots[nearest])
 	}
@@ -190,7 +190,9 @@ func (s *scout) search(from kernel.Spot, radius int32) (nearest int) {
 	s.hint, s.origin = list.Rows[nearest], from
 	s.none = s.hint < 0
 	if s.g.siege.on {
-		return s.g.siege.offer(list, nearest, from, s.force.Team)
+		if nearest = s.g.siege.offer(list, nearest, from, s.force.Team); list.Rows[nearest] <= firstPart {
+			s.origin = kernel.Gone // only a list of ships can serve again
+		}
 	}
 	return nearest
 }
