@@ -1,0 +1,184 @@
+//go:build system && linux
+
+package fieldtest
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/starstep-engine/starstep/replays"
+)
+
+// patience bounds every process. It is long because the machine may be busy.
+const patience = 2 * time.Minute
+
+// starstep is the command, built from the checkout.
+var starstep string
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "starstep-fieldtest-")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(dir)
+	starstep = filepath.Join(dir, "starstep")
+	if out, err := exec.Command("go", "build", "-o", starstep, "../../cmd/starstep").CombinedOutput(); err != nil {
+		panic(fmt.Sprintf("building: %v\n%s", err, out))
+	}
+	m.Run()
+}
+
+// must runs a command to its end, and returns what it printed.
+func must(t *testing.T, cmd *exec.Cmd) string {
+	t.Helper()
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %v\n%s", cmd, err, out)
+	}
+	return string(out)
+}
+
+// A process runs in a home folder of its own, until the test ends at the latest.
+type process struct {
+	t    *testing.T
+	name string
+	home string
+	cmd  *exec.Cmd
+	done chan struct{}
+}
+
+func start(t *testing.T, name string, command []string, args ...string) *process {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	p := &process{t: t, name: name, home: t.TempDir(), done: make(chan struct{})}
+	p.cmd = exec.CommandContext(ctx, command[0], slices.Concat(command[1:], args)...)
+	p.cmd.Dir, p.cmd.Env = p.home, []string{"HOME=" + p.home, "PATH=" + os.Getenv("PATH")}
+	p.cmd.Stdout, p.cmd.Stderr = p.create("stdout"), p.create("stderr")
+	p.cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	if err := p.cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	go func() {
+		defer close(p.done)
+		defer cancel()
+		_ = p.cmd.Wait() // tests look at the exit status
+	}()
+	t.Cleanup(func() {
+		p.kill()
+		if t.Failed() {
+			t.Logf("%s (%v):\n%s%s", name, p.cmd.ProcessState, p.read("stderr"), p.read("stdout"))
+		}
+	})
+	return p
+}
+
+func (p *process) create(name string) *os.File {
+	f, err := os.Create(filepath.Join(p.home, name))
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	p.t.Cleanup(func() { f.Close() })
+	return f
+}
+
+// read returns a file from the home folder, or nothing if it isn't there yet.
+func (p *process) read(name string) string {
+	text, _ := os.ReadFile(filepath.Join(p.home, name))
+	return string(text)
+}
+
+func (p *process) kill() {
+	_ = p.cmd.Process.Kill() // it may have ended
+	<-p.done
+}
+
+func (p *process) status() int {
+	<-p.done
+	return p.cmd.ProcessState.ExitCode()
+}
+
+// await polls for something that the process should bring about before it ends.
+func (p *process) await(what string, happened func() bool) {
+	p.t.Helper()
+	for poll := time.Tick(50 * time.Millisecond); !happened(); {
+		select {
+		case <-poll:
+		case <-p.done:
+			p.t.Fatalf("%s ended before %s", p.name, what)
+		}
+	}
+}
+
+// word waits for the process's --invite-file.
+func (p *process) word() string {
+	p.t.Helper()
+	p.await("writing its word", func() bool { return strings.HasSuffix(p.read("word"), "\n") })
+	return strings.TrimSpace(p.read("word"))
+}
+
+// reaches waits until a peer has recorded a step.
+func (p *process) reaches(step int64) {
+	p.t.Helper()
+	p.await(fmt.Sprint("step ", step), func() bool {
+		r, err := replays.Open(filepath.Join(p.home, "match.replay"))
+		if err != nil {
+			return false
+		}
+		defer r.Close()
+		return r.Info().Last >= step
+	})
+}
+
+func host(t *testing.T, command []string, players, steps int, flags ...string) *process {
+	t.Helper()
+	args := []string{"host", "skirmish", "--invite-file=word", fmt.Sprint("--players=", players), fmt.Sprint("--steps=", steps)}
+	return peer(t, "host", command, append(args, flags...)...)
+}
+
+func join(t *testing.T, name string, command []string, invite string) *process {
+	t.Helper()
+	return peer(t, name, command, "join", invite)
+}
+
+func peer(t *testing.T, name string, command []string, args ...string) *process {
+	t.Helper()
+	return start(t, name, command, append(args, "--bot", "--json", "--verbose", "--workers=1", "--record=match.replay", "--name="+name)...)
+}
+
+type summary struct {
+	Steps int
+	Hash  string
+	Match struct {
+		Desyncs     []any
+		HostChanges int `json:"host_changes"`
+		Path        string
+	}
+}
+
+// agree checks that the peers play to the last step, in sync.
+func agree(t *testing.T, steps int, peers ...*process) []summary {
+	t.Helper()
+	summaries := make([]summary, len(peers))
+	for i, p := range peers {
+		s := &summaries[i]
+		if status := p.status(); status != 0 {
+			t.Fatalf("%s exited with status %d", p.name, status)
+		}
+		if err := json.Unmarshal([]byte(p.read("stdout")), s); err != nil {
+			t.Fatalf("%s: %v", p.name, err)
+		}
+		if s.Steps != steps || s.Hash == "" || s.Hash != summaries[0].Hash || len(s.Match.Desyncs) > 0 {
+			t.Fatalf("%s ended with %+v; want step %d and hash %s", p.name, *s, steps, summaries[0].Hash)
+		}
+	}
+	return summaries
+}

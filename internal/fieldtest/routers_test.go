@@ -1,0 +1,153 @@
+//go:build system && linux
+
+package fieldtest
+
+import (
+	"strings"
+	"testing"
+)
+
+const (
+	underWay = 30 // a step by which holes are open
+	lastStep = 100
+)
+
+func startRelay(t *testing.T, i *internet) *process {
+	t.Helper()
+	server, _ := i.server()
+	return start(t, "relay", server.command(starstep), "relay", "--invite-file=word", "--verbose")
+}
+
+// playThree starts a match with two guests, each in a home of its own.
+func playThree(t *testing.T, i *internet, ports string, first *process) (a, b *process) {
+	t.Helper()
+	a = join(t, "a", i.home(ports).starstep(), first.word())
+	b = join(t, "b", i.home(ports).starstep(), first.word())
+	a.reaches(underWay)
+	b.reaches(underWay)
+	return a, b
+}
+
+// survive kills the host, and checks that the guests end the match together over a path of that kind.
+func survive(t *testing.T, first, a, b *process, path string) {
+	t.Helper()
+	first.kill()
+	for _, s := range agree(t, lastStep, a, b) {
+		if s.Match.HostChanges != 1 || s.Match.Path != path {
+			t.Errorf("a guest saw %d changes of host over a %q path, want 1 and %q", s.Match.HostChanges, s.Match.Path, path)
+		}
+	}
+}
+
+func TestAMatchSurvivesItsHostThroughPunchedHoles(t *testing.T) {
+	t.Parallel()
+	i := newInternet(t)
+	h := i.home(portPreserving)
+	h.router.sh("nft add rule inet filter prerouting iifname wan udp dport 4700 dnat ip to %s", computerAddress)
+	first := host(t, h.starstep(), 3, lastStep, "--listen=:4700", "--advertise="+h.outside)
+	a, b := playThree(t, i, portPreserving, first)
+	survive(t, first, a, b, "direct")
+}
+
+func TestAMatchSurvivesItsHostByRelay(t *testing.T) {
+	t.Parallel()
+	i := newInternet(t)
+	first := host(t, i.home(portRandomizing).starstep(), 3, lastStep, "--relay="+startRelay(t, i).word())
+	a, b := playThree(t, i, portRandomizing, first)
+	survive(t, first, a, b, "relayed")
+}
+
+func TestTheOldHostGetsBackInByRelay(t *testing.T) {
+	t.Parallel()
+	const lastStep = 150
+	i := newInternet(t)
+	h := i.home(portRandomizing)
+	first := host(t, h.starstep(), 3, lastStep, "--relay="+startRelay(t, i).word())
+	invite := first.word()
+	a, b := playThree(t, i, portRandomizing, first)
+	first.kill()
+	a.reaches(underWay + 30)
+	withOldKey := append(h.computer.command("env"), "XDG_STATE_HOME="+first.home+"/.local/state", starstep)
+	agree(t, lastStep, a, b, join(t, "host", withOldKey, invite))
+}
+
+func TestIntroducedPeersOutliveTheRelayAndThenTheHost(t *testing.T) {
+	t.Parallel()
+	i := newInternet(t)
+	relay := startRelay(t, i)
+	first := host(t, i.home(portPreserving).starstep(), 3, lastStep, "--relay="+relay.word())
+	a, b := playThree(t, i, portPreserving, first)
+	relay.kill()
+	first.reaches(underWay + 20)
+	survive(t, first, a, b, "direct")
+}
+
+func TestAPortIsMappedAndGivenBack(t *testing.T) {
+	t.Parallel()
+	for protocol, settings := range map[string]string{
+		"UPnP":    "enable_upnp=yes\nenable_natpmp=no",
+		"NAT-PMP": "enable_upnp=no\nenable_natpmp=yes",
+	} {
+		t.Run(protocol, func(t *testing.T) {
+			t.Parallel()
+			i := newInternet(t)
+			h := i.home(portPreserving)
+			h.serveMappings(settings)
+			first := host(t, h.starstep(), 2, 10, "--map-port")
+			invite := first.word()
+			if !h.mapped() {
+				t.Fatal("the router forwards no port")
+			}
+			agree(t, 10, first, join(t, "guest", i.home(portRandomizing).starstep(), invite))
+			if h.mapped() {
+				t.Error("the port was not given back")
+			}
+		})
+	}
+}
+
+func TestAGuestCarriesOnFromANewAddress(t *testing.T) {
+	t.Parallel()
+	i := newInternet(t)
+	server, _ := i.server()
+	first, h := host(t, server.command(starstep), 2, 50), i.home(portPreserving)
+	guest := join(t, "guest", h.starstep(), first.word())
+	guest.reaches(10)
+	// In batches, so that a busy machine does not turn the change into an outage.
+	h.router.sh("echo 'address delete %s/24 dev wan\naddress add 11.0.0.200/24 dev wan' | ip -batch -", h.outside)
+	h.computer.sh("echo 'address flush dev eth\naddress add 192.168.1.3/24 dev eth\nroute add default via 192.168.1.1' | ip -batch -")
+	if s := agree(t, 50, guest, first)[0]; s.Match.HostChanges > 0 {
+		t.Error("the guest lost its host")
+	}
+}
+
+func TestIPv6IsUsedWhenIPv4IsBlocked(t *testing.T) {
+	t.Parallel()
+	i := newInternet(t)
+	one, _ := i.server()
+	other, _ := i.server()
+	one.sh("ip address add 2001:db8::1/64 dev wan nodad")
+	other.sh("ip address flush dev wan scope global; ip address add 2001:db8::2/64 dev wan nodad")
+	first := host(t, one.command(starstep), 2, 10)
+	agree(t, 10, first, join(t, "guest", other.command(starstep), first.word()))
+}
+
+func TestWhenNothingWorksBothSidesAreToldWhatToDo(t *testing.T) {
+	t.Parallel()
+	i := newInternet(t)
+	first := host(t, i.home(portPreserving).starstep(), 2, 10, "--map-port")
+	guest := join(t, "guest", i.home(portPreserving).starstep(), first.word())
+	if status := guest.status(); status != 1 {
+		t.Errorf("the guest exited with status %d, want 1", status)
+	}
+	for p, words := range map[*process][]string{
+		first: {"NAT-PMP:", "UPnP:", "relay"},
+		guest: {computerAddress, "no answer", "--map-port", "--relay"},
+	} {
+		for _, word := range words {
+			if !strings.Contains(p.read("stderr"), word) {
+				t.Errorf("%s did not mention %q", p.name, word)
+			}
+		}
+	}
+}
