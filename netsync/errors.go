@@ -13,10 +13,10 @@ var (
 	ErrBadInvite     = errors.New("bad invite")
 	ErrUnreachable   = protocol.ErrUnreachable
 	ErrOtherProtocol = protocol.ErrOtherProtocol
-	ErrRefused       = protocol.ErrRefused // the match is full, or this peer may not come in
+	ErrRefused       = protocol.ErrRefused // the match is full, or the invite is not its own
 )
 
-// Errors of [Match.Err].
+// Errors of [Match.Err]. A peer that was kicked gets ErrDropped from [Join] too.
 var (
 	ErrDropped = protocol.ErrDropped // kicked, or past a limit
 	ErrDesync  = protocol.ErrDesync  // the peers' states differed to the end, or kept on diverging

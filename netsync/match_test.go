@@ -119,7 +119,7 @@ func TestPauseSpeedChatAndKick(t *testing.T) {
 		if !errors.Is(rude.Err(), ErrDropped) {
 			t.Errorf("kicked: %v", rude.Err())
 		}
-		if _, err := t.try(diaryGame, rude.name, t.invite, JoinOptions{}); !errors.Is(err, ErrRefused) {
+		if _, err := t.try(diaryGame, rude.name, t.invite, JoinOptions{}); !errors.Is(err, ErrDropped) {
 			t.Errorf("coming back after a kick: %v", err)
 		}
 	})
