@@ -7,6 +7,7 @@ import (
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/rng"
 )
 
 // steward decides what an AI faction or a bot does next with its miners and its first base on one
@@ -76,13 +77,17 @@ func (s *steward) send(m *miner, to Item) galaxy.Command {
 	return &galaxy.Move{Planet: s.at, Ships: galaxy.ShipsOf(m.ship), To: next.at}
 }
 
-// found lays a first foundation near a miner, on the side of the planet's middle.
+// found lays a first foundation near a miner, on the side of the planet's middle if there is room.
 func (s *steward) found() galaxy.Command {
 	if !s.stock.covers(blueprint(Storage).Cost) {
 		return nil
 	}
-	site := s.miners[0].post.Toward(fixed.Pos{}, pioneerReach*3/4)
-	return s.try(bases.Foundation, bases.CellAt(site, 0))
+	post := s.miners[0].post
+	if c := s.try(bases.Foundation, bases.CellAt(post.Toward(fixed.Pos{}, pioneerReach*9/10), 0)); c != nil {
+		return c
+	}
+	dice := rng.Quality(s.game.Steps())
+	return s.try(bases.Foundation, bases.CellAt(post.Add(rng.InDisc(&dice, pioneerReach)), 0))
 }
 
 func (s *steward) try(kind Kind, c bases.Cell) galaxy.Command {
@@ -194,7 +199,7 @@ func (s *steward) craft() galaxy.Command {
 	if len(choices) == 0 {
 		return nil
 	}
-	r := choices[s.ground.totals.Ships%int64(len(choices))]
+	r := choices[uint64(s.ground.totals.Ships)%uint64(len(choices))]
 	if !s.base.stock().covers(r.Cost) {
 		return nil
 	}

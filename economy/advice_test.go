@@ -25,6 +25,17 @@ economy = { home_bases = true, ore = 200, trees = 300 }`)
 	}
 }
 
+func TestAnAIFindsRoomForABaseInAForest(t *testing.T) {
+	w := load(t, `
+faction = [{ name = "Mind", control = "ai" }]
+planet = [{ name = "Aster" }]
+fleet = [{ planet = "Aster", faction = "Mind", class = "miner", count = 1 }]
+forest = [{ planet = "Aster", at = [0, 0], spread = 300, count = 5000, amount = 1000 }]`)
+	if w.run(1500); len(w.ground().Bases()) != 1 || len(w.ground().Bases()[0].Machines()) == 0 {
+		t.Errorf("a lone miner made %+v", w.ground().Totals())
+	}
+}
+
 func TestBotsBuildInEveryBuiltInScenario(t *testing.T) {
 	for _, name := range config().Scenarios() {
 		setup, err := config().Load(name, galaxy.Overrides{})

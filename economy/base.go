@@ -214,8 +214,13 @@ func (s *baseState) Describe(v *state.Visitor) {
 		}
 	})
 	if v.Loading() {
-		if int(b.owner) >= len(b.ground.catalogue.teams) || !onPlanet(b.parts.Origin()) {
+		if int(b.owner) >= len(b.ground.catalogue.teams) {
 			v.Fail(errBase)
+		}
+		for _, part := range b.parts.All() {
+			if !onPlanet(part.Cell) {
+				v.Fail(errBase)
+			}
 		}
 		b.team = b.ground.catalogue.teams[b.owner]
 	}

@@ -58,6 +58,24 @@ func (g *Ground) nearestLode(from fixed.Pos, wanted ...Item) (best lode, found b
 	return best, found
 }
 
+// lodeSearch is the last answer of nextLode. It is a cache: nodes only ever go, so the nearest
+// stays the nearest for as long as it is there.
+type lodeSearch struct {
+	spent, next lode
+	found       bool
+}
+
+// nextLode finds the node of the same item that is nearest to a spent one. All the miners that
+// shared that one ask at once, and share the search.
+func (g *Ground) nextLode(spent lode) (lode, bool) {
+	s := &g.search
+	if _, there := g.deposits[s.next.deposit].Get(s.next.node); !there || !s.found || s.spent != spent {
+		s.spent = spent
+		s.next, s.found = g.nearestLode(spent.at, g.deposits[spent.deposit].item)
+	}
+	return s.next, s.found
+}
+
 // overgrown reports whether ore or a tree stands in a cell.
 func (g *Ground) overgrown(c bases.Cell) bool {
 	for _, d := range g.deposits {

@@ -22,6 +22,8 @@ type Ground struct {
 	planet    *planet.Planet
 	catalogue *catalogue
 	holders   []planet.Faction
+	crews     [256]uint8 // how many miners each faction has
+	search    lodeSearch
 	seen      []sighting // scratch for one run
 	hash      state.Cache
 }
@@ -207,8 +209,9 @@ func (s *groundState) Describe(v *state.Visitor) {
 	if len(g.deposits) != deposits {
 		v.Fail(errGround)
 	}
-	state.List(v, "miners", &g.miners, g.describeMiner)
 	if v.Loading() {
+		g.crews, g.search = [256]uint8{}, lodeSearch{}
 		g.countHolders()
 	}
+	state.List(v, "miners", &g.miners, g.describeMiner)
 }

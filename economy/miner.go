@@ -11,6 +11,7 @@ import (
 )
 
 const (
+	maxCrew  = 100             // how many of one faction's miners work on a planet
 	holdRoom = 50              // of each item, in a miner's hold
 	beam     = 80 * fixed.Unit // how far a miner reaches from its post
 	leash    = 2 * beam        // how far it may be jostled from its post and still work
@@ -62,7 +63,14 @@ func (g *Ground) yield(m *miner) Item { return g.deposits[m.lode.deposit].item }
 func (g *Ground) launch(f planet.Faction, class planet.ClassID, at fixed.Pos) {
 	g.planet.Launch(f, class, at)
 	if g.catalogue.mines(class) {
-		g.miners = append(g.miners, miner{faction: f, class: class, post: at, sent: at})
+		g.hire(miner{faction: f, class: class, post: at, sent: at})
+	}
+}
+
+func (g *Ground) hire(m miner) {
+	if g.crews[m.faction] < maxCrew {
+		g.crews[m.faction]++
+		g.miners = append(g.miners, m)
 		g.hash.Touch()
 	}
 }
@@ -100,7 +108,7 @@ func (g *Ground) prospect(m *miner) bool {
 		if _, ok := g.deposits[m.lode.deposit].Get(m.lode.node); ok {
 			return true
 		}
-		if next, found = g.nearestLode(m.post, g.yield(m)); !found {
+		if next, found = g.nextLode(m.lode); !found {
 			m.stop()
 			g.hash.Touch()
 		}
@@ -165,6 +173,7 @@ func (g *Ground) muster() {
 	for _, m := range g.miners {
 		ship := g.shipOf(&m)
 		if ship == nil {
+			g.crews[m.faction]--
 			g.hash.Touch()
 			continue
 		}
@@ -219,8 +228,7 @@ func (g *Ground) shipOf(m *miner) *sighting {
 func (g *Ground) dispatch() {
 	for _, ship := range g.seen {
 		if !ship.known {
-			g.miners = append(g.miners, miner{ship: ship.ID, faction: ship.Faction, class: ship.Class, away: true})
-			g.hash.Touch()
+			g.hire(miner{ship: ship.ID, faction: ship.Faction, class: ship.Class, away: true})
 		}
 	}
 	for i := range g.miners {
@@ -257,9 +265,16 @@ func (g *Ground) describeMiner(v *state.Visitor, m *miner) {
 	state.Int(v, "node_y", &m.lode.at.Y)
 	state.Int(v, "wait", &m.wait)
 	state.Array(v, "hold", m.hold[:])
-	if v.Loading() && (!g.catalogue.mines(m.class) || int(m.faction) >= len(g.catalogue.teams) ||
-		m.working && int(m.lode.deposit) >= len(g.deposits) || !m.hold.within(holdRoom) ||
-		!m.post.Within(fixed.Pos{}, 2*planet.Radius)) {
+	if !v.Loading() {
+		return
+	}
+	if !g.catalogue.mines(m.class) || int(m.faction) >= len(g.catalogue.teams) || g.crews[m.faction] == maxCrew ||
+		m.working && int(m.lode.deposit) >= len(g.deposits) || !m.hold.within(holdRoom) || astray(m.post) || astray(m.lode.at) {
 		v.Fail(errMiner)
 	}
+	g.crews[m.faction]++
+}
+
+func astray(at fixed.Pos) bool {
+	return min(at.X, at.Y) < -2*planet.Radius || max(at.X, at.Y) > 2*planet.Radius
 }

@@ -198,6 +198,17 @@ func TestAMinerWithoutABaseFillsItsHold(t *testing.T) {
 	}
 }
 
+func TestOnlySoManyMinersWork(t *testing.T) {
+	w := onAster(t, `forest = [{ planet = "Aster", at = [0, 0], spread = 500, count = 5000 }]
+fleet = [{ planet = "Aster", faction = "Blue", class = "miner", count = 150, spread = 300 }]`)
+	w.run(30)
+	row, _ := w.Planet(0).Find(1)
+	w.Edit(0).Hurt(row, 1000*fixed.Point)
+	if w.run(2); len(w.ground().Miners()) != maxCrew || w.Planet(0).Len() != 149 {
+		t.Errorf("%d of %d miners work", len(w.ground().Miners()), w.Planet(0).Len())
+	}
+}
+
 func TestWakingAFrozenBaseChangesNothing(t *testing.T) {
 	left, woken := onAster(t, mine+twoMiners), onAster(t, mine+twoMiners)
 	freezing, idling := 0, 0
