@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -10,18 +11,20 @@ import (
 const (
 	supportLasts = 3 * helloEvery
 	rankDelay    = 200 * time.Millisecond // for each place in the succession
-	// A candidate that not everyone has reached waits this much longer, in favour of one they have.
-	partialDelay = 700 * time.Millisecond
-	voteGrace    = 400 * time.Millisecond // for the last votes, which may hold more turns
-	claimWait    = 1500 * time.Millisecond
-	duelWait     = time.Second
-	forkWait     = 2 * helloEvery // to hear who else is forking
+	// A candidate that not everyone has reached lets this much of its search pass, in favour of one
+	// that they have.
+	partialWait = 900 * time.Millisecond
+	voteGrace   = 400 * time.Millisecond // for the last votes, which may hold more turns
+	claimWait   = 1500 * time.Millisecond
+	duelWait    = time.Second
+	forkWait    = 2 * helloEvery // to hear who else is forking
 )
 
 // An election is the part of a search that makes a new host. Only a peer that has lost the host
 // itself supports or votes for another, so one bad link cannot unseat a host.
 type election struct {
 	supporters []supporter
+	carriedAt  Time // when they first made a majority, or 0
 	standAt    Time // not before this, to give another's claim time
 
 	claim     *claim
@@ -87,11 +90,12 @@ func (n *Node) tendElection() {
 	supports := n.backs(func(supporter) bool { return true })
 	switch {
 	case n.history.carried(supports):
-		wait := rankDelay * time.Duration(max(0, slices.Index(n.succession(), n.id)-1))
+		s.carriedAt = cmp.Or(s.carriedAt, n.now)
+		from := s.carriedAt
 		if slices.ContainsFunc(t.roster.voters, func(v voter) bool { return v.key != t.roster.host && !supports(v) }) {
-			wait += partialDelay
+			from = max(from, s.since+partialWait)
 		}
-		if n.due(s.since + wait) {
+		if n.due(from + rankDelay*time.Duration(max(0, slices.Index(n.succession(), n.id)-1))) {
 			n.stand()
 		}
 	case n.inDuel() && n.due(s.since+duelWait):
@@ -137,7 +141,7 @@ func (n *Node) onClaim(l *link, c *claim) {
 	if !n.spectator { // it gives its turns but has no vote, so it stays free to follow anyone
 		n.epoch, n.changed = c.epoch, true
 	}
-	s.claim, s.standAt = nil, n.now+claimWait
+	s.claim, s.standAt, s.carriedAt = nil, n.now+claimWait, 0
 	v := &vote{epoch: c.epoch, last: n.history.head.last()}
 	if v.last.after(c.last) {
 		v.catchUp = n.history.catchUp(c.last)
@@ -173,7 +177,7 @@ func (n *Node) tendClaim() {
 	if awaited && !n.due(s.claimedAt+wait) {
 		return
 	}
-	s.claim, s.standAt = nil, n.now+helloEvery+rankDelay*time.Duration(n.id%4)
+	s.claim, s.standAt, s.carriedAt = nil, n.now+helloEvery, 0
 	// The best voter's turns may hold rosters that this peer had not heard of.
 	if !n.history.carried(voted) || n.adopt(&s.best.catchUp) != nil || !n.history.carried(voted) {
 		return

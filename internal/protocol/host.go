@@ -68,7 +68,9 @@ func (n *Node) broadcast(message codable, within time.Duration) {
 func (n *Node) announce(c change) {
 	encoded := encodeChange(c)
 	if err := n.accept(encoded, 0); err != nil {
-		panic(fmt.Sprintf("protocol: the host made a turn that it cannot apply: %+v", c))
+		// Only a voter that lied about its history can bring this about.
+		n.err, n.quitAt = fmt.Errorf("%w: the match's history makes no sense", ErrDropped), n.now
+		return
 	}
 	n.broadcast(&nextTurn{n.clock.Milliseconds(), encoded}, 0)
 }

@@ -94,7 +94,7 @@ func (a *applicant) code(c *coder) {
 	c.hash(&a.session)
 	c.flags(&a.spectator)
 	for i := range a.offsets {
-		c.count(&a.offsets[i])
+		number(c, &a.offsets[i], maxCount/2) // leaves it room to grow
 	}
 }
 

@@ -1,0 +1,62 @@
+//go:build system
+
+package soak_test
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// Each bug is planted in a copy of one source file, which the compiler reads in the original's place.
+func TestPlantedBugsAreCaught(t *testing.T) {
+	for name, bug := range map[string]struct{ file, right, wrong string }{
+		"half is a majority without the host": {
+			"table.go", "return weight > len(r.voters)", "return weight >= len(r.voters)"},
+		"a new host ignores the voters' turns": {
+			"election.go", "if v.last.after(c.last) {", "if false {"},
+		"commands are forgotten before they are agreed": {
+			"node.go", "n.memberIn(h.agreed); me", "n.memberIn(h.head); me"},
+		"commands that are sent again run again": {
+			"host.go", "msg.data[min(known, int64(len(msg.data))):]", "msg.data"},
+		"a peer that was ahead is not rewound": {
+			"history.go", " && h.head.at(p.index) == p", ""},
+		"a cut-off host drops the others and goes on": {
+			"host.go", "stranded := !n.history.carried(", "stranded := false && !n.history.carried("},
+		"the loser of a vote keeps its state": {
+			"desync.go", "if hash != v.hash {\n\t\t\tp.lose", "if false {\n\t\t\tp.lose"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			path, err := filepath.Abs(filepath.Join("..", "protocol", bug.file))
+			check(t, err)
+			source, err := os.ReadFile(path)
+			check(t, err)
+			if strings.Count(string(source), bug.right) != 1 {
+				t.Fatalf("%s does not have %q exactly once", bug.file, bug.right)
+			}
+			planted, overlay := filepath.Join(t.TempDir(), bug.file), filepath.Join(t.TempDir(), "overlay.json")
+			check(t, os.WriteFile(planted, []byte(strings.Replace(string(source), bug.right, bug.wrong, 1)), 0o600))
+			replace, err := json.Marshal(map[string]any{"Replace": map[string]string{path: planted}})
+			check(t, err)
+			check(t, os.WriteFile(overlay, replace, 0o600))
+
+			out, _ := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-overlay", overlay, "-run", "^TestSchedules$", ".").CombinedOutput()
+			caught := regexp.MustCompile(`seed \d+: .*`).Find(out)
+			if caught == nil {
+				t.Fatalf("no schedule failed:\n%s", out)
+			}
+			t.Logf("%.200s", caught)
+		})
+	}
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

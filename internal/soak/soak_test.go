@@ -1,0 +1,44 @@
+package soak_test
+
+import (
+	"flag"
+	"strings"
+	"testing"
+
+	"github.com/starstep-engine/starstep/internal/soak"
+)
+
+var schedules = flag.Int("schedules", 200, "how many schedules to play")
+
+func TestSchedules(t *testing.T) {
+	var changes, rewinds, heals, forks int
+	for seed := range uint64(*schedules) {
+		outcome, err := soak.Run(seed+1, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		changes, rewinds = changes+outcome.HostChanges, rewinds+outcome.Rewinds
+		heals, forks = heals+outcome.Heals, forks+outcome.Forks
+	}
+	if min(changes, rewinds, heals, forks) < *schedules/10 {
+		t.Errorf("the schedules are too tame: %d host changes, %d rewinds, %d heals, %d forks", changes, rewinds, heals, forks)
+	}
+}
+
+func TestASeedGivesTheSameRun(t *testing.T) {
+	play := func(workers int) (soak.Outcome, string) {
+		var log strings.Builder
+		opts := soak.Options{FirstSeed: 7, Schedules: 5, Workers: workers}
+		if workers == 1 {
+			opts.Log = &log
+		}
+		outcome, _ := soak.RunMany(t.Context(), opts)
+		return outcome, log.String()
+	}
+	first, firstLog := play(1)
+	second, secondLog := play(1)
+	parallel, _ := play(3)
+	if first != second || first != parallel || firstLog != secondLog || firstLog == "" {
+		t.Errorf("the runs differ: %+v, %+v, %+v", first, second, parallel)
+	}
+}
