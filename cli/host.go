@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/internal/link"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/state"
@@ -104,6 +105,9 @@ func (a *app) host(ctx context.Context, source string, f hostFlags) (err error) 
 			return a.playAlone(id, f.options)
 		}
 		m, err := netsync.Host(ctx, a.definition(), id, f.options)
+		if errors.Is(err, link.ErrUnreachable) {
+			return nil, failed(err) // the relay is down, which is no fault of usage
+		}
 		if err == nil {
 			a.showInvite(m.Status().Invite)
 		}

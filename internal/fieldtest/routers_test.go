@@ -151,3 +151,15 @@ func TestWhenNothingWorksBothSidesAreToldWhatToDo(t *testing.T) {
 		}
 	}
 }
+
+func TestAHostIsToldThatItsRelayIsDown(t *testing.T) {
+	t.Parallel()
+	i := newInternet(t)
+	relay := startRelay(t, i)
+	word := relay.word()
+	relay.kill()
+	first := host(t, i.home(portPreserving).starstep(), 2, 10, "--relay="+word)
+	if first.status() != 1 || !strings.Contains(first.read("stderr"), "relay is running") {
+		t.Error("want exit status 1, and advice")
+	}
+}

@@ -11,7 +11,7 @@ import (
 )
 
 // ErrBadWord is the cause of every failure to read an invite or a relay's word.
-var ErrBadWord = errors.New("not a valid word")
+var ErrBadWord = errors.New("unreadable")
 
 const maxWord = 4096 // bytes of text
 
