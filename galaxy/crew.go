@@ -67,20 +67,26 @@ func (c *crew) run(planets []int32) []int32 {
 			ships += g.worlds[i].planet.Len() + 1
 		}
 	}
-	workers := c.pool.Workers()
-	c.queue = c.queue[:0]
-	for _, i := range c.ran {
-		switch w := &g.worlds[i]; {
-		case workers == 1 || ships < smallStep:
+	workers := int64(c.pool.Workers())
+	if workers == 1 || ships < smallStep {
+		for _, i := range c.ran {
 			c.runOne(c.hands[0], i)
-		case w.planet.Len() >= hugePlanet && w.load()*int64(workers) > total:
-			c.runOne(c.spread, i)
-		default:
-			c.queue = append(c.queue, i)
 		}
+		return c.ran
 	}
 	// The dearest first, so that the workers finish together.
+	c.queue = append(c.queue[:0], c.ran...)
 	slices.SortFunc(c.queue, func(a, b int32) int { return cmp.Compare(g.worlds[b].cost, g.worlds[a].cost) })
+	for len(c.queue) > 0 {
+		// A planet gets all the workers if it is a third more than one worker's share of what is left.
+		w := &g.worlds[c.queue[0]]
+		if w.planet.Len() < hugePlanet || 3*w.load()*workers <= 4*total {
+			break
+		}
+		total -= w.load()
+		c.runOne(c.spread, c.queue[0])
+		c.queue = slices.Delete(c.queue, 0, 1)
+	}
 	c.pool.Each(len(c.queue), c.runQueued)
 	return c.ran
 }

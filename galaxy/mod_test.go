@@ -128,6 +128,26 @@ func TestAModsSystemsColumnsAndCommands(t *testing.T) {
 	same(t, g, restored)
 }
 
+// exchange changes one planet after it has asked for another.
+type exchange struct{}
+
+func (*exchange) Name() string          { return "exchange" }
+func (*exchange) Fields(*galaxy.Fields) {}
+func (*exchange) Apply(g *galaxy.Galaxy, by planet.Faction) {
+	first, second := g.Edit(2), g.Edit(3)
+	first.Launch(by, 0, fixed.Pos{})
+	second.Launch(by, 0, fixed.Pos{})
+}
+
+func TestACommandCanEditTwoPlanetsAtOnce(t *testing.T) {
+	mod := galaxy.Mod{Name: "exchange", Commands: []func() galaxy.Command{func() galaxy.Command { return &exchange{} }}}
+	g := startWith(t, galaxy.Config{Mods: []galaxy.Mod{mod}}, chain, "balance=false")
+	idle(g, 5)
+	if step(t, g, `"seat": 0, "exchange": true`); g.Faction(0).Ships != 12 || g.Faction(0).Planets != 3 {
+		t.Errorf("Blue is %+v, want a new ship on each of two planets", g.Faction(0))
+	}
+}
+
 func TestAModsPlannerAndAdvice(t *testing.T) {
 	const scenario = `mines = []
 faction = [{ name = "Bee", control = "ai", planner = "counter" }]

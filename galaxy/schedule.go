@@ -102,8 +102,9 @@ func (g *Galaxy) changeSettings(settings Settings) {
 // advance brings planets up to the galaxy's time, in parallel, and then commits in their order what
 // leaves them.
 func (g *Galaxy) advance(planets []int32) {
-	ran := g.crew.run(planets)
-	for _, i := range ran {
+	// A command that edits a second planet may not have finished with the first.
+	editing := len(g.touched)
+	for _, i := range g.crew.run(planets) {
 		g.mark(int(i))
 		w := &g.worlds[i]
 		for _, traveller := range w.departures {
@@ -111,7 +112,7 @@ func (g *Galaxy) advance(planets []int32) {
 		}
 		g.launch(int(i), w.launches)
 	}
-	g.settle()
+	g.settleAfter(editing)
 }
 
 // launch gives an id to each ship that a planet's systems asked for.

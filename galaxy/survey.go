@@ -57,14 +57,17 @@ func (g *Galaxy) touch(i int) *planet.Planet {
 }
 
 // settle takes in every change to a planet since it last did.
-func (g *Galaxy) settle() {
-	for _, i := range g.touched {
+func (g *Galaxy) settle() { g.settleAfter(0) }
+
+// settleAfter is settle, but leaves the first few planets marked.
+func (g *Galaxy) settleAfter(few int) {
+	for _, i := range g.touched[few:] {
 		g.launch(int(i), g.worlds[i].planet.TakeLaunches())
 		g.resurvey(int(i))
 		g.claim(int(i))
 		g.worlds[i].touched = false
 	}
-	g.touched = g.touched[:0]
+	g.touched = g.touched[:few]
 }
 
 func (g *Galaxy) resurvey(i int) {
