@@ -161,6 +161,10 @@ func column[T state.Integer](j *job, name string, optional bool, to *[]T, from [
 //go:noinline
 func gatherRows[T state.Integer](to, from []T, rows []int32) {
 	to = to[:len(rows)]
+	for ; len(rows) >= 4 && len(to) >= 4; rows, to = rows[4:], to[4:] {
+		a, b, c, d := from[uint32(rows[0])], from[uint32(rows[1])], from[uint32(rows[2])], from[uint32(rows[3])]
+		to[0], to[1], to[2], to[3] = a, b, c, d
+	}
 	for i, row := range rows {
 		to[i] = from[row]
 	}

@@ -25,6 +25,7 @@ type scout struct {
 	course kernel.Course
 	hint   int32
 	origin kernel.Spot // of that search, or Gone
+	serves int32       // the squared distance from there within which pick may use it again
 	none   bool        // no enemy ship is worth a shot
 	moved  bool
 	_      [64]byte // keeps workers off each other's cache lines
@@ -78,7 +79,7 @@ func (s *scout) squad(first, end int, box kernel.Box) {
 	radius := max(box.Hi.X()-box.Lo.X(), box.Hi.Y()-box.Lo.Y()) / 2
 	enemy := s.guess(centre)
 	if compact(radius, centre, enemy) {
-		if enemy = s.course.Targets.Spots[s.search(centre, radius)]; enemy == kernel.Gone {
+		if enemy = s.course.Targets.Spots[s.search(centre, radius/2)]; enemy == kernel.Gone {
 			return
 		}
 	}
@@ -130,7 +131,7 @@ func (s *scout) scatter(group int32) {
 	for lane := range int32(kernel.Lanes) {
 		list.Rows[lane], list.Spots[lane] = kernel.NoTarget, kernel.Gone
 		if row := group*kernel.Lanes + lane; rows.Reach[row] >= 0 {
-			list.Rows[lane], list.Spots[lane], _ = s.pick(rows.Spots[row])
+			list.Rows[lane], list.Spots[lane], _ = s.pick(rows.Spots[row], 0)
 		}
 	}
 	s.course.Targets, s.course.Facing, s.origin = list, 0, kernel.Gone
@@ -138,11 +139,17 @@ func (s *scout) scatter(group int32) {
 
 // pick returns a near target for one ship, its spot and its squared distance. The last shortlist
 // serves again if the ship could be in the same squad, and its nearest ship is still worth a shot.
-func (s *scout) pick(from kernel.Spot) (target int32, to kernel.Spot, distSq int32) {
+// That ship will do if it is within the length enough.
+func (s *scout) pick(from kernel.Spot, enough int32) (target int32, to kernel.Spot, distSq int32) {
 	marks, list := s.g.a.Rows.Marks, &s.course.Targets
-	if s.origin == kernel.Gone || s.hint < 0 || !compact(from.SquareDist(s.origin), s.origin, marks[s.hint]) || marks[s.hint] == kernel.Gone {
-		nearest := s.search(from, tightSquad)
+	if s.origin == kernel.Gone || s.hint < 0 || marks[s.hint] == kernel.Gone || from.DistSq(s.origin) > s.serves {
+		nearest := s.search(from, 0)
+		radius := tightSquad + from.SquareDist(list.Spots[nearest])/squadRatio
+		s.serves = radius * radius
 		return list.Rows[nearest], list.Spots[nearest], from.DistSq(list.Spots[nearest])
+	}
+	if distSq = from.DistSq(marks[s.hint]); distSq <= enough*enough {
+		return s.hint, marks[s.hint], distSq
 	}
 	best := int64(math.MaxInt64)
 	for _, row := range &list.Rows {
@@ -173,21 +180,20 @@ func (s *scout) guess(from kernel.Spot) kernel.Spot {
 	return a.Rows.Marks[s.hint]
 }
 
-// search makes the shortlist for the ships within a radius of a spot, and returns the place in it
-// of the target nearest to that spot. That place is empty if there is no target.
-func (s *scout) search(from kernel.Spot, radius int32) (nearest int) {
+// search makes the shortlist for a spot, from the targets that are up to about slack further than
+// the nearest. It returns the nearest's place, which is empty if there is no target.
+func (s *scout) search(from kernel.Spot, slack int32) (nearest int) {
 	a, list := s.g.a, &s.course.Targets
 	var groups []int32
 	if !s.none {
 		limit := int64(kernel.Far - 1)
 		if hint := s.guess(from); hint != kernel.Gone {
-			// Look about a radius further than the hint.
-			limit = min(limit, int64(from.DistSq(hint))+int64(radius)*int64(2*from.SquareDist(hint)+radius))
+			limit = min(limit, int64(from.DistSq(hint))+int64(slack)*int64(2*from.SquareDist(hint)+slack))
 		}
 		groups = a.GroupsNear(s.probe, s.force.Foes, from, int32(limit))
 	}
 	nearest = a.Kernels.Closest(a.Rows.Marks, groups, from, list)
-	s.hint, s.origin = list.Rows[nearest], from
+	s.hint, s.origin, s.serves = list.Rows[nearest], from, 0
 	s.none = s.hint < 0
 	if s.g.siege.on {
 		if nearest = s.g.siege.offer(list, nearest, from, s.force.Team); list.Rows[nearest] <= firstPart {

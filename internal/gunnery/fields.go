@@ -65,25 +65,36 @@ func (f *fields) place(a *arena.Arena) {
 	}
 }
 
-// absorb drains a team's forcefields over a spot, and returns the damage that gets through, and
-// whether the spot is bare of any forcefield that is up.
-func (g *Guns) absorb(team combat.Team, at kernel.Spot, damage fixed.Amount) (through fixed.Amount, bare bool) {
+// over returns a forcefield of a team that is up and covers a spot, or nil.
+func (g *Guns) over(team combat.Team, at kernel.Spot) *field {
 	a, f := g.a, &g.fields
-	bare = true
 	span := f.teams[team]
 	for _, i := range a.Select(&f.boxes, f.groups[span.first:span.end], kernel.Box{Lo: at, Hi: at}, 0, &f.found) {
-		one := &f.list[i]
-		if at.DistSq(a.Rows.Spots[one.row]) > one.reach*one.reach || a.Drain[one.row] == one.strength {
-			continue
-		}
-		bare = false
-		taken := min(damage, one.strength-a.Drain[one.row])
-		a.Drain[one.row] += taken
-		if damage -= taken; damage == 0 {
-			break
+		if one := &f.list[i]; at.DistSq(a.Rows.Spots[one.row]) <= one.reach*one.reach && a.Drain[one.row] < one.strength {
+			return one
 		}
 	}
-	return damage, bare
+	return nil
+}
+
+// uncovered reports whether a ship is under no forcefield, and if so notes that it is bare.
+func (g *Guns) uncovered(row int32) bool {
+	g.fields.bare[row] = g.over(g.a.ForceOf(row).Team, g.a.Rows.Spots[row]) == nil
+	return g.fields.bare[row]
+}
+
+// absorb drains a team's forcefields over a spot, and returns the damage that gets through.
+func (g *Guns) absorb(team combat.Team, at kernel.Spot, damage fixed.Amount) fixed.Amount {
+	for damage > 0 {
+		one := g.over(team, at)
+		if one == nil {
+			break
+		}
+		taken := min(damage, one.strength-g.a.Drain[one.row])
+		g.a.Drain[one.row] += taken
+		damage -= taken
+	}
+	return damage
 }
 
 // Recharge fills the forcefields for a leg of peace. It reports whether any needed it.

@@ -59,15 +59,9 @@ func (g *Guns) volleys(first int32, due uint64) {
 		}
 		for at := max(a.Ready[row], g.now); at < until; at += w.reload {
 			if target < 0 || fates[target] <= 0 {
-				// The ship is free to move on from the time that it arrived, or last fired.
-				free, wait := fired, fixed.Duration(0)
-				if free < 0 {
-					free = min(at, g.now+g.timeToCover(row, span-w.reach))
-				}
-				if target, span, wait = g.retarget(row, target, span, until-free); target == kernel.NoTarget {
+				if target, span, at = g.retarget(row, target, span, at, fired); target == kernel.NoTarget || at >= until {
 					break
 				}
-				at = max(at, free+wait)
 			}
 			fired, a.Ready[row] = at, at+w.reload
 			faction := a.Faction[row]
@@ -85,7 +79,7 @@ func (g *Guns) volleys(first int32, due uint64) {
 
 			// Most shots in the background are plain: they hit at once, and leave a ship without a
 			// forcefield alive. This does for them what shoot would.
-			if target >= 0 && g.plain[faction] && w.blast == 0 && g.fields.bare[target] && fates[target] > w.damage {
+			if target >= 0 && g.plain[faction] && w.blast == 0 && fates[target] > w.damage && (g.fields.bare[target] || g.uncovered(target)) {
 				damage := w.damage * hits
 				hulls[target] -= damage
 				fates[target] -= damage
@@ -99,25 +93,26 @@ func (g *Guns) volleys(first int32, due uint64) {
 	}
 }
 
-// timeToCover returns how long a ship takes to move a length.
-func (g *Guns) timeToCover(row, length int32) fixed.Duration {
-	return timeFor(length*int32(kernel.Quarter), int32(g.a.Rows.Pace[row]))
-}
-
-// retarget checks a target that is a part or has been dealt with. It returns the target to fire at,
-// if the ship can reach one in less than the time left, and how long moving it there took.
-func (g *Guns) retarget(row, old, oldSpan int32, left fixed.Duration) (target, span int32, wait fixed.Duration) {
+// retarget checks a target that is a part or has been dealt with, for a ship that wants to fire at
+// a time and last fired in this leg at another, or at -1. It returns the target to fire at, its span
+// and the time, which is later if the ship has to move first.
+func (g *Guns) retarget(row, old, oldSpan int32, at, fired fixed.Duration) (target, span int32, when fixed.Duration) {
 	if old < 0 && g.siege.worthShooting(old) {
-		return old, oldSpan, 0
+		return old, oldSpan, at
 	}
 	a := g.a
 	from, reach := kernel.SpotAt(a.Pos(row)), a.FullReach(row)
-	target, to, distSq := g.scouts[0].pick(from)
-	if span = kernel.Root(distSq); span > reach && target != kernel.NoTarget {
-		if wait = g.timeToCover(row, span-reach); wait >= left {
-			return kernel.NoTarget, 0, 0
-		}
-		g.shift(row, from, to, span, fixed.Dist(span-reach)*kernel.Quarter)
+	target, to, distSq := g.scouts[0].pick(from, reach)
+	if span = kernel.Root(distSq); span <= reach || target == kernel.NoTarget {
+		return target, span, at
 	}
-	return target, span, wait
+	// The ship has been free to move on since it last fired, or else since it arrived.
+	free, gap, pace := fired, (span-reach)*int32(kernel.Quarter), int32(a.Rows.Pace[row])
+	if free < 0 {
+		free = min(at, g.now+timeFor((oldSpan-reach)*int32(kernel.Quarter), pace))
+	}
+	if at = max(at, free+timeFor(gap, pace)); at < g.until {
+		g.shift(row, from, to, span, fixed.Dist(gap))
+	}
+	return target, span, at
 }

@@ -70,7 +70,7 @@ func (s *siege) settle(p combat.Part) {
 	one := &s.g.shot
 	one.target, one.part, one.damage = kernel.NoTarget, p.ID, 0
 	if one.kind != miss {
-		damage, _ := s.g.absorb(p.Team, kernel.SpotAt(p.Pos), s.g.weapons[one.class].damage)
+		damage := s.g.absorb(p.Team, kernel.SpotAt(p.Pos), s.g.weapons[one.class].damage)
 		one.damage = min(damage, p.Health)
 		s.owed[p.ID] += one.damage
 	}

@@ -59,7 +59,8 @@ func (g *Guns) settle(victim int32) {
 	if s.kind != miss {
 		damage := g.weapons[s.class].damage
 		if !g.fields.bare[victim] {
-			damage, g.fields.bare[victim] = g.absorb(a.ForceOf(victim).Team, a.Rows.Spots[victim], damage)
+			damage = g.absorb(a.ForceOf(victim).Team, a.Rows.Spots[victim], damage)
+			g.fields.bare[victim] = damage > 0 // so no field is left over it
 		}
 		s.damage = min(damage, a.Rows.Fate[victim])
 		if a.Rows.Fate[victim] -= s.damage; a.Rows.Fate[victim] == 0 {
