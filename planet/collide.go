@@ -14,24 +14,25 @@ const (
 	// contactSteps is how often overlapping ships are pushed apart. It is the same on every tier,
 	// because how tightly ships crowd decides how many a blast catches and how many get in range.
 	contactSteps = 5
+	// crowded is the most ships that one overlaps in a crowd, as against a pile.
+	crowded = 8
 	// mostNeighbours is how many groups of ships one group can collide with at a time.
 	mostNeighbours = 32
 )
 
 // crowd pushes overlapping ships apart.
 type crowd struct {
-	arena  *arena.Arena
-	square bool
-	clock  int64
-	moved  atomic.Bool
-	job    func(worker, wing int) // made once, so that a run allocates nothing
+	arena *arena.Arena
+	clock int64
+	moved atomic.Bool
+	job   func(worker, wing int) // made once, so that a run allocates nothing
 }
 
 func (c *crowd) init(a *arena.Arena) { c.arena, c.job = a, c.collideWing }
 
 // collide resolves contacts, and reports whether any ship was pushed.
-func (c *crowd) collide(square bool, clock int64) bool {
-	c.square, c.clock = square, clock
+func (c *crowd) collide(clock int64) bool {
+	c.clock = clock
 	c.arena.Each(c.job)
 	return c.moved.Swap(false)
 }
@@ -49,7 +50,7 @@ func (c *crowd) collideWing(worker, wing int) {
 			continue
 		}
 		near := a.Neighbours(probe, blocks, group, mostNeighbours)
-		moved, stacked := a.Kernels.Shove(&a.Rows, int(group), near, c.square)
+		moved, stacked := a.Kernels.Shove(&a.Rows, int(group), near, a.Squares)
 		pushed |= moved | stacked
 		for ; stacked != 0; stacked &= stacked - 1 {
 			c.unstack(group*kernel.Lanes+int32(bits.TrailingZeros8(stacked)), near, len(blocks))
@@ -72,7 +73,7 @@ func (c *crowd) unstack(row int32, near []int32, blocks int) {
 	if pile > mostNeighbours*arena.GroupRows/2 { // there is more of it than was looked at
 		pile = max(pile, int32(blocks)*arena.BlockRows)
 	}
-	if pile >= kernel.Buried {
+	if pile > crowded {
 		reach = fixed.Dist(min(int64(reach)*int64(2*kernel.Root(pile)), int64(Radius)))
 	}
 	offset := rng.Scatter(rng.Seed(uint64(a.ID[row]), uint64(c.clock)), reach)

@@ -6,14 +6,14 @@ import (
 )
 
 // gravitate slows, for one leg, the enemies near each source of gravity. The strongest source counts.
-func (w *Worker) gravitate(squares bool) {
+func (w *Worker) gravitate() {
 	a := w.arena
 	for _, source := range a.Special {
 		class := &a.Classes[a.Class[source]]
 		if class.Gravity == 0 || !a.Present(source) {
 			continue
 		}
-		for _, row := range a.Within(a.ForceOf(source).Foes, a.Rows.Spots[source], kernel.Length(class.Gravity), squares) {
+		for _, row := range a.Within(a.ForceOf(source).Foes, a.Rows.Spots[source], kernel.Length(class.Gravity)) {
 			a.Hold(row, a.FullPace(row).Times(fixed.Whole-class.GravitySlow))
 		}
 	}

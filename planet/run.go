@@ -31,7 +31,7 @@ func NewWorker(portable bool, goroutines int) *Worker {
 }
 
 // Kernel names the worker's innermost loops: "avx2" or "portable".
-func (w *Worker) Kernel() string { return w.arena.Kernels.Name() }
+func (w *Worker) Kernel() string { return w.arena.Kernels.Name }
 
 // Run simulates dt, which is 1 to 10 whole steps: first the ships, then the systems.
 func (p *Planet) Run(dt fixed.Duration, mode Mode, w *Worker) {
@@ -65,7 +65,7 @@ func (w *Worker) run(p *Planet, steps int32, mode Mode) {
 		w.arena.Survey()
 		if p.untilContact == 0 {
 			p.untilContact = contactSteps
-			if w.crowd.collide(w.guns.Squares, p.clock+int64(done)) {
+			if w.crowd.collide(p.clock + int64(done)) {
 				w.arena.Survey()
 				busy = true
 			}
@@ -99,6 +99,7 @@ func (w *Worker) begin(p *Planet, mode Mode, contacts bool) {
 	for _, c := range p.census {
 		a.Muster(c.Faction, c.Ships, c.Armed > 0)
 	}
+	a.Squares = mode.Tier == Remote
 	a.Load(&p.ships, contacts)
 	w.findOrders()
 	w.longestLeg = longestLeg(a)
@@ -119,7 +120,7 @@ func (w *Worker) begin(p *Planet, mode Mode, contacts bool) {
 func (w *Worker) leg(now fixed.Duration, steps int32, fighting, besieged bool) (busy bool) {
 	a, g := w.arena, w.guns
 	g.Open(now, now+fixed.Duration(steps)*fixed.Step)
-	w.gravitate(g.Squares)
+	w.gravitate()
 	w.obey(now, steps)
 	if fighting {
 		busy = g.Aim(besieged) || busy

@@ -40,12 +40,11 @@ func (p *Planet) Dice(player bool) rng.Source {
 
 func (t Tier) quality(player bool) bool { return t == Viewed || t == Held && player }
 
-// shortcuts returns the mode's column of the tier table.
+// shortcuts returns the mode's column of the tier table, but for the shape of ranges.
 func (m Mode) shortcuts() gunnery.Battle {
 	all, incoming := m.Tier == Viewed, m.Tier != Remote
 	return gunnery.Battle{
 		Flies:   [2][2]bool{{all, incoming}, {all || incoming && m.PlayersShotsFly, incoming}},
 		Quality: [2]bool{m.Tier.quality(false), m.Tier.quality(true)},
-		Squares: m.Tier == Remote,
 	}
 }

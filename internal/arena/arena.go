@@ -5,6 +5,7 @@
 package arena
 
 import (
+	"math"
 	"slices"
 
 	"github.com/starstep-engine/starstep/combat"
@@ -49,6 +50,8 @@ type Arena struct {
 	Kernels kernel.Set
 	Classes []combat.Class
 	Sides   []combat.Side
+	// Squares makes ranges squares rather than circles. It is set before Load.
+	Squares bool
 
 	Factions []combat.Faction // that have ships here
 	Forces   []Force
@@ -66,6 +69,7 @@ type Arena struct {
 
 	traits   [256]traits
 	sorter   sorter
+	points   kernel.Boxes // the spots, as boxes
 	allWings []int32
 	sorted   bool
 	source   []int32 // if sorted, for each row the one that it came from
@@ -80,10 +84,10 @@ type Arena struct {
 
 // traits are the parts of a class that the kernels use.
 type traits struct {
-	radius  kernel.Spot
+	radius  [2]kernel.Spot // as a circle, and as half the side of a square
 	pace    fixed.Dist
 	reach   int32
-	special bool
+	special fixed.Amount // a ship is Special if it has no more hull than this
 }
 
 // New returns an arena. If spread is not nil, its workers share each planet.
@@ -101,7 +105,10 @@ func (a *Arena) Use(classes []combat.Class, sides []combat.Side) {
 	a.Classes, a.Sides = classes, sides
 	for i, c := range classes {
 		radius := kernel.Length(c.Radius)
-		t := traits{radius: kernel.Join(radius, radius), reach: -1, special: c.Field > 0 || c.Gravity > 0}
+		t := traits{radius: [2]kernel.Spot{kernel.Join(radius, radius), kernel.Join(HalfSide(radius), HalfSide(radius))}, reach: -1}
+		if c.Field > 0 || c.Gravity > 0 {
+			t.special = math.MaxInt32
+		}
 		if c.Speed > 0 {
 			t.pace = max(1, c.Speed.Over(fixed.Step))
 		}
@@ -147,6 +154,11 @@ func (a *Arena) Load(ships *Ships, sort bool) {
 	}
 	r.Pace, r.Fate = Resize(r.Pace, rows), Resize(r.Fate, rows)
 	r.Due, r.Arriving = Resize(r.Due, rows/GroupRows), Resize(r.Arriving, rows/GroupRows)
+	a.points = kernel.Boxes{Lo: r.Spots, Hi: r.Spots}
+	for i := range a.Probes {
+		p := &a.Probes[i]
+		p.rows, p.groups, p.blocks = Resize(p.rows, rows), Resize(p.groups, rows/GroupRows), Resize(p.blocks, rows/BlockRows)
+	}
 	Empty(&a.Groups, rows/GroupRows)
 	Empty(&a.Blocks, rows/BlockRows)
 
@@ -196,23 +208,36 @@ func (a *Arena) layOut() int {
 func (a *Arena) gatherWing(worker, wing int) {
 	w, p, r := a.Wings[wing], &a.Probes[worker], &a.Rows
 	if a.sorted {
-		a.apply(&job{kind: gather, rows: a.source[w.First:w.End], at: w.First}, a.from)
+		_, groups := w.Groups()
+		clear(a.source[w.End : groups*GroupRows])
+		a.apply(&job{kind: gather, rows: a.source[w.First : groups*GroupRows], at: w.First}, a.from)
 	} else {
 		a.apply(&job{kind: transfer, run: run{w.before, w.before + w.End - w.First}, at: w.First}, a.from)
 	}
-	classes, hull := a.Class[w.First:w.End], a.Hull[w.First:w.End]
-	radius, pace, reach := r.Radius[w.First:w.End], r.Pace[w.First:w.End], r.Reach[w.First:w.End]
-	copy(r.Fate[w.First:], hull)
-	for i, class := range classes {
-		t := &a.traits[class]
-		radius[i], pace[i], reach[i] = t.radius, t.pace, t.reach
-		p.seen[class] = true
-		if t.special || hull[i] <= 0 {
+	copy(r.Fate[w.First:w.End], a.Hull[w.First:])
+	a.dress(w, &p.seen)
+	classes := a.Class[w.First:w.End]
+	for i, hull := range a.Hull[w.First:w.End][:len(classes)] {
+		if hull <= a.traits[classes[i]].special {
 			p.special = append(p.special, w.First+int32(i))
 		}
 	}
 	for row := w.End; row%GroupRows != 0; row++ {
 		a.vacate(row)
+	}
+}
+
+// dress gives a wing's rows the traits of their classes, and notes which classes those are.
+func (a *Arena) dress(w Wing, seen *[256]bool) {
+	classes, traits := a.Class[w.First:w.End], &a.traits
+	radius, pace, reach := a.Rows.Radius[w.First:][:len(classes)], a.Rows.Pace[w.First:][:len(classes)], a.Rows.Reach[w.First:][:len(classes)]
+	_, shape := seen[0], 0
+	if a.Squares {
+		shape = 1
+	}
+	for i, class := range classes {
+		t := &traits[class]
+		radius[i], pace[i], reach[i], seen[class] = t.radius[shape&1], t.pace, t.reach, true
 	}
 }
 
@@ -222,7 +247,7 @@ func (a *Arena) ForceOf(row int32) *Force { return a.Wings[row/WingRows].Force }
 // Present reports whether a row's ship is still on the planet.
 func (a *Arena) Present(row int32) bool { return a.Rows.Radius[row] != kernel.Gone }
 
-// Remove takes a ship off the planet. Its columns stay readable until Store.
+// Remove takes a ship off the planet. Its columns, timers aside, stay readable until Store.
 func (a *Arena) Remove(row int32) {
 	a.vacate(row)
 	a.removed = append(a.removed, row)
@@ -231,7 +256,7 @@ func (a *Arena) Remove(row int32) {
 func (a *Arena) vacate(row int32) {
 	r := &a.Rows
 	r.Radius[row], r.Spots[row], r.Marks[row] = kernel.Gone, kernel.Gone, kernel.Gone
-	r.Pace[row], r.Reach[row], r.Fate[row] = 0, -1, 0
+	r.Pace[row], r.Reach[row], r.Fate[row], a.Ready[row], a.Fuse[row] = 0, -1, 0, 0, 0
 }
 
 // FullPace returns how far a ship moves in a step when nothing holds it back.
@@ -300,16 +325,14 @@ func (a *Arena) Store(elapsed fixed.Duration) (waiting bool) {
 		}
 		a.runs = append(a.runs, run{first, end})
 	}
-	a.from.apply(&job{kind: collect, runs: a.runs}, &a.Ships)
-	a.Factions, a.Forces, a.removed = a.Factions[:0], a.Forces[:0], a.removed[:0]
-
-	ready, fuse, left := a.from.Ready, a.from.Fuse[:len(a.from.Ready)], fixed.Duration(0)
-	for i := range ready {
-		left |= ready[i] | fuse[i]
-		ready[i], fuse[i] = max(ready[i]-elapsed, 0), max(fuse[i]-elapsed, 0)
+	for _, w := range a.Wings {
+		_, groups := w.Groups()
+		reloading := a.Kernels.Elapse(a.Ready[w.First:groups*GroupRows], elapsed)
+		waiting = a.Kernels.Elapse(a.Fuse[w.First:groups*GroupRows], elapsed) || reloading || waiting
 	}
-	a.from = nil
-	return left != 0
+	a.from.apply(&job{kind: collect, runs: a.runs}, &a.Ships)
+	a.Factions, a.Forces, a.removed, a.from = a.Factions[:0], a.Forces[:0], a.removed[:0], nil
+	return waiting
 }
 
 // FoesOf returns the wings of every team but one, which need not have ships here.

@@ -158,15 +158,11 @@ func column[T state.Integer](j *job, name string, optional bool, to *[]T, from [
 	}
 }
 
-//go:noinline
+// gatherRows copies whole groups of rows.
 func gatherRows[T state.Integer](to, from []T, rows []int32) {
-	to = to[:len(rows)]
-	for ; len(rows) >= 4 && len(to) >= 4; rows, to = rows[4:], to[4:] {
-		a, b, c, d := from[uint32(rows[0])], from[uint32(rows[1])], from[uint32(rows[2])], from[uint32(rows[3])]
-		to[0], to[1], to[2], to[3] = a, b, c, d
-	}
-	for i, row := range rows {
-		to[i] = from[row]
+	for ; len(rows) >= GroupRows && len(to) >= GroupRows; to, rows = to[GroupRows:], rows[GroupRows:] {
+		to[0], to[1], to[2], to[3] = from[rows[0]], from[rows[1]], from[rows[2]], from[rows[3]]
+		to[4], to[5], to[6], to[7] = from[rows[4]], from[rows[5]], from[rows[6]], from[rows[7]]
 	}
 }
 

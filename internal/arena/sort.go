@@ -1,15 +1,17 @@
 package arena
 
 import (
+	"math/bits"
+
 	"github.com/starstep-engine/starstep/fixed"
 )
 
 // cells is the side of the grid that rows are ordered by.
 const cells = 256
 
-// curve gives each cell, at y*cells+x, its place along a Hilbert curve. Any run of that curve is a
+// curve gives each cell, by y and x as signed bytes, its place along a Hilbert curve. Any run of that curve is a
 // compact patch, which keeps the boxes around groups of rows small.
-var curve = func() (places [cells * cells]uint16) {
+var curve = func() (places [cells][cells]uint16) {
 	for place := range cells * cells {
 		x, y := 0, 0
 		for side, rest := 1, place; side < cells; side, rest = side*2, rest/4 {
@@ -24,7 +26,7 @@ var curve = func() (places [cells * cells]uint16) {
 				x, y = 2*side-1-y, side-1-x
 			}
 		}
-		places[y*cells+x] = uint16(place)
+		places[y^cells/2][x^cells/2] = uint16(place)
 	}
 	return places
 }()
@@ -42,11 +44,8 @@ func (s *sorter) sort(ships *Ships, forces []Force, source []int32) {
 	n := ships.Len()
 	s.keys, s.half, s.high = Resize(s.keys, n), Resize(s.half, n), Resize(s.high, len(forces)*256)
 
-	// Cells are 16 units wide if that covers every ship, and otherwise 32.
 	var low [256]int32
-	if !s.count(ships, 12, &low) {
-		s.count(ships, 13, &low)
-	}
+	s.count(ships, &low)
 	starts(low[:], 0)
 	for i, f := range forces {
 		starts(s.high[i*256:(i+1)*256], f.First)
@@ -64,23 +63,24 @@ func (s *sorter) sort(ships *Ships, forces []Force, source []int32) {
 	}
 }
 
-// count makes the keys and their histograms for cells of 1<<shift, and reports whether all ships
-// lie on the grid.
-func (s *sorter) count(ships *Ships, shift uint8, low *[256]int32) bool {
-	clear(low[:])
+// count makes the keys and their histograms.
+func (s *sorter) count(ships *Ships, low *[256]int32) {
 	clear(s.high)
 	keys, high := s.keys, s.high
 	xs, ys, factions := ships.X[:len(keys)], ships.Y[:len(keys)], ships.Faction[:len(keys)]
-	var all fixed.Dist
+	// The grid is the finest that covers a sample of the ships. Any others wrap around it.
+	extent := 64 * fixed.Unit
+	for i := 0; i < len(keys); i += 16 {
+		extent |= max(xs[i], -xs[i]) | max(ys[i], -ys[i])
+	}
+	shift := bits.Len32(uint32(extent)) - 7
 	for i := range keys {
-		x, y := xs[i]>>(shift&31)+cells/2, ys[i]>>(shift&31)+cells/2
-		all |= x | y
-		key := uint32(s.forceOf[factions[i]])<<16 | uint32(curve[uint16(y)<<8|uint16(uint8(x))])
+		x, y := uint8(xs[i]>>(shift&31)), uint8(ys[i]>>(shift&31))
+		key := uint32(s.forceOf[factions[i]])<<16 | uint32(curve[y][x])
 		keys[i] = key
 		low[uint8(key)]++
 		high[key>>8]++
 	}
-	return uint32(all) < cells
 }
 
 // starts turns counts into the place where each bucket starts.

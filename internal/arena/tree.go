@@ -34,33 +34,30 @@ func (a *Arena) surveyWing(_, wing int) {
 	a.Kernels.Bound(&a.Groups, &a.Blocks, first/kernel.Lanes, (end+kernel.Lanes-1)/kernel.Lanes)
 }
 
-// Select lists in scratch the boxes of the groups that are within a squared distance of the query.
-func (a *Arena) Select(b *kernel.Boxes, groups []int32, query kernel.Box, limit int32, scratch *[]int32) []int32 {
-	if room := len(groups) * kernel.Lanes; cap(*scratch) < room {
-		*scratch = slices.Grow((*scratch)[:0], room)
-	}
-	return a.Kernels.Select(b, groups, query, limit, *scratch)
+// Select lists the boxes of the groups that are within a squared distance of the query. The list
+// overwrites scratch, which has room for every box of b.
+func (a *Arena) Select(b *kernel.Boxes, groups []int32, query kernel.Box, limit int32, scratch []int32) []int32 {
+	return scratch[:a.Kernels.Select(b, groups, query, limit, scratch)]
 }
 
 // GroupsNear lists the groups of the wings that may have a ship within a squared distance of a spot.
 func (a *Arena) GroupsNear(p *Probe, wings []int32, at kernel.Spot, limit int32) []int32 {
 	query := kernel.Box{Lo: at, Hi: at}
-	return a.Select(&a.Groups, a.Select(&a.Blocks, wings, query, limit, &p.blocks), query, limit, &p.groups)
+	return a.Select(&a.Groups, a.Select(&a.Blocks, wings, query, limit, p.blocks), query, limit, p.groups)
 }
 
-// Within lists the ships of the wings that are in a circle, or in the square of the same area.
-func (a *Arena) Within(wings []int32, at kernel.Spot, radius int32, square bool) []int32 {
+// Within lists the ships of the wings that are in a circle, or with Squares in the square of the same area.
+func (a *Arena) Within(wings []int32, at kernel.Spot, radius int32) []int32 {
 	p, query := &a.Probes[0], kernel.BoxAround(at, radius)
-	blocks := a.Select(&a.Blocks, wings, query, 0, &p.blocks)
+	blocks := a.Select(&a.Blocks, wings, query, 0, p.blocks)
 	if len(blocks) == 0 {
 		return nil
 	}
-	groups := a.Select(&a.Groups, blocks, query, 0, &p.groups)
-	spots := a.Rows.Spots
-	if square {
-		return a.Select(&kernel.Boxes{Lo: spots, Hi: spots}, groups, kernel.BoxAround(at, HalfSide(radius)), 0, &p.rows)
+	groups := a.Select(&a.Groups, blocks, query, 0, p.groups)
+	if a.Squares {
+		return a.Select(&a.points, groups, kernel.BoxAround(at, HalfSide(radius)), 0, p.rows)
 	}
-	return a.Select(&kernel.Boxes{Lo: spots, Hi: spots}, groups, kernel.Box{Lo: at, Hi: at}, radius*radius, &p.rows)
+	return a.Select(&a.points, groups, kernel.Box{Lo: at, Hi: at}, radius*radius, p.rows)
 }
 
 // HalfSide returns half the side of the square that has the area of a circle: its radius times the
@@ -69,7 +66,7 @@ func HalfSide(radius int32) int32 { return (radius*907 + 512) >> 10 }
 
 // BlocksAround lists the blocks of every team that touch a block, for Neighbours.
 func (a *Arena) BlocksAround(p *Probe, block int32) []int32 {
-	return a.Select(&a.Blocks, a.allWings, a.Blocks.At(block), 0, &p.blocks)
+	return a.Select(&a.Blocks, a.allWings, a.Blocks.At(block), 0, p.blocks)
 }
 
 // Neighbours lists the ships in the blocks that may touch a ship of a group that is not empty. So
@@ -77,15 +74,18 @@ func (a *Arena) BlocksAround(p *Probe, block int32) []int32 {
 // ones on either side of this one, in row order.
 func (a *Arena) Neighbours(p *Probe, blocks []int32, group int32, limit int) []int32 {
 	box := a.Groups.At(group)
-	groups := a.Select(&a.Groups, around(blocks, group/kernel.Lanes, limit), box, 0, &p.groups)
-	return a.Select(&a.Rows.Bodies, around(groups, group, limit), box, 0, &p.rows)
+	if len(blocks) > limit {
+		blocks = around(blocks, group/kernel.Lanes, limit)
+	}
+	groups := a.Select(&a.Groups, blocks, box, 0, p.groups)
+	if len(groups) > limit {
+		groups = around(groups, group, limit)
+	}
+	return a.Select(&a.Rows.Bodies, groups, box, 0, p.rows)
 }
 
 // around cuts a sorted list down to the limit entries that surround self.
 func around(list []int32, self int32, limit int) []int32 {
-	if len(list) <= limit {
-		return list
-	}
 	at, _ := slices.BinarySearch(list, self)
 	first := min(max(at-limit/2, 0), len(list)-limit)
 	return list[first : first+limit]

@@ -28,7 +28,10 @@ type scout struct {
 	serves int32       // the squared distance from there within which pick may use it again
 	none   bool        // no enemy ship is worth a shot
 	moved  bool
-	_      [64]byte // keeps workers off each other's cache lines
+	// Scratch space of guess.
+	descent kernel.Shortlist
+	node    [1]int32
+	_       [64]byte // keeps workers off each other's cache lines
 }
 
 // Aim gives every armed ship a target and closes on it. It reports whether any ship moved.
@@ -41,6 +44,7 @@ func (g *Guns) Aim(besieged bool) (moved bool) {
 			g.aimWing(0, wing)
 		}
 	}
+	g.a.Each(g.arriveJob)
 	for i := range g.scouts {
 		moved = moved || g.scouts[i].moved
 		g.scouts[i].moved = false
@@ -115,7 +119,7 @@ func (s *scout) box(first, end int) kernel.Box {
 // is turned to face the enemy, and a squad in a melee, which has no one bearing, keeps its circles.
 func (s *scout) face(centre, enemy kernel.Spot, radius int32) {
 	s.course.Facing = 0
-	if !s.g.Squares {
+	if !s.g.a.Squares {
 		return
 	}
 	if distance := kernel.Root(centre.DistSq(enemy)); distance > radius*squadRatio {
@@ -144,7 +148,7 @@ func (s *scout) pick(from kernel.Spot, enough int32) (target int32, to kernel.Sp
 	marks, list := s.g.a.Rows.Marks, &s.course.Targets
 	if s.origin == kernel.Gone || s.hint < 0 || marks[s.hint] == kernel.Gone || from.DistSq(s.origin) > s.serves {
 		nearest := s.search(from, 0)
-		radius := tightSquad + from.SquareDist(list.Spots[nearest])/squadRatio
+		radius := tightSquad + from.RoughDist(list.Spots[nearest])/squadRatio
 		s.serves = radius * radius
 		return list.Rows[nearest], list.Spots[nearest], from.DistSq(list.Spots[nearest])
 	}
@@ -168,15 +172,14 @@ func (s *scout) guess(from kernel.Spot) kernel.Spot {
 		return a.Rows.Marks[s.hint]
 	}
 	// Go down the tree by the nearest corner.
-	var list kernel.Shortlist
-	nodes, node := s.force.Foes, [1]int32{}
+	nodes, list := s.force.Foes, &s.descent
 	for _, level := range [...][]kernel.Spot{a.Blocks.Lo, a.Groups.Lo, a.Rows.Marks} {
-		node[0] = list.Rows[a.Kernels.Closest(level, nodes, from, &list)]
-		if nodes = node[:]; node[0] < 0 {
+		s.node[0] = list.Rows[a.Kernels.Closest(level, nodes, from, list)]
+		if nodes = s.node[:]; s.node[0] < 0 {
 			return kernel.Gone
 		}
 	}
-	s.hint = node[0]
+	s.hint = s.node[0]
 	return a.Rows.Marks[s.hint]
 }
 
@@ -188,7 +191,7 @@ func (s *scout) search(from kernel.Spot, slack int32) (nearest int) {
 	if !s.none {
 		limit := int64(kernel.Far - 1)
 		if hint := s.guess(from); hint != kernel.Gone {
-			limit = min(limit, int64(from.DistSq(hint))+int64(slack)*int64(2*from.SquareDist(hint)+slack))
+			limit = min(limit, int64(from.DistSq(hint))+int64(slack)*int64(2*from.RoughDist(hint)+slack))
 		}
 		groups = a.GroupsNear(s.probe, s.force.Foes, from, int32(limit))
 	}

@@ -1,11 +1,20 @@
 package gunnery
 
 import (
+	"encoding/binary"
 	"math/bits"
 
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/internal/kernel"
 )
+
+func (g *Guns) arriveWing(_, wing int) {
+	r := &g.a.Rows
+	for first, end := g.a.Wings[wing].Groups(); first < end; first += kernel.Lanes {
+		due := g.arrive(int32(first*kernel.Lanes), binary.LittleEndian.Uint64(r.Arriving[first:]))
+		binary.LittleEndian.PutUint64(r.Due[first:], binary.LittleEndian.Uint64(r.Due[first:])|due)
+	}
+}
 
 // arrive works out when the ships from first on whose bits are set come into range, and holds their
 // fire until then. It returns the bits of those that may fire within the leg.

@@ -55,6 +55,7 @@ func (f *fields) find(a *arena.Arena) {
 
 func (f *fields) place(a *arena.Arena) {
 	arena.Empty(&f.boxes, len(f.groups)*kernel.Lanes)
+	f.found = arena.Resize(f.found, len(f.boxes.Lo))
 	f.bare = arena.Resize(f.bare, a.Len())
 	clear(f.bare)
 	for i, one := range f.list {
@@ -69,7 +70,7 @@ func (f *fields) place(a *arena.Arena) {
 func (g *Guns) over(team combat.Team, at kernel.Spot) *field {
 	a, f := g.a, &g.fields
 	span := f.teams[team]
-	for _, i := range a.Select(&f.boxes, f.groups[span.first:span.end], kernel.Box{Lo: at, Hi: at}, 0, &f.found) {
+	for _, i := range a.Select(&f.boxes, f.groups[span.first:span.end], kernel.Box{Lo: at, Hi: at}, 0, f.found) {
 		if one := &f.list[i]; at.DistSq(a.Rows.Spots[one.row]) <= one.reach*one.reach && a.Drain[one.row] < one.strength {
 			return one
 		}
@@ -77,8 +78,11 @@ func (g *Guns) over(team combat.Team, at kernel.Spot) *field {
 	return nil
 }
 
-// uncovered reports whether a ship is under no forcefield, and if so notes that it is bare.
-func (g *Guns) uncovered(row int32) bool {
+// discover reports whether it is news that a ship is bare.
+func (g *Guns) discover(row int32) bool {
+	if g.fields.bare[row] {
+		return false
+	}
 	g.fields.bare[row] = g.over(g.a.ForceOf(row).Team, g.a.Rows.Spots[row]) == nil
 	return g.fields.bare[row]
 }

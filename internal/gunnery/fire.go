@@ -15,19 +15,76 @@ import (
 func (g *Guns) Fire() (fired bool) {
 	a := g.a
 	// With three teams or more, one that fires early spares the next some shots. So they take turns.
-	start := int(a.Forces[rng.Below(g.FastDice, uint32(len(a.Forces)))].First) / arena.WingRows
+	start := int(a.Forces[rng.Below(&g.fast, uint32(len(a.Forces)))].First) / arena.WingRows
 	for i := range a.Wings {
-		w := a.Wings[(start+i)%len(a.Wings)]
-		g.scouts[0].join(w.Force)
-		first, end := w.Groups()
-		for ; first < end; first += kernel.Lanes {
-			row := int32(first * kernel.Lanes)
-			due := binary.LittleEndian.Uint64(a.Rows.Due[first:]) | g.arrive(row, binary.LittleEndian.Uint64(a.Rows.Arriving[first:]))
-			fired = fired || due != 0
-			g.volleys(row, due)
+		fired = g.fireWing(a.Wings[(start+i)%len(a.Wings)]) || fired
+	}
+	return fired
+}
+
+// fireWing fires a wing's weapons, each as often as the leg has time for. Each ship was its span from
+// its target when the leg began, and has been moved into range.
+func (g *Guns) fireWing(wing arena.Wing) (fired bool) {
+	a, first := g.a, wing.First
+	g.scouts[0].join(wing.Force)
+	plain := g.arePlain(wing.Force)
+	classes, ready := (*[arena.WingRows]combat.ClassID)(a.Class[first:]), (*[arena.WingRows]fixed.Duration)(a.Ready[first:])
+	targets, spans := (*[arena.WingRows]int32)(a.Rows.Target[first:]), (*[arena.WingRows]int32)(a.Rows.Span[first:])
+	fates := a.Rows.Fate
+	hulls, fuses, owners, bare := a.Hull[:len(fates)], a.Fuse[:len(fates)], a.Faction[:len(fates)], g.fields.bare[:len(fates)]
+	own := (*[arena.WingRows]fixed.Amount)(hulls[first:])
+	for block := 0; block < int(wing.End-first); block += arena.BlockRows {
+		due := binary.LittleEndian.Uint64(a.Rows.Due[(int(first)+block)/kernel.Lanes:])
+		fired = fired || due != 0
+		for due != 0 {
+			i := uint(block+bits.TrailingZeros64(due)) % arena.WingRows
+			w, target := &g.weapons[classes[i]], uint(uint32(targets[i]))
+			if !plain || target >= uint(len(fates)) || fates[target] <= w.plainAbove || !bare[target] || own[i] <= 0 {
+				if !g.next(first+int32(i), plain) {
+					due &= due - 1
+				}
+				continue
+			}
+			// Most shots in the background are plain: they hit at once, and leave a ship without a
+			// forcefield alive. This does for them what next would.
+			at := max(ready[i], g.now)
+			if ready[i] = at + w.reload; ready[i] >= g.until {
+				due &= due - 1
+			}
+			var hits int32
+			if g.qualityForce {
+				hits = w.hits(g.quality.Uint32())
+			} else {
+				hits = w.hits(g.fast.Uint32())
+			}
+			g.hit -= int64(hits)
+			fuses[target] = max(fuses[target], max(at+w.flight(spans[i]), g.until)&fixed.Duration(hits))
+			damage := w.damage & fixed.Amount(hits)
+			fates[target] -= damage
+			hulls[target] -= damage
+			g.Lost[owners[target]] += int64(damage)
 		}
 	}
 	return fired
+}
+
+// arePlain reports whether a force's shots can be plain: they all hit at once and roll the
+// same dice, and nothing needs to know of each.
+func (g *Guns) arePlain(f *arena.Force) bool {
+	var own, enemy [2]bool // whether there are factions without a player, and with one
+	for _, faction := range g.a.Factions {
+		if g.a.Sides[faction].Team == f.Team {
+			own[g.player[faction]] = true
+		} else {
+			enemy[g.player[faction]] = true
+		}
+	}
+	from := 0
+	if own[1] {
+		from = 1
+	}
+	g.qualityForce = g.Quality[from]
+	return g.Events == nil && g.Leaving == nil && own[0] != own[1] && !(enemy[0] && g.Flies[from][0]) && !(enemy[1] && g.Flies[from][1])
 }
 
 // FireAt fires the weapon of a ship that has chosen its own target, a row or else a part, and that
@@ -42,77 +99,63 @@ func (g *Guns) FireAt(row, target int32, part combat.Part, free fixed.Duration) 
 	g.scouts[0].join(a.ForceOf(row))
 	span := kernel.Root(kernel.SpotAt(a.Pos(row)).DistSq(to))
 	a.Rows.Target[row], a.Rows.Span[row], a.Ready[row] = target, min(span, a.FullReach(row)), max(a.Ready[row], free)
-	g.volleys(row, 1)
-}
-
-// volleys fires the weapons of the rows from first on whose bits are set, each as often as the leg
-// has time for. Each ship was its span from its target when the leg began, and has been moved into range.
-func (g *Guns) volleys(first int32, due uint64) {
-	a := g.a
-	hulls, fates := a.Hull, a.Rows.Fate[:len(a.Hull)]
-	for ; due != 0; due &= due - 1 {
-		row := first + int32(bits.TrailingZeros64(due))
-		w, target, span := &g.weapons[a.Class[row]], a.Rows.Target[row], a.Rows.Span[row]
-		fired, until := fixed.Duration(-1), g.until
-		if hulls[row] <= 0 {
-			until = min(until, a.Fuse[row])
-		}
-		for at := max(a.Ready[row], g.now); at < until; at += w.reload {
-			if target < 0 || fates[target] <= 0 {
-				if target, span, at = g.retarget(row, target, span, at, fired); target == kernel.NoTarget || at >= until {
-					break
-				}
-			}
-			fired, a.Ready[row] = at, at+w.reload
-			faction := a.Faction[row]
-			var roll uint32
-			if g.Quality[g.player[faction]&1] {
-				roll = g.QualityDice.Uint32()
-			} else {
-				roll = g.FastDice.Uint32()
-			}
-			var hits fixed.Amount
-			if fixed.Fraction(roll>>16) < w.accuracy {
-				hits = 1
-			}
-			flight := fixed.Duration(min(int64(min(span, w.reach))*w.slowness>>16, int64(longestFlight)))
-
-			// Most shots in the background are plain: they hit at once, and leave a ship without a
-			// forcefield alive. This does for them what shoot would.
-			if target >= 0 && g.plain[faction] && w.blast == 0 && fates[target] > w.damage && (g.fields.bare[target] || g.uncovered(target)) {
-				damage := w.damage * hits
-				hulls[target] -= damage
-				fates[target] -= damage
-				a.Fuse[target] = max(a.Fuse[target], max(at+flight, g.until)*fixed.Duration(hits))
-				g.Lost[a.Faction[target]] += int64(damage)
-				g.Counters.ShotsHit += int64(hits)
-				continue
-			}
-			g.shoot(row, target, kind(hits), at, flight)
-		}
+	for g.next(row, false) {
 	}
 }
 
-// retarget checks a target that is a part or has been dealt with, for a ship that wants to fire at
-// a time and last fired in this leg at another, or at -1. It returns the target to fire at, its span
-// and the time, which is later if the ship has to move first.
-func (g *Guns) retarget(row, old, oldSpan int32, at, fired fixed.Duration) (target, span int32, when fixed.Duration) {
-	if old < 0 && g.siege.worthShooting(old) {
-		return old, oldSpan, at
-	}
+// next has a ship take a new target if it needs one, or else fire a shot, unless that turns out to
+// be a plain one. It reports whether the ship may have more to do in this leg.
+func (g *Guns) next(row int32, plain bool) bool {
 	a := g.a
-	from, reach := kernel.SpotAt(a.Pos(row)), a.FullReach(row)
-	target, to, distSq := g.scouts[0].pick(from, reach)
-	if span = kernel.Root(distSq); span <= reach || target == kernel.NoTarget {
-		return target, span, at
+	w, target, at := &g.weapons[a.Class[row]], a.Rows.Target[row], max(a.Ready[row], g.now)
+	if at >= g.until || a.Hull[row] <= 0 && at >= a.Fuse[row] {
+		return false
 	}
-	// The ship has been free to move on since it last fired, or else since it arrived.
-	free, gap, pace := fired, (span-reach)*int32(kernel.Quarter), int32(a.Rows.Pace[row])
-	if free < 0 {
-		free = min(at, g.now+timeFor((oldSpan-reach)*int32(kernel.Quarter), pace))
+	if target >= 0 && a.Rows.Fate[target] <= 0 || target < 0 && !g.siege.worthShooting(target) {
+		return g.retarget(row, w, at)
 	}
-	if at = max(at, free+timeFor(gap, pace)); at < g.until {
+	if plain && target >= 0 && g.discover(target) {
+		return true
+	}
+	a.Ready[row] = at + w.reload
+	var draw uint32
+	if g.Quality[g.player[a.Faction[row]]&1] {
+		draw = g.quality.Uint32()
+	} else {
+		draw = g.fast.Uint32()
+	}
+	g.shoot(row, target, kind(-w.hits(draw)), at, w.flight(a.Rows.Span[row]))
+	return at+w.reload < g.until
+}
+
+// hits returns all ones if a draw of the dice is a hit, and otherwise 0.
+func (w *weapon) hits(draw uint32) int32 { return (int32(draw>>16) - int32(w.accuracy)) >> 31 }
+
+// flight returns how long a shot takes to a target that was span away.
+func (w *weapon) flight(span int32) fixed.Duration {
+	return fixed.Duration(int64(min(span, w.reach)) * w.slowness >> 16)
+}
+
+// retarget gives a new target to a ship whose own has been dealt with, and that is ready at a time.
+// It reports whether the ship can get in range within the leg.
+func (g *Guns) retarget(row int32, w *weapon, at fixed.Duration) bool {
+	a := g.a
+	from := kernel.SpotAt(a.Pos(row))
+	target, to, distSq := g.scouts[0].pick(from, w.reach)
+	if target == kernel.NoTarget {
+		return false
+	}
+	span := kernel.Root(distSq)
+	if span > w.reach {
+		// The ship has been free to move on since it arrived, or last fired.
+		gap, pace := (span-w.reach)*int32(kernel.Quarter), int32(a.Rows.Pace[row])
+		free := min(max(g.now+timeFor((a.Rows.Span[row]-w.reach)*int32(kernel.Quarter), pace), at-w.reload), at)
+		if at = max(at, free+timeFor(gap, pace)); at >= g.until {
+			return false
+		}
+		a.Ready[row] = at
 		g.shift(row, from, to, span, fixed.Dist(gap))
 	}
-	return target, span, at
+	a.Rows.Target[row], a.Rows.Span[row] = target, min(span, w.reach)
+	return true
 }

@@ -10,6 +10,7 @@
 package gunnery
 
 import (
+	"math"
 	"slices"
 
 	"github.com/starstep-engine/starstep/combat"
@@ -34,7 +35,6 @@ type Battle struct {
 	Quality     [2]bool
 	QualityDice *rng.Quality
 	FastDice    *rng.Fast
-	Squares     bool
 }
 
 // Guns runs the battles of one arena.
@@ -49,24 +49,29 @@ type Guns struct {
 	player     [256]uint8     // 1 for a faction that a player has
 	playerTeam [256]uint8     // 1 for a team that has a player
 
-	plain [256]bool // by faction: its shots all hit at once, and nothing needs to know of each
+	// Copies for the length of a battle, to be near at hand.
+	quality      rng.Quality
+	fast         rng.Fast
+	hit          int64 // shots
+	qualityForce bool  // whether the force that is firing plain shots rolls the quality dice
 
 	// The shot under way, from shoot to send.
 	shot  shot
 	flies bool
 
-	scouts []scout
-	fields fields
-	siege  siege
-	flying []shot
-	dying  []int32
-	rows   []int32
-	aimJob func(worker, wing int)
+	scouts            []scout
+	fields            fields
+	siege             siege
+	flying            []shot
+	dying             []int32
+	rows              []int32
+	arriveJob, aimJob func(worker, wing int)
 }
 
 // weapon is the part of a class that firing uses, with lengths in quarters.
 type weapon struct {
 	damage       fixed.Amount
+	plainAbove   fixed.Amount // a shot can be plain if its target's fate is more than this
 	reload       fixed.Duration
 	accuracy     fixed.Fraction
 	reach, blast int32
@@ -79,7 +84,7 @@ func New(a *arena.Arena) *Guns {
 	for i := range g.scouts {
 		g.scouts[i] = scout{g: g, probe: &a.Probes[i]}
 	}
-	g.aimJob = g.aimWing
+	g.aimJob, g.arriveJob = g.aimWing, g.arriveWing
 	g.siege.init(g)
 	return g
 }
@@ -91,8 +96,11 @@ func (g *Guns) Use() {
 			damage: c.Damage, reload: max(c.Reload, combat.MinReload), accuracy: c.Accuracy,
 			reach: kernel.Length(c.Range), blast: kernel.Length(c.Blast),
 		}
+		if w.plainAbove = c.Damage; w.blast > 0 {
+			w.plainAbove = math.MaxInt32
+		}
 		if c.ShotSpeed > 0 {
-			w.slowness = int64(kernel.Quarter) * int64(fixed.Second) << 16 / int64(c.ShotSpeed)
+			w.slowness = min(int64(kernel.Quarter)*int64(fixed.Second)<<16/int64(c.ShotSpeed), int64(longestFlight)<<16/int64(w.reach+1))
 		}
 		g.weapons[i] = w
 	}
@@ -106,7 +114,6 @@ func (g *Guns) Use() {
 
 // Begin starts a battle among the ships that the arena has just loaded.
 func (g *Guns) Begin(b Battle) {
-	factions := g.a.Factions
 	g.Battle, g.dying = b, g.dying[:0]
 	for _, row := range g.a.Special {
 		if g.a.Hull[row] <= 0 {
@@ -115,11 +122,7 @@ func (g *Guns) Begin(b Battle) {
 	}
 	g.fields.find(g.a)
 	g.siege.begin()
-	for _, f := range factions {
-		g.plain[f] = g.Events == nil && g.Leaving == nil && !slices.ContainsFunc(factions, func(enemy combat.Faction) bool {
-			return g.a.Sides[enemy].Team != g.a.Sides[f].Team && g.Flies[g.player[f]][g.player[enemy]]
-		})
-	}
+	g.quality, g.fast, g.hit = *b.QualityDice, *b.FastDice, 0
 	g.unpack()
 }
 

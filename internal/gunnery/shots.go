@@ -137,6 +137,8 @@ func (g *Guns) End(elapsed fixed.Duration) {
 		s.Kind[i], s.Target[i], s.Part[i], s.Damage[i], s.From[i], s.To[i] = one.kind, one.target, one.part, one.damage, one.from, one.to
 		s.Left[i], s.Flight[i], s.Class[i], s.Faction[i] = one.lands-elapsed, one.flight, one.class, one.faction
 	}
+	*g.QualityDice, *g.FastDice = g.quality, g.fast
+	g.Counters.ShotsHit += g.hit
 	g.Battle = Battle{}
 }
 

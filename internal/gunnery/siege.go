@@ -27,7 +27,7 @@ func (s *siege) init(g *Guns) {
 	s.usable = func(p combat.Part) bool { return p.Health > s.owed[p.ID] }
 	s.inBlast = func(p combat.Part) {
 		radius := g.weapons[g.shot.class].blast
-		if p.ID != s.struck && s.usable(p) && (g.Squares || g.shot.to.DistSq(kernel.SpotAt(p.Pos)) <= radius*radius) {
+		if p.ID != s.struck && s.usable(p) && (g.a.Squares || g.shot.to.DistSq(kernel.SpotAt(p.Pos)) <= radius*radius) {
 			s.settle(p)
 		}
 	}
@@ -80,7 +80,7 @@ func (s *siege) settle(p combat.Part) {
 // blast settles the shot under way for the parts around the one that it struck, if any.
 func (s *siege) blast(struck combat.PartID, team combat.Team) {
 	reach := s.g.weapons[s.g.shot.class].blast
-	if s.g.Squares {
+	if s.g.a.Squares {
 		reach = arena.HalfSide(reach)
 	}
 	s.struck = struck

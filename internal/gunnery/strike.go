@@ -41,7 +41,7 @@ func (g *Guns) shoot(row, target int32, k kind, at, flight fixed.Duration) {
 	if blast := g.weapons[s.class].blast; blast > 0 && k == hit {
 		s.kind = splash
 		force := a.ForceOf(row)
-		for _, victim := range a.Within(force.Foes, s.to, blast, g.Squares) {
+		for _, victim := range a.Within(force.Foes, s.to, blast) {
 			if victim != target && a.Rows.Fate[victim] > 0 {
 				g.settle(victim)
 			}
@@ -108,7 +108,7 @@ func (g *Guns) strike(s *shot) {
 		return
 	}
 	if found {
-		g.Counters.ShotsHit++
+		g.hit++
 	}
 	if blast := g.weapons[s.class].blast > 0; g.Events != nil && (found || blast) {
 		e := combat.Event{Kind: combat.EventHit, Pos: s.to.Pos(), Faction: s.faction, Class: s.class}

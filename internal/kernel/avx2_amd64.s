@@ -12,7 +12,6 @@ CONST(far, const_Far)
 CONST(edge, const_Edge)
 CONST(toSpot, 0x100020)     // centre*Quarter + Quarter/2
 CONST(one, 1)
-CONST(buried, (const_Buried-1))
 CONST(halfQuarter, 32)
 CONST(aboveLane, 0xfffffff8)
 CONST(round11, 0x400)
@@ -114,7 +113,7 @@ test:
 	VZEROUPPER
 	RET
 
-// func selectAVX2(b *Boxes, groups []int32, lo, hi Spot, limit int32, out []int32) int
+// func selectAVX2(b *Boxes, groups []int32, query Box, limit int32, out []int32) int
 TEXT ·selectAVX2(SB), NOSPLIT, $0-80
 	MOVQ b+0(FP), DI
 	MOVQ Boxes_Lo(DI), R8
@@ -123,16 +122,20 @@ TEXT ·selectAVX2(SB), NOSPLIT, $0-80
 	MOVQ groups_len+16(FP), CX
 	MOVQ out_base+48(FP), DI
 	LEAQ ·setLanes(SB), R10
-	LEAQ lo+32(FP), AX
+	LEAQ query+32(FP), AX
 	VPBROADCASTD (AX), Y10
 	VPBROADCASTD 4(AX), Y11
 	VPBROADCASTD 8(AX), Y12
+	VPCMPEQD Y13, Y13, Y13
+	VPSUBD Y13, Y12, Y12 // limit + 1
+	LEAQ (SI)(CX*4), SI  // CX counts up to 0
+	NOTQ CX
 	VPXOR Y13, Y13, Y13
 	XORQ BX, BX
 	JMP  test
 
 group:
-	MOVL         (SI), AX
+	MOVL         (SI)(CX*4), AX
 	SHLQ         $5, AX
 	VMOVDQU      (R8)(AX*1), Y0
 	VPSUBSW      Y11, Y0, Y0
@@ -140,21 +143,19 @@ group:
 	VPMAXSW      Y1, Y0, Y0
 	VPMAXSW      Y13, Y0, Y0
 	VPMADDWD     Y0, Y0, Y0
-	VPCMPGTD     Y12, Y0, Y0
+	VPCMPGTD     Y0, Y12, Y0
 	VMOVMSKPS    Y0, DX
-	XORL         $0xff, DX
-	VPBROADCASTD (SI), Y1
+	VPBROADCASTD (SI)(CX*4), Y1
 	VPSLLD       $3, Y1, Y1
 	VPMOVZXBD    (R10)(DX*8), Y0
 	VPADDD       Y1, Y0, Y0
 	VMOVDQU      Y0, (DI)(BX*4)
 	POPCNTL      DX, DX
 	ADDQ         DX, BX
-	ADDQ         $4, SI
 
 test:
-	DECQ CX
-	JGE  group
+	INCQ CX
+	JNE  group
 	MOVQ BX, ret+72(FP)
 	VZEROUPPER
 	RET
@@ -333,23 +334,25 @@ TEXT ·shoveAVX2(SB), NOSPLIT, $0-50
 	VMOVDQU (R10)(AX*1), Y11
 	VPXOR Y14, Y14, Y14
 	VPXOR Y8, Y8, Y8 // the sum of pushes
-	VPXOR Y9, Y9, Y9 // minus the number of ships that are clear
+	VPXOR Y9, Y9, Y9 // the sum of overlaps, in both halves
 	VBROADCASTI128 swapped<>(SB), Y12
 	VBROADCASTI128 bothLow<>(SB), Y13
+	LEAQ (SI)(CX*4), SI // CX counts up to 0
+	NOTQ CX
 	CMPB square+40(FP), $0
 	JNE  squareTest
 	JMP  circleTest
 
 // MEET leaves the offset from the next near ship in Y0, its size in Y1 and both radii's sum in Y2.
 #define MEET \
-	MOVL (SI), DX; ADDQ $4, SI; \
+	MOVL (SI)(CX*4), DX; \
 	VPBROADCASTD (R9)(DX*4), Y0; VPBROADCASTD (R10)(DX*4), Y2; \
 	VPSUBW Y0, Y10, Y0; VPABSW Y0, Y1; VPADDW Y11, Y2, Y2
 
 // PUSH adds up the push, given the distance in both halves of Y3.
 #define PUSH \
 	VPSUBUSW Y3, Y2, Y2; VPSLLW $2, Y1, Y1; VPMINUW Y2, Y1, Y1; VPSIGNW Y0, Y1, Y1; VPADDSW Y1, Y8, Y8; \
-	VPCMPEQD Y14, Y2, Y2; VPADDD Y2, Y9, Y9
+	VPADDUSW Y2, Y9, Y9
 
 circle:
 	// The truncated float root is exact below 4,096, and no two radii add up to that.
@@ -362,21 +365,19 @@ circle:
 	PUSH
 
 circleTest:
-	DECQ CX
-	JGE  circle
+	INCQ CX
+	JNE  circle
 	JMP  apply
 
 square:
 	MEET
 	VPSHUFB Y12, Y1, Y3
 	VPMAXUW Y1, Y3, Y3
-	VPSRLW  $3, Y3, Y4
-	VPADDW  Y4, Y3, Y3
 	PUSH
 
 squareTest:
-	DECQ CX
-	JGE  square
+	INCQ CX
+	JNE  square
 
 apply:
 	LOAD(Rows_Pace, Y0)
@@ -400,17 +401,42 @@ apply:
 	VMOVMSKPS    Y0, DX
 	NOTL         DX
 	MOVB         DX, moved+48(FP)
-	LEAQ         near_len+24(FP), DX
-	VPBROADCASTD (DX), Y1
-	VPADDD       Y1, Y9, Y9 // how many it touches
-	SPLAT(one, Y1)
+	VPSRLD       $16, Y9, Y9
+	VPSRLD       $16, Y11, Y1
+	VPSLLD       $4, Y1, Y2
+	VPADDD       Y1, Y1, Y3
+	VPADDD       Y1, Y3, Y1
 	VPCMPGTD     Y1, Y9, Y1
 	VPAND        Y1, Y0, Y0
-	SPLAT(buried, Y1)
-	VPCMPGTD     Y1, Y9, Y1
-	VPOR         Y1, Y0, Y0
+	VPCMPGTD     Y2, Y9, Y2
+	VPOR         Y2, Y0, Y0
 	VPAND        Y7, Y0, Y0
 	VMOVMSKPS    Y0, DX
 	MOVB         DX, stacked+49(FP)
+	VZEROUPPER
+	RET
+
+// func elapseAVX2(timers []fixed.Duration, by fixed.Duration) bool
+TEXT ·elapseAVX2(SB), NOSPLIT, $0-33
+	MOVQ timers_base+0(FP), SI
+	MOVQ timers_len+8(FP), CX
+	LEAQ by+24(FP), AX
+	VPBROADCASTD (AX), Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	JMP  test
+
+group:
+	VMOVDQU (SI)(CX*4), Y0
+	VPOR    Y0, Y3, Y3
+	VPSUBD  Y1, Y0, Y0
+	VPMAXSD Y2, Y0, Y0
+	VMOVDQU Y0, (SI)(CX*4)
+
+test:
+	SUBQ   $8, CX
+	JGE    group
+	VPTEST Y3, Y3
+	SETNE  ret+32(FP)
 	VZEROUPPER
 	RET

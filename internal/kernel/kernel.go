@@ -10,18 +10,46 @@ import "github.com/starstep-engine/starstep/fixed"
 // Lanes is the number of rows in a group.
 const Lanes = 8
 
-// Set is a choice of kernels. The zero Set is the portable one.
-type Set struct{ vector bool }
+// Set is a choice of kernels.
+type Set struct {
+	Name string // "avx2" or "portable"
+
+	// Pack fills in Spots, Marks and Bodies for the groups from first up to end, and brings back
+	// any ship that has strayed past Edge.
+	Pack func(r *Rows, first, end int)
+
+	// Bound sets box g of outer to the union of group g of inner, for g from first up to end.
+	Bound func(inner, outer *Boxes, first, end int)
+
+	// Select lists in out the boxes of the groups whose squared distance from the query is at most
+	// limit, and returns how many they are. The limit is less than Far, the query is not empty, and
+	// out has room for every box of the groups.
+	Select func(b *Boxes, groups []int32, query Box, limit int32, out []int32) int
+
+	// Closest puts in each place of the list the mark nearest to from in that lane of the groups, the
+	// earliest on a tie. Neighbours lie in different lanes, so the list is close to the eight nearest
+	// marks, and always holds the nearest. Closest returns the first place that holds it.
+	Closest func(marks []Spot, groups []int32, from Spot, list *Shortlist) int
+
+	// Steer gives each armed ship in the groups from first up to end its nearest target on the
+	// shortlist, and moves it toward that target until it is in range. It reports whether any moved.
+	Steer func(r *Rows, first, end int, c *Course) bool
+
+	// Shove pushes the ships of a group out of those in the rows near, which include the group's own.
+	// Of two ships, each goes half of the way. Shove returns a bit for each ship that it moved, and
+	// one for each that pushing won't free: it is buried in a pile, or deep pushes cancel out.
+	Shove func(r *Rows, group int, near []int32, square bool) (moved, stacked uint8)
+
+	// Elapse takes a time off each timer of whole groups, down to 0. It reports whether any was running.
+	Elapse func(timers []fixed.Duration, by fixed.Duration) bool
+}
 
 // Choose returns the portable kernels if asked to, and otherwise the best that the CPU can run.
-func Choose(portable bool) Set { return Set{vector: !portable && hasVector()} }
-
-// Name returns "avx2" or "portable".
-func (k Set) Name() string {
-	if k.vector {
-		return "avx2"
+func Choose(portable bool) Set {
+	if vector, ok := vectorSet(); ok && !portable {
+		return vector
 	}
-	return "portable"
+	return Set{"portable", pack, bound, selectBoxes, closest, steer, shove, elapse}
 }
 
 // Boxes is a column of boxes.
@@ -75,66 +103,6 @@ type Course struct {
 const (
 	// FacingLength is the length of Course.Facing.
 	FacingLength = 1 << 14
-	// Buried is how many ships one overlaps, itself included, when it is in a pile rather than a crowd.
-	Buried = 12
 	// MaxStride is the furthest that Steer can move a ship.
 	MaxStride = 1024 * fixed.Unit
 )
-
-// Pack fills in Spots, Marks and Bodies for the groups from first up to end, and brings back any
-// ship that has strayed past Edge.
-func (k Set) Pack(r *Rows, first, end int) {
-	if k.vector {
-		packAVX2(r, first, end)
-	} else {
-		pack(r, first, end)
-	}
-}
-
-// Bound sets box g of outer to the union of group g of inner, for g from first up to end.
-func (k Set) Bound(inner, outer *Boxes, first, end int) {
-	if k.vector {
-		boundAVX2(inner, outer, first, end)
-	} else {
-		bound(inner, outer, first, end)
-	}
-}
-
-// Select lists the boxes in the groups whose squared distance from the query is at most limit,
-// which is less than Far. The list overwrites out, which has room for every box in the groups.
-func (k Set) Select(b *Boxes, groups []int32, query Box, limit int32, out []int32) []int32 {
-	out = out[:len(groups)*Lanes]
-	if k.vector {
-		return out[:selectAVX2(b, groups, query.Lo, query.Hi, limit, out)]
-	}
-	return out[:selectBoxes(b, groups, query, limit, out)]
-}
-
-// Closest puts in each place of the list the mark nearest to from in that lane of the groups, the
-// earliest on a tie. Neighbours lie in different lanes, so the list is close to the eight nearest
-// marks, and always holds the nearest. Closest returns the first place that holds it.
-func (k Set) Closest(marks []Spot, groups []int32, from Spot, list *Shortlist) int {
-	if k.vector {
-		return closestAVX2(marks, groups, from, list)
-	}
-	return closest(marks, groups, from, list)
-}
-
-// Steer gives each armed ship in the groups from first up to end its nearest target on the
-// shortlist, and moves it toward that target until it is in range. It reports whether any moved.
-func (k Set) Steer(r *Rows, first, end int, c *Course) bool {
-	if k.vector {
-		return steerAVX2(r, first, end, c)
-	}
-	return steer(r, first, end, c)
-}
-
-// Shove pushes the ships of a group out of those in the rows near, which include the group's own.
-// Of two ships, each goes half of the way. Shove returns a bit for each ship that it
-// moved, and one for each that pushing won't free: its pushes cancel out, or it overlaps Buried ships.
-func (k Set) Shove(r *Rows, group int, near []int32, square bool) (moved, stacked uint8) {
-	if k.vector {
-		return shoveAVX2(r, group, near, square)
-	}
-	return shove(r, group, near, square)
-}

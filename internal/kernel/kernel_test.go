@@ -57,7 +57,8 @@ func exercise(k Set, seed uint64) (results []any) {
 		query := outer.At(int32(g))
 		some := all[g : g+int(rng.Below(&dice, uint32(groups-g)))]
 		limit := int32(rng.Below(&dice, Far) >> rng.Below(&dice, 40))
-		near := k.Select(&r.Bodies, some, query, limit, make([]int32, groups*Lanes))
+		near := make([]int32, groups*Lanes)
+		near = near[:k.Select(&r.Bodies, some, query, limit, near)]
 		moved, stacked := k.Shove(r, g, near, g%2 == 0)
 
 		course := Course{Steps: int32(1 + g%2), Until: 200, Lead: fixed.Dist(g * 100)}
@@ -68,11 +69,11 @@ func exercise(k Set, seed uint64) (results []any) {
 		}
 		results = append(results, near, moved, stacked, first, course, k.Steer(r, g, g+1, &course))
 	}
-	return append(results, outer, r)
+	return append(results, k.Elapse(r.Ready, 150), k.Elapse(r.Ready[:Lanes], 400), k.Elapse(r.Ready[:Lanes], 1), outer, r)
 }
 
 func TestVectorKernelsGiveThePortableBits(t *testing.T) {
-	if !hasVector() {
+	if _, ok := vectorSet(); !ok {
 		t.Skip("this CPU has only the portable kernels")
 	}
 	for seed := range uint64(150) {
@@ -103,7 +104,7 @@ func TestSteerIsExactAtEveryDistance(t *testing.T) {
 			copy(ends[i][:], r.X)
 			for lane, span := range r.Span[:Lanes] {
 				if d := r.Spots[lane].DistSq(0); span*span > d || (span+1)*(span+1) <= d {
-					t.Fatalf("%s takes %d for the root of %d", k.Name(), span, d)
+					t.Fatalf("%s takes %d for the root of %d", k.Name, span, d)
 				}
 			}
 		}
@@ -134,7 +135,8 @@ func BenchmarkKernels(b *testing.B) {
 		k.Pack(r, 0, groups)
 		here := SpotAt(fixed.Pos{})
 		k.Closest(r.Marks, all, here, &course.Targets)
-		near := k.Select(&r.Bodies, all, Box{here, here}, Far-1, make([]int32, groups*Lanes))[:16]
+		near := make([]int32, groups*Lanes)
+		near = near[:min(16, k.Select(&r.Bodies, all, Box{here, here}, Far-1, near))]
 		shoveAll := func(square bool) {
 			for g := range groups {
 				k.Shove(r, g, near, square)
@@ -149,10 +151,11 @@ func BenchmarkKernels(b *testing.B) {
 			{"Select", func() { k.Select(&r.Bodies, all, Box{here, here}, 10_000, out) }},
 			{"Closest", func() { k.Closest(r.Marks, all, here, &course.Targets) }},
 			{"Steer", func() { k.Steer(r, 0, groups, &course) }},
+			{"Elapse", func() { k.Elapse(r.Ready, 1) }},
 			{"ShoveCircles", func() { shoveAll(false) }},
 			{"ShoveSquares", func() { shoveAll(true) }},
 		} {
-			b.Run(kernel.name+"/"+k.Name(), func(b *testing.B) {
+			b.Run(kernel.name+"/"+k.Name, func(b *testing.B) {
 				for b.Loop() {
 					kernel.run()
 				}

@@ -118,15 +118,12 @@ func shove(r *Rows, group int, near []int32, square bool) (moved, stacked uint8)
 		if radius <= 0 || r.Pace[i] <= 0 {
 			continue
 		}
-		var x, y, touching int32
+		var x, y, pressure int32
 		for _, j := range near {
 			other, apart := r.Spots[j], radius+r.Radius[j].X()
 			dx, dy := self.X()-other.X(), self.Y()-other.Y()
-			depth := apart - self.SquareDist(other)
-			if !square {
-				if dx*dx+dy*dy >= apart*apart {
-					continue
-				}
+			depth := apart - max(abs(dx), abs(dy))
+			if depth > 0 && !square {
 				depth = apart - Root(dx*dx+dy*dy)
 			}
 			if depth <= 0 {
@@ -135,7 +132,7 @@ func shove(r *Rows, group int, near []int32, square bool) (moved, stacked uint8)
 			// Limiting each axis to four times its offset points the push away without a division.
 			x = clamp(x+clamp(4*dx, -depth, depth), math.MinInt16, math.MaxInt16)
 			y = clamp(y+clamp(4*dy, -depth, depth), math.MinInt16, math.MaxInt16)
-			touching++
+			pressure = min(pressure+depth, math.MaxUint16)
 		}
 		// Half a radius more than is needed parts ships for good, where exactly enough never quite would.
 		x = clamp(x, -2*radius, 2*radius) + int32(cmp.Compare(x, 0))*(radius/2)
@@ -145,11 +142,20 @@ func shove(r *Rows, group int, near []int32, square bool) (moved, stacked uint8)
 		if x != 0 || y != 0 {
 			moved |= 1 << lane
 		}
-		if touching >= Buried || touching > 1 && x == 0 && y == 0 {
+		if pressure > 16*radius || pressure > 3*radius && x == 0 && y == 0 { // itself, it overlaps by 2 radii
 			stacked |= 1 << lane
 		}
 	}
 	return moved, stacked
+}
+
+func elapse(timers []fixed.Duration, by fixed.Duration) bool {
+	var running fixed.Duration
+	for i, t := range timers {
+		running |= t
+		timers[i] = max(t-by, 0)
+	}
+	return running != 0
 }
 
 func clamp(n, least, most int32) int32 { return min(max(n, least), most) }
