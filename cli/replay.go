@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -79,7 +80,7 @@ func (a *app) printInfo(info replays.Info) {
 		a.printf("gap       after step %d, until step %d", gap.After, gap.Resume)
 	}
 	for _, mark := range info.Marks {
-		a.printf("mark      step %d: %v %s", mark.Step, mark.Kind, mark.Note)
+		a.printf("mark      step %d: %s", mark.Step, strings.TrimSpace(mark.Kind.String()+" "+mark.Note))
 	}
 	if !info.Complete {
 		a.printf("notice    %s", incomplete(info))
@@ -133,7 +134,7 @@ func (a *app) printCommands(ctx context.Context, r *replays.Replay, args []strin
 		return err
 	}
 	if info.First > 0 || len(info.Gaps) > 0 {
-		a.notef("%s lacks some steps of its match, so its commands alone do not lead to its hash", args[0])
+		a.notef("%s lacks some steps of its match, so its commands alone may not lead to its hash", args[0])
 	}
 	out := bufio.NewWriter(a.stdout)
 	for step, err := range r.Steps() {

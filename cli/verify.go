@@ -244,15 +244,14 @@ func notices(info replays.Info) (notices []string) {
 }
 
 func (a *app) printVerdict(v verdict) error {
-	if v.OK {
-		for _, notice := range v.Notices {
-			a.notef("%s: %s", v.File, notice)
-		}
-	} else {
+	if !v.OK {
 		a.noteLines(v.File, v.Error)
 	}
 	switch {
 	case a.json:
+		if v.OK && len(v.Notices) > 0 {
+			a.noteLines(v.File, strings.Join(v.Notices, "\n"))
+		}
 		return a.printJSON(v)
 	case !v.OK:
 		a.printf("FAIL  %s", v.File)

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/internal/protocol"
 	"github.com/starstep-engine/starstep/replays"
 )
 
@@ -29,11 +30,11 @@ func (a *app) versionCommand() *cobra.Command {
 			if a.json {
 				return a.printJSON(map[string]any{
 					"version": release(), "go": runtime.Version(), "platform": platform,
-					"replay_format": replays.Format, "rules": galaxy.Rules,
+					"protocol": protocol.Version, "replay_format": replays.Format, "rules": galaxy.Rules,
 				})
 			}
 			a.printf("%s %s (%s, %s)", a.Name, release(), runtime.Version(), platform)
-			a.printf("replay format %d, rules %d", replays.Format, galaxy.Rules)
+			a.printf("protocol %d, replay format %d, rules %d", protocol.Version, replays.Format, galaxy.Rules)
 			return nil
 		},
 	}

@@ -3,7 +3,7 @@ package lockstep
 import "fmt"
 
 // SeekInterval is how many steps apart a match offers its [Recorder] seek snapshots.
-const SeekInterval = 300
+const SeekInterval = 200
 
 // Recorder is told a match as one peer lives it, from one goroutine and in order. Its methods must
 // not block, and return no error: a match keeps its pace whatever becomes of its record.

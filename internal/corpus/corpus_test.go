@@ -79,7 +79,7 @@ func TestTheCorpusExercisesEverything(t *testing.T) {
 		"hits on tier 1", "hits on tier 2", "hits on tier 3",
 		"coarse false", "bundle 4", "bundle 10", "bundle_tier2 false", "player_shots both", "balance false",
 		"ore mined", "metal smelted", "a ship crafted", "a part built", "a part lost",
-		"a seek snapshot",
+		"a seek snapshot", "a rejoin", "host change", "desync", "diverged",
 	}
 	for _, newCommand := range economy.Mod().Commands {
 		want = append(want, newCommand().Name())

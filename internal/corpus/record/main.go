@@ -32,7 +32,7 @@ func record() error {
 			return fmt.Errorf("recording %s ended with status %d", name, status)
 		}
 	}
-	return nil
+	return recordMatch(ctx)
 }
 
 func pathOf(name string) string { return filepath.Join("testdata", "corpus", name+".replay") }
