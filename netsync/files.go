@@ -14,12 +14,6 @@ func (m *Match) record(id lockstep.Identity) (_ lockstep.Recorder, err error) {
 	return m.recorder, err
 }
 
-func (m *Match) stopRecording() {
-	if m.recorder != nil {
-		_ = m.recorder.Close() // it has warned of any error
-	}
-}
-
 // save has a file written in the background, in place of any write to it that is still waiting.
 // A failure is a warning: the match goes on. The caller holds mu.
 func (m *Match) save(path string, write func() error) {

@@ -99,6 +99,7 @@ func (m *Match) handle(e protocol.Event) {
 	switch e.Kind {
 	case protocol.Admitted:
 		close(m.admitted)
+		m.updateInvite()
 		m.notify()
 	case protocol.CommandRan:
 		m.delays.add(e.Delay)
@@ -115,12 +116,9 @@ func (m *Match) handle(e protocol.Event) {
 }
 
 func (m *Match) finish() {
+	m.input(m.saveRoster)
 	m.stop()
-	if err := m.release(); err != nil {
-		m.opts.Logger.Warn("closing the match", "error", err)
-	}
-	m.running.Wait()
-	m.stopRecording()
+	m.release()
 
 	m.mu.Lock()
 	defer m.mu.Unlock()

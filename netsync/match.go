@@ -46,6 +46,9 @@ type Match struct {
 	events      []Event
 	lastEvent   int
 
+	rosterChanged bool // since it was saved
+	rosterSavedAt time.Time
+
 	loaded, loadSize  int64
 	desyncs           []Desync
 	stepTook          time.Duration

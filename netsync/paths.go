@@ -7,9 +7,13 @@ import (
 	"github.com/starstep-engine/starstep/internal/link"
 )
 
+// lookEvery is how often paths are looked at, and the most often that the roster is saved: while a
+// crowd gathers, it changes with each arrival.
+const lookEvery = time.Second
+
 // watchPaths keeps the node told of where this peer can be found, and whom it can reach.
 func (m *Match) watchPaths(ctx context.Context) {
-	tick := time.NewTicker(time.Second)
+	tick := time.NewTicker(lookEvery)
 	defer tick.Stop()
 	for {
 		select {
@@ -23,6 +27,7 @@ func (m *Match) watchPaths(ctx context.Context) {
 			for _, peer := range m.node.Paths() {
 				m.node.SetReach(peer.Key, m.endpoint.Reaches(link.ID(peer.Key)))
 			}
+			m.saveRoster()
 			m.updateInvite()
 			m.notify() // pings and lag change without an event
 		})
@@ -41,9 +46,18 @@ func (m *Match) keepDirectory() {
 		paths = append(paths, contactOf(peer))
 	}
 	m.endpoint.Punch(paths)
-	directory := m.node.Directory()
-	m.save(m.keyring.path, func() error { return m.keyring.save(directory) })
-	m.updateInvite()
+	m.rosterChanged = true
+	if time.Since(m.rosterSavedAt) >= lookEvery {
+		m.saveRoster()
+	}
+}
+
+func (m *Match) saveRoster() {
+	if m.rosterChanged {
+		m.rosterChanged, m.rosterSavedAt = false, time.Now()
+		directory := m.node.Directory()
+		m.save(m.keyring.path, func() error { return m.keyring.save(directory) })
+	}
 }
 
 // updateInvite makes the invite name the present host, as a newcomer needs it to.

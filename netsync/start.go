@@ -27,7 +27,8 @@ func Host(ctx context.Context, def lockstep.Definition, id lockstep.Identity, op
 		err = m.listen(ctx, newSecret(), link.Config{Listen: opts.Listen, Advertise: opts.Advertise, Relay: opts.Relay})
 	}
 	if err != nil {
-		return nil, errors.Join(err, m.release())
+		m.release()
+		return nil, err
 	}
 	return m.host(def, plan)
 }
@@ -58,7 +59,8 @@ func Join(ctx context.Context, def lockstep.Definition, invite string, opts Join
 		return nil, err
 	}
 	if err := m.listen(ctx, inv.secret, link.Config{Listen: cmp.Or(opts.Listen, inv.host.ListenAddr())}); err != nil {
-		return nil, errors.Join(err, m.release())
+		m.release()
+		return nil, err
 	}
 	m.invite = inv.String()
 	m.node, m.sim = protocol.Join(m.now(), m.config(def), withPeer(m.keyring.Directory, inv.host), opts.Spectate)
@@ -128,15 +130,23 @@ func (m *Match) listen(ctx context.Context, s secret, config link.Config) (err e
 	return err
 }
 
-// release gives back what listen took.
-func (m *Match) release() (err error) {
+// release gives back all that the match holds. The socket goes first, since that ends the goroutines
+// that wait on it, and the files when nothing can still be writing them.
+func (m *Match) release() {
+	var err error
 	if m.endpoint != nil {
 		err = m.endpoint.Close()
 	}
+	m.running.Wait()
 	if m.keyring != nil {
 		err = errors.Join(err, m.keyring.close())
 	}
-	return err
+	if m.recorder != nil {
+		_ = m.recorder.Close() // it has warned of any error
+	}
+	if err != nil {
+		m.opts.Logger.Warn("closing the match", "error", err)
+	}
 }
 
 func (m *Match) config(def lockstep.Definition) protocol.Config {
@@ -157,8 +167,8 @@ func (m *Match) host(def lockstep.Definition, plan protocol.Plan) (_ *Match, err
 	}
 	m.mu.Unlock()
 	if err != nil {
-		m.stopRecording()
-		return nil, errors.Join(err, m.release())
+		m.release()
+		return nil, err
 	}
 	m.start()
 	return m, nil

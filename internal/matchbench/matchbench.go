@@ -5,11 +5,13 @@ package matchbench
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"time"
 
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/internal/bench"
+	"github.com/starstep-engine/starstep/lockstep"
 )
 
 // Options size the measures.
@@ -43,8 +45,12 @@ func Run(ctx context.Context, o Options) (_ []bench.Figure, err error) {
 		take func(context.Context) error
 	}{{"a crowd", s.crowd}, {"a match of eight", s.eight}, {"rejoining", s.rejoins}} {
 		o.Began(measure.name)
-		if err := measure.take(ctx); err != nil {
-			return nil, err
+		// A machine that is too busy for a crowd can leave its peers waiting for each other.
+		limit := 2*time.Minute + 3*time.Duration(o.Steps+o.LateStep/10)*lockstep.StepTime
+		ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it had not finished after %v", limit))
+		err := measure.take(ctx)
+		if cancel(); err != nil {
+			return nil, fmt.Errorf("measuring %s: %w", measure.name, err)
 		}
 	}
 	return s.figures, nil
