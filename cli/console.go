@@ -3,11 +3,14 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/mattn/go-runewidth"
 	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
 
 	"github.com/starstep-engine/starstep/netsync"
 )
@@ -90,8 +93,18 @@ func (c *console) showStatus(s netsync.Status) {
 			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
 			progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionClearOnFinish())
 	}
-	c.bar.Describe(printable(line))
+	c.bar.Describe(c.fit(printable(line)))
 	_ = c.bar.Set64(done) // a terminal that fails is no reason to leave a match
+}
+
+// fit cuts a line to leave room for the bar, since one that wraps cannot be drawn over.
+func (c *console) fit(line string) string {
+	const barColumns = 24
+	columns, _, err := term.GetSize(int(c.stderr.(*os.File).Fd()))
+	if err != nil || columns <= barColumns {
+		return line
+	}
+	return runewidth.Truncate(line, columns-barColumns, "…")
 }
 
 func (c *console) hideBar() {
@@ -130,7 +143,7 @@ func describe(s netsync.Status) (line string, done, total int64) {
 	if s.Paused {
 		line += ", paused"
 	}
-	return line + path(s) + trouble(s), s.Step, total
+	return line + trouble(s) + path(s), s.Step, total
 }
 
 // path says how a guest reaches the host, and how many peers a host has.

@@ -31,6 +31,7 @@ starstep join INVITE --spectate`,
 				peer.record = besideEarlierReplays(peer.record)
 			}
 			return a.takePart(cmd.Context(), &peer, func(opts netsync.Options) (*netsync.Match, error) {
+				a.notef("Looking for the host.")
 				m, err := netsync.Join(cmd.Context(), a.definition(), args[0], netsync.JoinOptions{Options: opts, Spectate: spectate})
 				if errors.Is(err, netsync.ErrBadInvite) || errors.Is(err, netsync.ErrInvalid) {
 					return nil, err

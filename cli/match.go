@@ -11,6 +11,7 @@ import (
 
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/internal/bots"
+	"github.com/starstep-engine/starstep/internal/link"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/view"
@@ -54,6 +55,9 @@ func (a *app) addPlayerFlags(cmd *cobra.Command, p *peerFlags) {
 func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Options) (*netsync.Match, error), inputs ...string) error {
 	if p.patience < 0 {
 		return errors.New("--patience cannot be negative")
+	}
+	if err := a.checkWordFile(p.inviteFile, link.InviteKind); err != nil {
+		return err
 	}
 	replay, err := a.startRecording(p.record, inputs...)
 	if err != nil {

@@ -7,10 +7,7 @@ import (
 	"github.com/starstep-engine/starstep/internal/link"
 )
 
-const (
-	inviteKind   = "starstep"
-	inviteFormat = 1 // the first byte of an invite
-)
+const inviteFormat = 1 // the first byte of an invite
 
 // secret is what a peer shows to get into a match. It outlives every host, and forks too.
 type secret [16]byte
@@ -27,11 +24,11 @@ type invite struct {
 }
 
 func (i invite) String() string {
-	return link.EncodeWord(inviteKind, i.host.Append(append([]byte{inviteFormat}, i.secret[:]...)))
+	return link.EncodeWord(link.InviteKind, i.host.Append(append([]byte{inviteFormat}, i.secret[:]...)))
 }
 
 func parseInvite(word string) (invite, error) {
-	b, err := link.DecodeWord(inviteKind, word)
+	b, err := link.DecodeWord(link.InviteKind, word)
 	if err != nil {
 		return invite{}, fmt.Errorf("%w: %w", ErrBadInvite, err)
 	}

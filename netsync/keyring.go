@@ -2,7 +2,6 @@ package netsync
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/ed25519"
 	"crypto/sha256"
 	"encoding/json"
@@ -32,25 +31,38 @@ type keyring struct {
 
 var errNameInUse = errors.New("a running peer on this machine already has that name in this match")
 
+// The names of peers that give none.
+const (
+	hostName   = "Host"
+	playerName = "Player"
+)
+
 // openKeyring returns the keyring of a match and name, which is new if there was none. Without a
-// name it takes the first default that is free.
+// name it takes the first default that is free, beginning with the host's if it hosted from here.
 func openKeyring(dir string, s secret, name string) (*keyring, error) {
-	for n := 1; ; n++ {
-		fallback := "Player"
-		if n > 1 {
-			fallback = fmt.Sprint("Player ", n)
-		}
-		k, err := lockKeyring(dir, s, cmp.Or(name, fallback))
-		if name != "" || !errors.Is(err, errNameInUse) {
+	if name != "" {
+		return lockKeyring(dir, s, name)
+	}
+	if _, err := os.Stat(keyringStem(dir, s, hostName) + ".json"); err == nil {
+		if k, err := lockKeyring(dir, s, hostName); !errors.Is(err, errNameInUse) {
 			return k, err
 		}
 	}
+	k, err := lockKeyring(dir, s, playerName)
+	for n := 2; errors.Is(err, errNameInUse); n++ {
+		k, err = lockKeyring(dir, s, fmt.Sprint(playerName, " ", n))
+	}
+	return k, err
+}
+
+// keyringStem uses a hash to keep the secret, and whatever is in the name, out of the path.
+func keyringStem(dir string, s secret, name string) string {
+	id := sha256.Sum256(append(s[:], name...))
+	return filepath.Join(dir, "keys", fmt.Sprintf("%x", id[:12]))
 }
 
 func lockKeyring(dir string, s secret, name string) (*keyring, error) {
-	// The hash keeps the secret, and whatever is in the name, out of the path.
-	id := sha256.Sum256(append(s[:], name...))
-	stem := filepath.Join(dir, "keys", fmt.Sprintf("%x", id[:12]))
+	stem := keyringStem(dir, s, name)
 	if err := os.MkdirAll(filepath.Dir(stem), 0o700); err != nil {
 		return nil, fmt.Errorf("making the folder for this peer's key: %w", err)
 	}

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/starstep-engine/starstep/internal/link"
 	"github.com/starstep-engine/starstep/internal/protocol"
 	"github.com/starstep-engine/starstep/replays"
@@ -47,7 +49,7 @@ type Match struct {
 	lastEvent   int
 
 	rosterChanged bool // since it was saved
-	rosterSavedAt time.Time
+	rosterSaves   *rate.Limiter
 
 	loaded, loadSize  int64
 	desyncs           []Desync

@@ -125,6 +125,34 @@ func TestPauseSpeedChatAndKick(t *testing.T) {
 	})
 }
 
+// slowDiary is a diary on a machine that takes three steps' time over each.
+type slowDiary struct{ *diary }
+
+func (d slowDiary) Step(entries []lockstep.Entry) {
+	time.Sleep(3 * lockstep.StepTime)
+	d.diary.Step(entries)
+}
+
+func TestASlowMachineIsShownAndThenLeftBehind(t *testing.T) {
+	play(t, 1, func(t *table) {
+		slowGame := diaryGame
+		slowGame.New = func(rules int, setup []byte) (lockstep.Game, error) {
+			game, err := diaryGame.New(rules, setup)
+			return slowDiary{game.(*diary)}, err
+		}
+		host, other := t.host(3, HostOptions{}), t.join("other", JoinOptions{})
+		_, err := t.try(slowGame, "slow", t.invite, JoinOptions{})
+		t.must(err)
+		t.within(10*time.Second, "the lag to show", func() bool { return other.peer("slow").Lagging })
+		time.Sleep(15 * time.Second)
+		before := host.Status().Step
+		time.Sleep(5 * time.Second)
+		if ran, slow := host.Status().Step-before, other.peer("slow"); ran < 49 || !slow.Connected || !slow.Lagging {
+			t.Errorf("%d steps ran in 5 s, beside %+v", ran, slow)
+		}
+	})
+}
+
 func TestSoloIsRecordedAndResumed(t *testing.T) {
 	play(t, 1, func(t *table) {
 		id := diaryGame.Identity([]byte{2, 0})
@@ -143,7 +171,7 @@ func TestSoloIsRecordedAndResumed(t *testing.T) {
 			t.Errorf("watched steps %v", watched)
 		}
 
-		saved := &Saved{Names: []string{"ann", "host"}}
+		saved := &Saved{Names: []string{"ann", hostName}}
 		first.Read(func(game lockstep.Game, step int64) { saved.Step, saved.Snapshot = step, state.Save(game) })
 		host := t.host(2, HostOptions{Resume: saved, LastStep: 50})
 		ann := t.join("ann", JoinOptions{})

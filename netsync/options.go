@@ -19,7 +19,8 @@ import (
 type Options struct {
 	// Name is shown to the other peers. Joining a match again under the same name, with the same
 	// Dir, returns the same seat. The default is "Host" for a host. For a guest it is the first of
-	// "Player", "Player 2" and so on that no running peer of the match has in the same Dir.
+	// "Player", "Player 2" and so on that no running peer of the match has in the same Dir, or "Host"
+	// again for a host that comes back.
 	Name string
 
 	// Listen is the UDP address to listen and dial on. The default is a free port on every

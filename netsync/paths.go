@@ -7,9 +7,12 @@ import (
 	"github.com/starstep-engine/starstep/internal/link"
 )
 
-// lookEvery is how often paths are looked at, and the most often that the roster is saved: while a
-// crowd gathers, it changes with each arrival.
-const lookEvery = time.Second
+const (
+	lookEvery = time.Second
+	// promptSaves is how many changes of the roster in a row are saved at once. Past that it is saved
+	// at each look, since a crowd changes it with every arrival.
+	promptSaves = 10
+)
 
 // watchPaths keeps the node told of where this peer can be found, and whom it can reach.
 func (m *Match) watchPaths(ctx context.Context) {
@@ -47,14 +50,14 @@ func (m *Match) keepDirectory() {
 	}
 	m.endpoint.Punch(paths)
 	m.rosterChanged = true
-	if time.Since(m.rosterSavedAt) >= lookEvery {
+	if m.rosterSaves.Allow() {
 		m.saveRoster()
 	}
 }
 
 func (m *Match) saveRoster() {
 	if m.rosterChanged {
-		m.rosterChanged, m.rosterSavedAt = false, time.Now()
+		m.rosterChanged = false
 		directory := m.node.Directory()
 		m.save(m.keyring.path, func() error { return m.keyring.save(directory) })
 	}

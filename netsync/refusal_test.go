@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"strings"
@@ -98,6 +99,22 @@ func TestAStrangerIsNotHeardAndIsPutOut(t *testing.T) {
 	})
 }
 
+func TestAHostOfAnotherProtocolIsNamed(t *testing.T) {
+	play(t, 1, func(t *table) {
+		later, err := link.Listen(t.Context(), link.Config{Socket: t.net.Socket()})
+		t.must(err)
+		defer later.Close()
+		host := &Match{secret: newSecret()}
+		go func() {
+			if conn, err := later.Accept(t.Context()); err == nil && host.checkSecret(t.Context(), conn) {
+				conn.Send([]byte{protocol.Version + 1})
+			}
+		}()
+		err = t.enter(diaryGame, "ann", invite{host.secret, later.Contact()}.String(), JoinOptions{})
+		wantError(t.T, err, ErrOtherProtocol, fmt.Sprint(protocol.Version), fmt.Sprint(protocol.Version+1))
+	})
+}
+
 func TestJoinStopsWithItsContext(t *testing.T) {
 	play(t, 1, func(t *table) {
 		t.host(2, HostOptions{}).kill()
@@ -156,7 +173,7 @@ func TestInvitesSurvivePastingAndNotDamage(t *testing.T) {
 			wantError(t, err, ErrBadInvite)
 		}
 	}
-	_, err := parseInvite(link.EncodeWord(inviteKind, []byte{2}))
+	_, err := parseInvite(link.EncodeWord(link.InviteKind, []byte{2}))
 	wantError(t, err, ErrBadInvite, "format 2", "format 1")
 }
 
@@ -164,7 +181,7 @@ func FuzzInvite(f *testing.F) {
 	f.Add(anInvite.host.Append(append([]byte{inviteFormat}, anInvite.secret[:]...)))
 	f.Add([]byte{inviteFormat})
 	f.Fuzz(func(t *testing.T, payload []byte) {
-		got, err := parseInvite(link.EncodeWord(inviteKind, payload))
+		got, err := parseInvite(link.EncodeWord(link.InviteKind, payload))
 		if err != nil {
 			wantError(t, err, ErrBadInvite)
 		} else if again, err := parseInvite(got.String()); err != nil || again.secret != got.secret || !again.host.Equal(got.host) {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/starstep-engine/starstep/internal/link"
 	"github.com/starstep-engine/starstep/internal/protocol"
 	"github.com/starstep-engine/starstep/lockstep"
@@ -17,7 +19,7 @@ import (
 // Host begins a match of the game that id names, and returns once others can join it. The context
 // bounds only that.
 func Host(ctx context.Context, def lockstep.Definition, id lockstep.Identity, opts HostOptions) (*Match, error) {
-	opts.Name = cmp.Or(opts.Name, "Host")
+	opts.Name = cmp.Or(opts.Name, hostName)
 	m, err := newMatch(opts.Options)
 	if err != nil {
 		return nil, err
@@ -35,7 +37,7 @@ func Host(ctx context.Context, def lockstep.Definition, id lockstep.Identity, op
 
 // Solo plays alone, with no socket. The options about players and addresses do not apply.
 func Solo(def lockstep.Definition, id lockstep.Identity, opts HostOptions) (*Match, error) {
-	opts.Name, opts.Players, opts.Dedicated = cmp.Or(opts.Name, "Player"), 1, false
+	opts.Name, opts.Players, opts.Dedicated = cmp.Or(opts.Name, playerName), 1, false
 	plan, err := opts.plan(id)
 	if err != nil {
 		return nil, err
@@ -113,6 +115,7 @@ func newMatch(opts Options) (*Match, error) {
 		wake: make(chan struct{}, 1), jobs: make(chan *protocol.Job, 1),
 		admitted: make(chan struct{}), done: make(chan struct{}), changed: make(chan struct{}),
 		connections: map[protocol.LinkID]*connection{}, unsaved: map[string]func() error{},
+		rosterSaves: rate.NewLimiter(rate.Every(promptSaves*lookEvery), promptSaves),
 	}, nil
 }
 

@@ -125,7 +125,7 @@ func (t *table) seat(name string, opts *Options) *player {
 
 func (t *table) host(seats byte, opts HostOptions) *player {
 	t.Helper()
-	p := t.seat("host", &opts.Options)
+	p := t.seat(hostName, &opts.Options)
 	var err error
 	p.Match, err = Host(t.Context(), diaryGame, diaryGame.Identity([]byte{seats, t.ballast}), opts)
 	t.must(err)

@@ -63,7 +63,7 @@ func TestOldAndNewInvitesWorkAfterAChangeOfHost(t *testing.T) {
 
 		players[guest].kill()
 		players[guest] = t.join(players[guest].name, JoinOptions{})
-		oldHost := t.join("host", JoinOptions{})
+		oldHost := t.join("", JoinOptions{})
 		newcomer, err := t.try(diaryGame, "newcomer", invite, JoinOptions{})
 		t.must(err)
 		t.agree(append(players, oldHost, newcomer)...)

@@ -13,6 +13,9 @@ import (
 // ErrBadWord is the cause of every failure to read an invite or a relay's word.
 var ErrBadWord = errors.New("unreadable")
 
+// InviteKind is the kind of word that lets a player into a match.
+const InviteKind = "starstep"
+
 const maxWord = 4096 // bytes of text
 
 // Letters and digits alone, so that no shell or chat program changes a word.
