@@ -16,8 +16,6 @@ const (
 	wrongSecret = "the invite is not for this match"
 	// greetWithin bounds the wait for the answer to a secret. The link bounds the other side's.
 	greetWithin = 5 * time.Second
-	// maxPerPeer is the most connections that one key may hold. Redialling leaves a few behind.
-	maxPerPeer = 8
 )
 
 // connection is a link on which the secret has been shown.
@@ -99,7 +97,6 @@ func (m *Match) dial(ctx context.Context, peer protocol.Peer) {
 func (m *Match) serve(ctx context.Context, conn *link.Conn) {
 	c := &connection{Conn: conn, snapshots: make(chan []byte, maxQueuedSnapshots)}
 	m.input(func() {
-		m.makeRoomFor(conn.Peer())
 		m.lastLink++
 		c.id, m.connections[m.lastLink] = m.lastLink, c
 		m.node.LinkUp(m.now(), c.id, protocol.Key(conn.Peer()))
@@ -118,19 +115,6 @@ func (m *Match) serve(ctx context.Context, conn *link.Conn) {
 }
 
 // The caller of these holds mu.
-
-// makeRoomFor drops a peer's oldest connection if it has all that it may.
-func (m *Match) makeRoomFor(peer link.ID) {
-	count, oldest := 0, m.lastLink
-	for id, c := range m.connections {
-		if c.Peer() == peer {
-			count, oldest = count+1, min(oldest, id)
-		}
-	}
-	if count >= maxPerPeer {
-		m.drop(oldest, "too many connections from one peer")
-	}
-}
 
 // drop closes a connection that the node still knows.
 func (m *Match) drop(id protocol.LinkID, reason string) {

@@ -71,31 +71,30 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 
 func TestAStrangerIsNotHeardAndIsPutOut(t *testing.T) {
 	play(t, 1, func(t *table) {
-		host := t.host(2, HostOptions{})
+		t.host(2, HostOptions{})
 		inv, err := parseInvite(t.invite)
 		t.must(err)
 		stranger, err := link.Listen(t.Context(), link.Config{Socket: t.net.Socket()})
 		t.must(err)
 		defer stranger.Close()
-		conn, err := stranger.Dial(t.Context(), inv.host)
-		t.must(err)
-		conn.Send([]byte{protocol.Version + 1}) // a peer with the secret would be told the host's version
-		ctx, cancel := context.WithTimeout(t.Context(), 15*time.Second)
-		defer cancel()
-		if got, err := conn.Receive(ctx); err == nil || ctx.Err() != nil {
-			t.Errorf("a stranger got %x, %v", got, err)
-		}
-
-		for range 3 * maxPerPeer {
+		// With the secret, a peer of another version is told the host's.
+		knock := func(withSecret bool) ([]byte, error) {
 			conn, err := stranger.Dial(t.Context(), inv.host)
 			t.must(err)
-			t.must(showSecret(t.Context(), conn, inv.secret))
-		}
-		host.input(func() {
-			if len(host.connections) > maxPerPeer {
-				t.Errorf("one key holds %d connections", len(host.connections))
+			if withSecret {
+				t.must(showSecret(t.Context(), conn, inv.secret))
 			}
-		})
+			conn.Send([]byte{protocol.Version + 1, 0})
+			ctx, cancel := context.WithTimeout(t.Context(), 15*time.Second)
+			defer cancel()
+			return conn.Receive(ctx)
+		}
+		if got, err := knock(true); err != nil || got[0] != protocol.Version {
+			t.Errorf("with the secret: %x, %v", got, err)
+		}
+		if got, err := knock(false); err == nil || errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("without it: %x, %v", got, err)
+		}
 	})
 }
 

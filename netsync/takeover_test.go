@@ -30,7 +30,7 @@ func TestAnotherPlayerTakesOverWithinThreeSecondsTwice(t *testing.T) {
 						return !slices.ContainsFunc(players, func(p *player) bool { return p.Status().Step <= step+1 })
 					})
 					t.Logf("everyone played on after %v", took)
-					// Under loss a handshake can take any time, so only the clean link has a bound.
+					// Enough lost packets in a row can make it take any time, so only the clean link has a bound.
 					if loss == 0 && took > 3*time.Second {
 						t.Error("that is over 3 s")
 					}
