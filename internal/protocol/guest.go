@@ -100,7 +100,7 @@ func (n *Node) report() {
 		from := max(g.sent[i], ordered)
 		data := n.outbox[i].from(from)
 		if data = data[:min(int64(len(data)), ordered+laneWindow-from)]; len(data) > 0 {
-			n.send(g.link, &laneData{i, from, data}, 0)
+			n.send(g.link, &laneData{i, data}, 0)
 			g.sent[i] = from + int64(len(data))
 		}
 	}

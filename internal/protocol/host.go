@@ -92,11 +92,7 @@ func (n *Node) fromFollower(f *follower, message codable) error {
 		}
 	case *laneData:
 		inbox := &f.inbox[msg.lane]
-		known := m.lanes[msg.lane].offset + int64(len(*inbox)) - msg.offset
-		if known < 0 {
-			return errMalformed
-		}
-		if *inbox = append(*inbox, msg.data[min(known, int64(len(msg.data))):]...); len(*inbox) > laneWindow {
+		if *inbox = append(*inbox, msg.data...); len(*inbox) > laneWindow {
 			return fmt.Errorf("it sent over %d bytes of commands ahead of the match", laneWindow)
 		}
 	case *contacts:

@@ -157,15 +157,14 @@ func (p *progress) code(c *coder) {
 	c.small(&p.behind)
 }
 
+// laneData continues one of a guest's lanes. After a welcome, it goes on from the table's offset.
 type laneData struct {
-	lane   int
-	offset int64
-	data   []byte
+	lane int
+	data []byte
 }
 
 func (d *laneData) code(c *coder) {
 	number(c, &d.lane, laneCount-1)
-	c.count(&d.offset)
 	c.bytes(&d.data, laneWindow)
 }
 

@@ -104,8 +104,8 @@ func (r *rogue) dismissal() string {
 func TestAGuestCommandsOnlyItsOwnSeat(t *testing.T) {
 	r := rogueGuest(t)
 	r.say(
-		&laneData{commandLane, 0, frame(frame(nil, itemHostCommand, []byte("mine")), itemCommand, []byte("move"))},
-		&laneData{requestLane, 0, frame(nil, itemCommand, []byte("sneak"))},
+		&laneData{commandLane, frame(frame(nil, itemHostCommand, []byte("mine")), itemCommand, []byte("move"))},
+		&laneData{requestLane, frame(nil, itemCommand, []byte("sneak"))},
 		&nextTurn{0, encodeChange(&batch{commandLane, []slice{{0, frame(nil, itemCommand, []byte("forged"))}}})},
 		&contacts{[]Peer{{Key{9}, []byte("elsewhere")}}},
 	)
@@ -126,10 +126,10 @@ func TestAGuestPastALimitIsDroppedWithTheReason(t *testing.T) {
 	full := make([]byte, laneWindow)
 	for reason, offend := range map[string]func(r *rogue){
 		"a command of over 65536 bytes": func(r *rogue) {
-			r.say(&laneData{commandLane, 0, frame(nil, itemCommand, make([]byte, maxItem+1))[:100]})
+			r.say(&laneData{commandLane, frame(nil, itemCommand, make([]byte, maxItem+1))[:100]})
 		},
 		"4096 bytes of commands ahead": func(r *rogue) {
-			r.say(&laneData{commandLane, 0, full}, &laneData{commandLane, laneWindow, full})
+			r.say(&laneData{commandLane, full}, &laneData{commandLane, full})
 		},
 		"a message of over 8192 bytes": func(r *rogue) { r.write(0, make([]byte, maxMessage+1), 0) },
 		"50 requests a second":         func(r *rogue) { r.say(slices.Repeat([]codable{&hello{}}, 51)...) },
@@ -196,9 +196,9 @@ func TestLongFindingsAreAbridged(t *testing.T) {
 }
 
 func FuzzWhatAGuestSays(f *testing.F) {
-	f.Add(framed(&laneData{requestLane, 0, frame(nil, itemChat, []byte("hi"))}, &progress{3, 20}, &goodbye{}))
+	f.Add(framed(&laneData{requestLane, frame(nil, itemChat, []byte("hi"))}, &progress{3, 20}, &goodbye{}))
 	f.Add(framed(&trail{1, 1, []uint64{7, 8}}, &snapshotRequest{0, true, 1}, &unreached{[]int{0}}))
-	f.Add(framed(&laneData{requestLane, 0, frame(nil, itemFindings, (&Findings{Parts: []string{"a"}}).abridged())}))
+	f.Add(framed(&laneData{requestLane, frame(nil, itemFindings, (&Findings{Parts: []string{"a"}}).abridged())}))
 	f.Add(framed(&hello{epoch: 9999}, &claim{}, &vote{}, &follow{game: "notebook", rules: 1}, &contacts{[]Peer{{Key: Key{2}}}}))
 	f.Fuzz(func(t *testing.T, said []byte) {
 		r := rogueGuest(t)

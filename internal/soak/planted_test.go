@@ -22,7 +22,7 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 		"commands are forgotten before they are agreed": {
 			"node.go", "n.memberIn(h.agreed); me", "n.memberIn(h.head); me"},
 		"commands that are sent again run again": {
-			"host.go", "msg.data[min(known, int64(len(msg.data))):]", "msg.data"},
+			"guest.go", "max(g.sent[i], ordered)", "max(g.sent[i], n.outbox[i].base)"},
 		"a peer that was ahead is not rewound": {
 			"history.go", " && h.head.at(p.index) == p", ""},
 		"a cut-off host drops the others and goes on": {
