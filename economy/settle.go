@@ -41,7 +41,7 @@ func start(game *galaxy.Galaxy, _ int, f *galaxy.Fields) {
 	var plans []basePlan
 	galaxy.List(f, "base", &plans, maxTables, func(f *galaxy.Fields, b *basePlan) {
 		b.read(f)
-		attempt(f, "at", func() error { return s.raise(*b) })
+		attempt(f, "", func() error { return s.raise(*b) })
 	})
 	if all.homeBases {
 		attempt(f, "economy", func() error { return s.raiseHomes(all.miners) })

@@ -132,8 +132,8 @@ func bytesPerPart(config galaxy.Config) (float64, error) {
 	return float64(weights[1]-weights[0]) / (cubes * parts), nil
 }
 
-// galaxyPercent steps the galaxy with and without bases in turn. Each step counts with its best
-// time of several runs, which leaves out what else the machine was doing.
+// galaxyPercent steps the galaxy with and without bases in turn. It takes each step's best time of
+// several runs, and the median of their ratios, which leaves out what else the machine was doing.
 func galaxyPercent(ctx context.Context, o Options) (float64, error) {
 	war := string(bench.War{Planets: o.Planets, Ships: 2000, Players: 4}.TOML())
 	var built strings.Builder
@@ -172,11 +172,10 @@ func galaxyPercent(ctx context.Context, o Options) (float64, error) {
 			}
 		}
 	}
-	var sums [2]float64
-	for i := range best {
-		for _, took := range best[i] {
-			sums[i] += float64(took)
-		}
+	ratios := make([]float64, o.Steps)
+	for step := range ratios {
+		ratios[step] = float64(best[1][step]) / float64(max(best[0][step], 1))
 	}
-	return 100 * (sums[1]/sums[0] - 1), ctx.Err()
+	slices.Sort(ratios)
+	return 100 * (ratios[o.Steps/2] - 1), ctx.Err()
 }
