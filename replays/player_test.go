@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
+	"runtime"
 	"testing"
 
 	"github.com/starstep-engine/starstep/replays"
@@ -71,4 +72,29 @@ func TestLongCallsStopWithTheirContext(t *testing.T) {
 			t.Errorf("call %d gave %v", i, err)
 		}
 	}
+}
+
+func TestMemoryDoesNotGrowWithTheMatch(t *testing.T) {
+	p := newPeer(t)
+	const steps = 200_000
+	for step := range int64(steps) {
+		p.game.Step(nil)
+		p.Step(step+1, nil, state.Hash(p.game))
+	}
+	file := p.bytes(t)
+	live := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+
+	before := live()
+	player := must(replays.NewPlayer(definition, must(read(file))(t)))(t)
+	err := player.Seek(t.Context(), steps)
+	if held := live() - before; err != nil || held > steps {
+		t.Errorf("a player holds %d bytes after %d steps; %v", held, player.Step(), err)
+	}
+	runtime.KeepAlive(player)
+	runtime.KeepAlive(p) // or freeing the writer could hide what the player holds
 }
