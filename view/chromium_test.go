@@ -21,6 +21,9 @@ type browser struct {
 	ctx context.Context
 }
 
+// density is the device pixels to a CSS pixel. Few of them keep software WebGL quick.
+const density = 0.5
+
 // pixel is a place in the window.
 type pixel struct{ X, Y float64 }
 
@@ -30,7 +33,7 @@ const modules = `Promise.all(["game", "fleet", "ground", "place", "selection", "
 
 // browse opens a server's page. Anything that the page logs as an error fails the test. Chromedp
 // turns the sandbox off only for root.
-func browse(t testing.TB, s *Server, width, height int64) *browser {
+func browse(t testing.TB, s *Server) *browser {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(check(exec.LookPath("chromium"))(t)),
 		chromedp.Flag("enable-unsafe-swiftshader", true), // WebGL with no GPU
@@ -54,7 +57,7 @@ func browse(t testing.TB, s *Server, width, height int64) *browser {
 		<-logged
 	})
 	b := &browser{t, ctx}
-	b.do(chromedp.EmulateViewport(width, height), chromedp.Navigate(s.URL()))
+	b.do(chromedp.EmulateViewport(900, 600, chromedp.EmulateScale(density)), chromedp.Navigate(s.URL()))
 	b.loaded()
 	return b
 }
@@ -141,7 +144,7 @@ func (b *browser) shows(colour string, at pixel, reach int) bool {
 	want := check(hex.DecodeString(colour[1:]))(b.t)
 	for y := int(at.Y) - reach; y <= int(at.Y)+reach; y++ {
 		for x := int(at.X) - reach; x <= int(at.X)+reach; x++ {
-			red, green, blue, _ := shot.At(x, y).RGBA()
+			red, green, blue, _ := shot.At(int(float64(x)*density), int(float64(y)*density)).RGBA()
 			off := 0.0
 			for i, channel := range []uint32{red, green, blue} {
 				off += math.Abs(float64(channel>>8) - float64(want[i]))

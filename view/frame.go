@@ -20,6 +20,7 @@ type framer struct {
 
 	introduced bool // the tab has the world
 	lastEvent  int
+	visit      int32
 	shown      moment // of the planet's tables
 	mapped     moment // of the map's table
 	unfinished bool   // proxies wait for their turn, so the next frame need not wait for a step
@@ -29,7 +30,13 @@ type framer struct {
 type moment struct {
 	galaxy *galaxy.Galaxy
 	step   int64
-	planet int
+	of     int // the planet; for the map, the faction whose ships are counted
+}
+
+// farFrom reports whether a closed map is due for an update, from which the page tells the player
+// of planets won, lost and attacked.
+func (m moment) farFrom(earlier moment) bool {
+	return m.galaxy != earlier.galaxy || m.step >= earlier.step+galaxy.MaxBundle
 }
 
 func newFramer(from source, extension Extension) *framer {
@@ -53,7 +60,7 @@ func (f *framer) frame(l look) frame {
 		if seat >= 0 && seat < g.Seats() {
 			own = int32(g.Seat(seat).Faction)
 		}
-		if now := (moment{g, g.Steps(), int(own)}); l.Map && now != f.mapped {
+		if now := (moment{g, g.Steps(), int(own)}); now != f.mapped && (l.Map || now.farFrom(f.mapped)) {
 			f.mapped = now
 			f.tables.addSites(g, own)
 		}
@@ -72,13 +79,15 @@ func (f *framer) frame(l look) frame {
 }
 
 func (f *framer) showPlanet(g *galaxy.Galaxy, l look) {
-	if f.ground == nil || l.Planet != f.shown.planet {
-		f.unwatch(g)
-		f.ground = newGround()
+	if f.ground == nil || l.Planet != f.shown.of || l.Visit != f.visit {
+		if l.Planet != f.shown.of {
+			f.unwatch(g)
+		}
+		f.ground, f.visit, f.shown = newGround(), l.Visit, moment{}
 	}
 	// This is said for every frame, since another tab may have left the planet meanwhile.
 	g.Planet(l.Planet).Watch(true)
-	f.tables.addHeading(g, l.Planet)
+	f.tables.addHeading(g, l)
 	f.unfinished = f.ground.addProxies(&f.tables, g.Planet(l.Planet), l)
 	if now := (moment{g, g.Steps(), l.Planet}); now != f.shown {
 		f.shown = now
@@ -93,7 +102,7 @@ func (f *framer) showPlanet(g *galaxy.Galaxy, l look) {
 
 func (f *framer) unwatch(g *galaxy.Galaxy) {
 	if f.shown.galaxy != nil {
-		g.Planet(f.shown.planet).Watch(false)
+		g.Planet(f.shown.of).Watch(false)
 	}
 }
 

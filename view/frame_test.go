@@ -68,11 +68,21 @@ func TestAFrameHoldsOnePlanetInOrderOfID(t *testing.T) {
 	if len(ships) != 20 || !slices.IsSortedFunc(ships, func(a, b []int32) int { return cmp.Compare(a[0], b[0]) }) {
 		t.Errorf("Brawl's 20 ships came as %v", ships)
 	}
-	if heading := c.tables[planetTable]; heading[0] != brawl || heading[2] != 10 || heading[3] != int32(planet.Remote) {
+	if heading := c.tables[planetTable]; heading[2] != 10 || heading[3] != int32(planet.Remote) {
 		t.Errorf("a spectator's planet has the heading %v, not a whole bundle on tier 3", heading)
 	}
-	if len(c.tables[sitesTable]) > 0 {
-		t.Error("the map was sent while it is closed")
+}
+
+func TestAPlanetIsSentAgainOnlyIfThePageForgotIt(t *testing.T) {
+	f := newFramer(newStill(t, "outpost"), Extension{})
+	for i, c := range []struct {
+		visit int32
+		sent  bool
+	}{{1, true}, {1, false}, {3, true}} { // visit 2, to another planet, was over before a frame was made
+		f.frame(look{Planet: aster, Visit: c.visit, Reach: 4000})
+		if parts, ships := f.tables.begun[partsTable], f.tables.begun[shipsTable]; parts != c.sent || ships != c.sent {
+			t.Errorf("frame %d has parts: %v, ships: %v", i, parts, ships)
+		}
 	}
 }
 

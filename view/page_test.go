@@ -17,12 +17,9 @@ import (
 	"github.com/starstep-engine/starstep/planet"
 )
 
-// A small window keeps software WebGL quick.
-const windowWidth, windowHeight = 900, 600
-
 func TestPageCommandsShips(t *testing.T) {
 	match := solo(t, "outpost", netsync.HostOptions{Speed: 2})
-	b := browse(t, play(t, match, flagsView), windowWidth, windowHeight)
+	b := browse(t, play(t, match, flagsView))
 	blue, goal := palette[0].colour, b.onPlanet(-200, -250)
 	if !b.shows(blue, b.onPlanet(0, -200), 50) || b.shows(blue, goal, 40) {
 		t.Fatal("the fighters are not drawn where they stand")
@@ -58,6 +55,7 @@ func TestPageCommandsShips(t *testing.T) {
 	b.keys("g")
 	b.click(b.onMap(calm), chromedp.ButtonRight)
 	await(t, match, "the fighters are at Calm", func(g *galaxy.Galaxy) bool { return g.Planet(calm).Len() == 12 })
+	b.until(`selection.rows().length === 0`)
 	b.keys("1")
 	b.reads("#where", "Calm")
 	b.reads("#squads", "12fighter")
@@ -65,7 +63,7 @@ func TestPageCommandsShips(t *testing.T) {
 
 func TestPageBuildsAndCrafts(t *testing.T) {
 	match := solo(t, "outpost", netsync.HostOptions{Speed: 2})
-	b := browse(t, play(t, match, flagsView), windowWidth, windowHeight)
+	b := browse(t, play(t, match, flagsView))
 	wall := bases.Cell{X: 2, Y: -22, Z: 1}
 	b.keys("b")
 	b.push(`#card [name="wall"]`)
@@ -104,7 +102,7 @@ func TestPageOfAMatch(t *testing.T) {
 		return netsync.Options{Name: name, Listen: "127.0.0.1:0", Dir: t.TempDir()}
 	}
 	host := closing(t, check(netsync.Host(t.Context(), config.Definition(), identity(t, "outpost"), netsync.HostOptions{Options: peer("Ada")}))(t))
-	b := browse(t, play(t, host, flagsView), windowWidth, windowHeight)
+	b := browse(t, play(t, host, flagsView))
 	b.reads("#lobby", "1 of 2 players")
 	invite := value[string](b, `document.getElementById("lobby-invite").value`)
 	guest := closing(t, check(netsync.Join(t.Context(), config.Definition(), invite, netsync.JoinOptions{Options: peer(name)}))(t))
@@ -144,7 +142,7 @@ func TestPageOfAMatch(t *testing.T) {
 }
 
 func TestPageOfAReplay(t *testing.T) {
-	b := browse(t, watch(t, resumeAlone(t)), windowWidth, windowHeight)
+	b := browse(t, watch(t, resumeAlone(t)))
 	b.until(`game.status.step > 0`)
 	b.push("#play")
 	b.until(`game.status.paused`)
@@ -172,7 +170,7 @@ func TestPageOfAReplay(t *testing.T) {
 }
 
 func TestPageGlidesOverALongStep(t *testing.T) {
-	b := browse(t, watch(t, nil), windowWidth, windowHeight)
+	b := browse(t, watch(t, nil))
 	b.push("#play")
 	b.until(`game.status.paused`)
 	b.keys("g")
@@ -189,8 +187,8 @@ func TestPageGlidesOverALongStep(t *testing.T) {
 // BenchmarkPage reports the CPU time of the page's script for each picture of a battle of 10,000 ships,
 // half of them selected. It includes taking in the states, of which a slow browser gets one a picture.
 func BenchmarkPage(b *testing.B) {
-	page := browse(b, play(b, solo(b, "armada", netsync.HostOptions{}), Extension{}), 1280, 720)
-	page.keys("a--")
+	page := browse(b, play(b, solo(b, "armada", netsync.HostOptions{}), Extension{}))
+	page.keys("a---")
 	page.until(`selection.ids.size === 5000 && fleet.rowsWhere((row) => planetCamera.sees(fleet.x[row], fleet.y[row], 0)).length === 10000`)
 	page.until(`game.status.step > 50`)
 	check(chromedp.Call(page.ctx, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"}))(b)

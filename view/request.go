@@ -35,6 +35,7 @@ type request struct {
 // look is what a tab shows.
 type look struct {
 	Planet int   `json:"planet"` // -1 before the page has chosen one
+	Visit  int32 `json:"visit"`  // changes whenever the page has forgotten a planet's tables
 	At     point `json:"at"`     // the camera
 	Reach  int32 `json:"reach"`  // how far it sees, in units
 	Map    bool  `json:"map"`    // the galaxy map is open

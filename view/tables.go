@@ -80,10 +80,10 @@ func (t *tables) encode() []byte {
 	return b
 }
 
-func (t *tables) addHeading(g *galaxy.Galaxy, at int) {
-	p, site := g.Planet(at), g.Site(at)
+func (t *tables) addHeading(g *galaxy.Galaxy, l look) {
+	p, site := g.Planet(l.Planet), g.Site(l.Planet)
 	t.begin(planetTable)
-	t.add(planetTable, int32(at), int32(p.Clock()), p.LocalDeltaTime().Steps(), int32(site.Tier), ownerOf(site), flag(shotsFly(p)))
+	t.add(planetTable, l.Visit, int32(p.Clock()), p.LocalDeltaTime().Steps(), int32(site.Tier), ownerOf(site), flag(shotsFly(p)))
 }
 
 // shotsFly reports whether all shots of the latest run flew. Otherwise the page draws them from events.

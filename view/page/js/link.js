@@ -62,7 +62,7 @@ export function ask(verb, details) {
 
 /**
  * Tells the server what the camera shows, and asks for a frame unless one is on its way.
- * @param {{planet: number, at: number[], reach: number, map: boolean, seat: number}} look
+ * @param {{planet: number, visit: number, at: number[], reach: number, map: boolean, seat: number}} look
  */
 export function askForFrame(look) {
   const text = JSON.stringify(look);

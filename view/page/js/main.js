@@ -8,7 +8,7 @@ import { clearOverlay } from "./draw/overlay.js";
 import { drawPlanet } from "./draw/planet.js";
 import { effects } from "./effects.js";
 import { fleet } from "./fleet.js";
-import { game } from "./game.js";
+import { clearPlanet, game } from "./game.js";
 import { listenToKeys, panByKeys } from "./input/keys.js";
 import { listenToPointer } from "./input/pointer.js";
 import { ask, askForFrame, connect } from "./link.js";
@@ -20,7 +20,7 @@ import { updateEnding } from "./panels/ending.js";
 import { updateHud } from "./panels/hud.js";
 import { updateLobby } from "./panels/lobby.js";
 import { updateMenu } from "./panels/menu.js";
-import { notify } from "./panels/notices.js";
+import { notify, reportWar } from "./panels/notices.js";
 import { updateRoster } from "./panels/roster.js";
 import { updateTimeline } from "./panels/timeline.js";
 import { frameAction, goTo, look, mapCamera, place, planetCamera } from "./place.js";
@@ -44,30 +44,32 @@ function receiveWorld(world) {
   planetCamera.extent = world.radius;
   mapCamera.extent = world.planets.reduce((most, { x, y }) => Math.max(most, Math.abs(x), Math.abs(y)), 200);
   clearLog();
+  clearPlanet();
   caughtUp = false;
 }
 
 /** @param {Status} status @param {Tables} tables */
 function receiveFrame(status, tables) {
-  const tookSeat = status.seat >= 0 && (!started || status.seat !== game.status.seat);
+  const tookSeat = started && status.seat >= 0 && status.seat !== game.status.seat && !game.status.timeline;
   game.status = status;
   if (!game.world.planets) {
     setText("splash", `Loading the match… ${Math.round(100 * status.loaded)}% ${status.failure}`);
     return;
   }
   if (!started) start();
-  if (tookSeat) {
-    place.following = -1;
-    goTo(status.seats[status.seat].view);
-  }
+  if (tookSeat) goTo(status.seats[status.seat].view);
+  if (status.seat >= 0) place.following = -1;
   if (place.following >= 0) goTo(status.seats[place.following].view);
   logEvents(status.events, caughtUp);
   caughtUp = true;
   lastPanels = -Infinity;
 
-  if (tables.sites) game.tables.sites = tables.sites;
+  if (tables.sites) {
+    reportWar(game.tables.sites, tables.sites);
+    game.tables.sites = tables.sites;
+  }
   // A frame may still be of the planet that the player has just left.
-  if (tables.planet?.[PLANET.index] === place.planet) receivePlanet(tables.planet, tables);
+  if (tables.planet?.[PLANET.visit] === place.visit) receivePlanet(tables.planet, tables);
 }
 
 /** @param {Int32Array} planet @param {Tables} tables */

@@ -13,6 +13,8 @@ export const mapCamera = new Camera(2.5);
 export const place = {
   /** The planet that the player is at, on the map too. It is -1 until the first frame. */
   planet: -1,
+  /** Counts the changes of planet, so that the server can tell that the page has forgotten one. */
+  visit: 0,
   onMap: false,
   /** The planet that is marked on the map. */
   picked: 0,
@@ -40,7 +42,7 @@ export function noteCamera() {
 export function goTo(planet) {
   if (planet === place.planet) return;
   noteCamera();
-  Object.assign(place, { planet, picked: planet, aimed: planet in place.cameras });
+  Object.assign(place, { planet, visit: place.visit + 1, picked: planet, aimed: planet in place.cameras });
   Object.assign(planetCamera, place.cameras[planet]);
   clearPlanet();
   fleet.clear();
@@ -85,6 +87,7 @@ export function look() {
   const grain = 100;
   return {
     planet: place.planet,
+    visit: place.visit,
     at: [planetCamera.x, planetCamera.y].map((v) => Math.round(v / grain) * grain),
     reach: (Math.ceil(planetCamera.reach() / grain) + 2) * grain,
     map: place.onMap,

@@ -76,7 +76,7 @@ export const STEPS_A_SECOND = 10;
 export const NOBODY = -1;
 
 // The columns of each table.
-export const PLANET = { index: 0, clock: 1, delta: 2, tier: 3, owner: 4, shotsFly: 5, width: 6 };
+export const PLANET = { visit: 0, clock: 1, delta: 2, tier: 3, owner: 4, shotsFly: 5, width: 6 };
 export const SHIP = { id: 0, x: 1, y: 2, faction: 3, class: 4, hull: 5, field: 6, order: 7, toX: 8, toY: 9, width: 10 };
 export const SHOT = { x: 0, y: 1, toX: 2, toY: 3, faction: 4, class: 5, msLeft: 6, width: 7 };
 export const EVENT = { kind: 0, x: 1, y: 2, toX: 3, toY: 4, faction: 5, class: 6, ship: 7, step: 8, width: 9 };

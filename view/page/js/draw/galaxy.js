@@ -17,6 +17,9 @@ import { Batch, inkOf, Picture, Shape } from "./sprites.js";
 /** About how far apart neighbours lie on the map. */
 const SPACING = 100;
 
+/** Text is slow to draw, and more than this would not be read. */
+const MOST_CAPTIONS = 500;
+
 const batch = new Batch();
 
 /** A planet's radius on the map, in pixels. */
@@ -42,7 +45,6 @@ export function siteFact(planet, column) {
 
 export function drawGalaxy() {
   drawBackdrop(camera, 0, 0);
-  if (!game.tables.sites.length) return;
   const { planets } = game.world;
   const pixel = 1 / camera.zoom;
   const seen = [...planets.keys()].filter((i) => camera.sees(planets[i].x, planets[i].y, SPACING));
@@ -67,7 +69,7 @@ export function drawGalaxy() {
   for (const i of seen) addPlanet(i);
   const hovered = planetAt(pointer.at);
   const viewed = game.status.seats.filter((seat) => seat.viewing).map((seat) => seat.view);
-  for (const i of new Set([...(SPACING * camera.zoom > 32 ? seen : []), ...viewed, hovered, place.picked])) {
+  for (const i of new Set([...(SPACING * camera.zoom > 32 && seen.length <= MOST_CAPTIONS ? seen : []), ...viewed, hovered, place.picked])) {
     if (i >= 0) addCaption(i, viewed.includes(i) ? viewersOf(i) : [], SPACING * camera.zoom > 58 || i === hovered || i === place.picked);
   }
   for (const i of [hovered, place.picked]) {

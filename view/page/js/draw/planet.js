@@ -1,12 +1,12 @@
 // The planet view, from the ground up.
 
-import { clamp, viewport } from "../camera.js";
 import { game } from "../game.js";
 import { cellAt, middleOf } from "../ground.js";
-import { receipts, wormholeRadius } from "../input/orders.js";
+import { receipts } from "../input/orders.js";
 import { pointer } from "../input/pointer.js";
 import { cellsBetween, tool } from "../input/tool.js";
 import { place, planetCamera as camera } from "../place.js";
+import { mouths } from "../wormholes.js";
 import { artOfPart } from "./art.js";
 import { drawBackdrop } from "./backdrop.js";
 import { addEffects, addShots } from "./fire.js";
@@ -35,22 +35,13 @@ export function drawPlanet() {
 }
 
 function addWormholes() {
-  const radius = wormholeRadius();
-  for (const wormhole of game.world.planets[place.planet].wormholes) {
-    const { name } = game.world.planets[wormhole.to];
-    const at = camera.toScreen(wormhole);
-    if (camera.sees(wormhole.x, wormhole.y, radius)) {
-      batch.add(Shape.wormhole, wormhole.x, wormhole.y, 1.3 * radius, Ink.wormhole);
-      label(name, { x: at.x, y: at.y + radius * camera.zoom + 10 }, "#cfc6ff");
-      continue;
+  for (const { to, x, y, radius, angle } of mouths()) {
+    batch.add(Shape.wormhole, x, y, 1.3 * radius, Ink.wormhole);
+    if (angle !== undefined) {
+      batch.add(Picture.dart, x + 1.4 * radius * Math.cos(angle), y + 1.4 * radius * Math.sin(angle), 0.45 * radius, Ink.wormhole, 1, angle);
     }
-    // A signpost on the way to a wormhole that is out of sight, clear of the panels.
-    const [dx, dy] = [at.x - viewport.width / 2, at.y - viewport.height / 2];
-    const share = clamp(Math.min((viewport.width / 2 - 60) / Math.abs(dx), (viewport.height / 2 - (dy > 0 ? 150 : 75)) / Math.abs(dy)), 0, 1);
-    const post = { x: viewport.width / 2 + dx * share, y: viewport.height / 2 + dy * share };
-    const { x, y } = camera.toWorld(post);
-    batch.add(Picture.kite, x, y, 8 / camera.zoom, Ink.wormhole, 0.8, Math.atan2(dy, dx));
-    label(name, { x: post.x, y: post.y + 17 }, "#a79ddf", "500 11px");
+    const side = Math.sin(angle ?? 0) > 0.5 ? -1 : 1; // away from a signpost's arrow
+    label(game.world.planets[to].name, camera.toScreen({ x, y: y + side * (radius + 9 / camera.zoom) }), "#cfc6ff");
   }
 }
 

@@ -52,8 +52,8 @@ export function listenToKeys() {
   addEventListener("keydown", (event) => {
     if (event.target instanceof HTMLInputElement && event.target.type === "text") return;
     if (document.querySelector("dialog:modal")) return;
-    const onControl = event.target instanceof HTMLElement && event.target.matches("select, input, button:focus-visible");
-    if (onControl && (event.key === "Enter" || event.key in ARROWS)) return;
+    const takenBy = event.key === "Enter" ? "button" : event.key in ARROWS ? "select, input" : "";
+    if (takenBy && document.activeElement?.matches(takenBy)) return;
     if (press(event)) event.preventDefault();
   });
   addEventListener("keyup", (event) => arrowsDown.delete(event.key));

@@ -8,6 +8,7 @@ import { notify } from "../panels/notices.js";
 import { place, planetCamera } from "../place.js";
 import { selection } from "../selection.js";
 import { SHIP } from "../wire.js";
+import { mouthAt } from "../wormholes.js";
 
 /** @import {Point} from "../camera.js" */
 
@@ -73,15 +74,6 @@ export function pickReach() {
   return Math.max(12, 12 / planetCamera.zoom);
 }
 
-export function wormholeRadius() {
-  return Math.max(70, 16 / planetCamera.zoom);
-}
-
-/** @param {Point} at */
-export function wormholeAt(at) {
-  return game.world.planets[place.planet].wormholes.find((w) => Math.hypot(w.x - at.x, w.y - at.y) < wormholeRadius());
-}
-
 /**
  * Does what a right click there means: attack, travel or move.
  * @param {Point} at
@@ -91,7 +83,7 @@ export function orderAt(at) {
   if (!ships.length) return;
   const target = fleet.nearest(at, pickReach(), (row) => isEnemy(fleet.get(row, SHIP.faction)));
   const part = topAt(cellAt(at));
-  const wormhole = wormholeAt(at);
+  const wormhole = mouthAt(at);
   if (target >= 0) {
     command("attack", { ships, target: fleet.get(target, SHIP.id) >>> 0 });
     acknowledge("attack", fleet.position(target));

@@ -7,7 +7,8 @@ import { byId } from "../panels/dom.js";
 import { activeCamera, place, planetCamera, visit } from "../place.js";
 import { selection } from "../selection.js";
 import { SHIP } from "../wire.js";
-import { orderAt, pickReach, travel, wormholeAt } from "./orders.js";
+import { mouthAt } from "../wormholes.js";
+import { orderAt, pickReach, travel } from "./orders.js";
 import { tool, useTool } from "./tool.js";
 
 /** @import {Point} from "../camera.js" */
@@ -32,6 +33,10 @@ export function listenToPointer() {
   const surface = byId("overlay");
   addEventListener("contextmenu", (event) => {
     if (event.target instanceof HTMLCanvasElement) event.preventDefault();
+  });
+  // A button that kept the focus after a click would take Enter from the chat.
+  addEventListener("click", (event) => {
+    if (event.detail > 0 && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
   });
   surface.addEventListener("pointerdown", (event) => {
     pointer.at = { x: event.clientX, y: event.clientY };
@@ -113,7 +118,7 @@ function open(event) {
   if (tool.held) return;
   const here = planetCamera.toWorld(pointer.at);
   const ship = fleet.nearest(here, pickReach());
-  const wormhole = wormholeAt(here);
+  const wormhole = mouthAt(here);
   if (ship >= 0) {
     const alike = fleet.rowsWhere((row) => [SHIP.class, SHIP.faction].every((c) => fleet.get(row, c) === fleet.get(ship, c)));
     selection.choose(alike.filter((row) => planetCamera.sees(fleet.x[row], fleet.y[row], 0)), event.shiftKey);

@@ -113,8 +113,8 @@ function buildTiles() {
 
 function craftTiles() {
   return (game.world.economy?.recipes ?? []).map(({ name, cost, seconds }) => {
-    const art = livery.art[game.world.classes.findIndex((c) => c.name === name)] ?? artOfPart(name);
-    const element = tile(name, icon(art, colourOf(ownFaction())), list(cost), (event) => craft(name, event.shiftKey ? 5 : 1));
+    const ship = livery.art[game.world.classes.findIndex((c) => c.name === name)];
+    const element = tile(ship ? name : `${name} kit`, icon(ship ?? artOfPart(name), colourOf(ownFaction())), list(cost), (event) => craft(name, event.shiftKey ? 5 : 1));
     element.title = `Takes ${seconds} s`;
     return element;
   });

@@ -41,7 +41,7 @@ export function updateHud() {
   updateFollow();
   updateStandings();
   updateBanner();
-  if (place.onMap && game.tables.sites.length) updateSite();
+  if (place.onMap) updateSite();
 }
 
 /** @param {number} owner */

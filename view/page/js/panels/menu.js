@@ -29,6 +29,7 @@ export function updateMenu() {
   setText("deaths", count(status.deaths));
   setText("pace", `${Math.round(100 * status.pace)}%`);
   setText("agreed", status.agreed.step ? `${status.agreed.hash} at step ${count(status.agreed.step)}` : "none yet");
+  show("menu-hash", status.invite || status.timeline);
   plot(status.stepTimes);
 
   show("menu-network", status.invite);

@@ -1,5 +1,7 @@
 // Sentences that show at the top for a few seconds.
 
+import { canCommand, game, ownFaction } from "../game.js";
+import { SITE } from "../wire.js";
 import { byId, make } from "./dom.js";
 
 const SHOWN_MS = 6000;
@@ -12,5 +14,23 @@ export function notify(text, grave = false) {
   const notice = make("li", grave ? "grave" : "", text);
   list.append(notice);
   if (list.children.length > MOST) list.firstChild?.remove();
-  setTimeout(() => notice.remove(), grave ? SHOWN_MS : SHOWN_MS / 2);
+  setTimeout(() => notice.remove(), SHOWN_MS);
+}
+
+/**
+ * Tells the player of their planets that were won, lost or attacked between two states of the map.
+ * @param {Int32Array} before
+ * @param {Int32Array} after
+ */
+export function reportWar(before, after) {
+  if (!canCommand()) return;
+  const own = ownFaction();
+  for (let at = 0; at < before.length; at += SITE.width) {
+    const { name } = game.world.planets[at / SITE.width];
+    const had = before[at + SITE.owner] === own;
+    const has = after[at + SITE.owner] === own;
+    if (has && !had) notify(`${name} is yours.`);
+    else if (had && !has) notify(`${name} is lost.`, true);
+    else if (has && after[at + SITE.fighting] > before[at + SITE.fighting]) notify(`${name} is under attack.`, true);
+  }
 }
