@@ -40,6 +40,19 @@ func TestAGunReachesAsFarOnEveryBearing(t *testing.T) {
 	})
 }
 
+func TestEveryTurretWithAnEnemyInRangeFires(t *testing.T) {
+	onEveryTier(t, func(t *testing.T, tier planet.Tier) {
+		f := newField(1, with(turret, func(c *planet.Class) { c.ShotSpeed = 0 }), dummy)
+		for i := range int32(100) {
+			f.put(blue, 0, 7*i, 0)
+			f.put(red, 1, 7*i, 199)
+		}
+		if f.run(tier, 10); f.Counters().ShotsHit != 100 {
+			t.Errorf("%d of 100 turrets fired", f.Counters().ShotsHit)
+		}
+	})
+}
+
 func TestAShipClosesAndFiresOnArrival(t *testing.T) {
 	onEveryTier(t, func(t *testing.T, tier planet.Tier) {
 		f := newField(1, with(fighter, func(c *planet.Class) { c.Reload, c.Accuracy, c.ShotSpeed = 100, fixed.Whole, 0 }), dummy)

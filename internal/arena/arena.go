@@ -74,6 +74,7 @@ type Arena struct {
 	sorted   bool
 	source   []int32 // if sorted, for each row the one that it came from
 	held     []int32
+	halted   bool // some are held to a pace of 0
 	removed  []int32
 	runs     []run
 	from     *Ships
@@ -269,8 +270,13 @@ func (a *Arena) FullReach(row int32) int32 { return a.traits[a.Class[row]].reach
 func (a *Arena) Hold(row int32, pace fixed.Dist) {
 	if a.Rows.Pace[row] > pace || pace == 0 {
 		a.Rows.Pace[row] = pace
-		a.held = append(a.held, row)
+		a.held, a.halted = append(a.held, row), a.halted || pace == 0
 	}
+}
+
+// AnyFixed reports whether an armed ship may be unable to move: a turret, or one that is held.
+func (a *Arena) AnyFixed() bool {
+	return a.halted || slices.ContainsFunc(a.Kinds, func(c *combat.Class) bool { return c.Speed == 0 && c.Damage > 0 })
 }
 
 // Release gives the held ships their pace and reach back.
@@ -280,7 +286,7 @@ func (a *Arena) Release() {
 			a.Rows.Pace[row], a.Rows.Reach[row] = a.FullPace(row), a.FullReach(row)
 		}
 	}
-	a.held = a.held[:0]
+	a.held, a.halted = a.held[:0], false
 }
 
 // Loaded fills in, for each row of the loaded ships, its row here.

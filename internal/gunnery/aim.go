@@ -28,7 +28,7 @@ type scout struct {
 	serves int32       // the squared distance from there within which pick may use it again
 	none   bool        // no enemy ship is worth a shot
 	moved  bool
-	// Scratch space of guess.
+	// Scratch space.
 	descent kernel.Shortlist
 	node    [1]int32
 	_       [64]byte // keeps workers off each other's cache lines
@@ -64,6 +64,28 @@ func (g *Guns) aimWing(worker, wing int) {
 	s.join(w.Force)
 	for ; first < end; first += kernel.Lanes {
 		s.squad(first, min(first+kernel.Lanes, end), g.a.Blocks.At(int32(first/kernel.Lanes)))
+	}
+	if g.a.AnyFixed() {
+		s.lookAround(w)
+	}
+}
+
+// lookAround finds a target for each ship that is ready and cannot close on the one that it has. Its
+// squad's shortlist may have left out an enemy that is in its range.
+func (s *scout) lookAround(w arena.Wing) {
+	a, r, list := s.g.a, &s.g.a.Rows, &s.descent
+	for row := w.First; row < w.End; row++ {
+		reach := r.Reach[row]
+		if r.Pace[row] > 0 || reach < 0 || r.Span[row] <= reach || a.Ready[row] >= s.g.until {
+			continue
+		}
+		groups := a.GroupsNear(s.probe, w.Force.Foes, r.Spots[row], reach*reach)
+		nearest := a.Kernels.Closest(r.Marks, groups, r.Spots[row], list)
+		if distSq := r.Spots[row].DistSq(list.Spots[nearest]); distSq <= reach*reach {
+			r.Target[row], r.Span[row] = list.Rows[nearest], kernel.Root(distSq)
+			r.Due[row/kernel.Lanes] |= 1 << (row % kernel.Lanes)
+			r.Arriving[row/kernel.Lanes] &^= 1 << (row % kernel.Lanes)
+		}
 	}
 }
 

@@ -128,11 +128,10 @@ func (g *Guns) End(elapsed fixed.Duration) {
 	}
 	for i := range g.flying {
 		one := &g.flying[i]
-		if row := one.target; row >= 0 {
-			one.to, one.target = kernel.SpotAt(g.a.Pos(row)), kernel.NoTarget
-			if g.a.Present(row) {
-				one.target = g.rows[row]
-			}
+		if row := one.target; row >= 0 && g.a.Present(row) {
+			one.to, one.target = g.a.Rows.Spots[row], g.rows[row]
+		} else {
+			one.target = kernel.NoTarget
 		}
 		s.Kind[i], s.Target[i], s.Part[i], s.Damage[i], s.From[i], s.To[i] = one.kind, one.target, one.part, one.damage, one.from, one.to
 		s.Left[i], s.Flight[i], s.Class[i], s.Faction[i] = one.lands-elapsed, one.flight, one.class, one.faction
