@@ -70,9 +70,10 @@ func (n *Node) backs(test func(supporter) bool) func(voter) bool {
 	}
 }
 
-func (n *Node) canHost() bool {
-	me := n.memberIn(n.history.head)
-	return me != nil && me.votes() && n.play.state != absent
+// canFork reports whether this peer has a place and a game to go on with. It need not be in the roster.
+func (n *Node) canFork() bool {
+	t := n.history.head
+	return !n.spectator && n.play.state != absent && t.find(n.cfg.Self.Key) == n.id && t.members[n.id].barred == ""
 }
 
 func (n *Node) tendElection() {
@@ -84,12 +85,12 @@ func (n *Node) tendElection() {
 	s.supporters = slices.DeleteFunc(s.supporters, func(p supporter) bool {
 		return !p.link.open() || n.now-p.heard > supportLasts
 	})
-	if !n.canHost() || !n.due(s.standAt) {
+	if !n.canFork() || !n.due(s.standAt) {
 		return
 	}
 	supports := n.backs(func(supporter) bool { return true })
 	switch {
-	case n.history.carried(supports):
+	case t.members[n.id].votes() && n.history.carried(supports):
 		s.carriedAt = cmp.Or(s.carriedAt, n.now)
 		from := s.carriedAt
 		if slices.ContainsFunc(t.roster.voters, func(v voter) bool { return v.key != t.roster.host && !supports(v) }) {
@@ -214,10 +215,11 @@ func (n *Node) fork(duel bool) {
 	}
 	epoch := n.claimEpoch(0)
 	n.announce(&takeover{n.id, epoch, n.matchID(epoch), duel})
+	n.admit(n.id, n.cfg.Self.Key, n.applicant())
 	for id, f := range n.host.followers {
-		if id != n.id && t.members[id].present && !(f.link.open() && n.live(f)) {
+		if id != n.id && t.members[id].present && (!f.link.open() || !n.live(f)) {
 			n.hangUp(f.link, "silent")
-			n.announce(&removal{id: id, reason: "on the other side of a split"})
+			n.announce(&removal{id: id, reason: "connection lost"})
 		}
 	}
 	n.history.agree(t.index)

@@ -163,6 +163,20 @@ func TestTheSmallerSideCanFork(t *testing.T) {
 	}
 }
 
+func TestAPlayerThatWasDroppedCanStillFork(t *testing.T) {
+	s := newStory(t)
+	p := s.match(3)
+	s.Cut(p[2], p[0]) // c hears of its own removal
+	s.wait(5 * second)
+	p[0].Crash()
+	p[1].Crash()
+	s.wait(5 * second)
+	s.ok(p[2].Node.Fork())
+	s.busy(2*second, p[2])
+	s.finish(p[2])
+	s.ranOnce(p[2], p[2])
+}
+
 func TestTheSurvivorOfADuelGoesOnUnasked(t *testing.T) {
 	s := newStory(t)
 	p := s.match(2)

@@ -47,7 +47,9 @@ func (l *link) open() bool { return l != nil && !l.gone && l.closeAt == never }
 func (n *Node) LinkUp(now Time, id LinkID, key Key) {
 	n.advance(now)
 	l := &link{pipe: newPipe(n.now), id: id, key: key, closeAt: never}
-	delete(n.dials, key)
+	if _, dialled := n.dials[key]; dialled {
+		n.dials[key] = n.now + redialAfter
+	}
 	same := 0
 	for _, other := range n.links {
 		if other.key == key && !other.gone {
@@ -59,7 +61,6 @@ func (n *Node) LinkUp(now Time, id LinkID, key Key) {
 		return
 	}
 	n.links, n.linkByID[id] = append(n.links, l), l
-	n.dials[key] = n.now + redialAfter
 }
 
 // LinkDown says that a connection has closed.

@@ -109,7 +109,7 @@ func (n *Node) tendSearch() {
 	for _, key := range n.targets() {
 		if l := n.reach(key); l != nil && !slices.Contains(s.greeted, l) {
 			s.greeted = append(s.greeted, l)
-			n.send(l, &hello{n.match, n.epoch, n.history != nil && n.host == nil, s.willing && n.canHost()}, 0)
+			n.send(l, &hello{n.match, n.epoch, n.history != nil && n.host == nil, s.willing && n.canFork()}, 0)
 		}
 	}
 	switch {

@@ -21,16 +21,21 @@ func (n *Node) Status() Status {
 	s.Seat, s.Players, s.LastStep, s.Paused, s.Speed = t.seat(n.id), t.players, t.lastStep, t.paused, t.speed
 	for id := range t.members {
 		m := &t.members[id]
-		if !m.present && (m.key == Key{} || !t.started || t.seat(id) == NoSeat) {
+		if !m.present && id != n.id && (m.key == Key{} || !t.started || t.seat(id) == NoSeat) {
 			continue
 		}
 		v := n.pulse.of(id)
 		if v == nil {
 			v = &vitals{connected: true}
 		}
+		loading := !m.ready || v.loading
+		if id == n.id {
+			loading = p.state != sound
+		}
+		lost := id == t.host && n.guest == nil && n.host == nil && !n.ended
 		s.Members = append(s.Members, Member{
 			ID: id, Key: m.key, Name: m.name, Seat: t.seat(id), Self: id == n.id, Host: id == t.host && m.present,
-			Connected: m.present && v.connected, Loading: m.present && (!m.ready || v.loading),
+			Connected: m.present && v.connected && !lost, Loading: loading && (m.present || id == n.id),
 			Ping: time.Duration(v.pingMillis) * time.Millisecond, Behind: v.behind, Lagging: v.lagging,
 		})
 	}

@@ -193,6 +193,7 @@ func (o *takeover) apply(t *table, _ *outcome) bool {
 		return false
 	}
 	t.host = o.id
+	t.members[o.id].present, t.members[o.id].ready = true, true // one who forks may have been removed
 	t.reigns = append(t.reigns[max(0, len(t.reigns)+1-maxReigns):], reign{o.epoch, t.index + 1, t.step})
 	if o.fork != 0 {
 		t.lineage = lineage{o.fork, t.match, t.forks + 1, o.duel, o.duel}

@@ -44,11 +44,9 @@ func (s *schedule) calm() error {
 	}
 	for calmFrom := s.Now; len(s.alive()) > 0; s.Run(lookEvery) {
 		alive := s.alive()
-		settled := !slices.ContainsFunc(alive, func(p *Peer) bool {
-			return p.Node.Status().Phase != protocol.Playing || len(p.Saw(protocol.CommandRan)) < p.Given
-		})
+		settled := !slices.ContainsFunc(alive, func(p *Peer) bool { return !p.caughtUp() })
 		if s.Now-calmFrom > recoveryTime {
-			if s.reckless && !slices.ContainsFunc(alive, s.couldHost) {
+			if s.reckless && !slices.ContainsFunc(alive, (*Peer).hasGame) {
 				return nil // everyone who could have gone on is lost
 			}
 			return fmt.Errorf("the match did not move again: %s", describe(alive))
@@ -70,8 +68,15 @@ func (s *schedule) calm() error {
 	return nil
 }
 
-func (s *schedule) couldHost(p *Peer) bool {
-	return !p.spectator && p.Game() != nil && len(p.Saw(protocol.Rewound)) == 0
+func (p *Peer) hasGame() bool {
+	return !p.spectator && slices.ContainsFunc(p.Node.Status().Members, func(m protocol.Member) bool { return m.Self && !m.Loading })
+}
+
+// caughtUp reports whether a peer is playing, and its last command has run. One that ran in a fork
+// that the peer has left does not count, since it is to run again.
+func (p *Peer) caughtUp() bool {
+	return p.Node.Status().Phase == protocol.Playing && len(p.Saw(protocol.CommandRan)) == p.Given &&
+		(p.Given == 0 || p.followedFork || slices.Contains(p.Game().tags, p.Tag(p.Given)))
 }
 
 func describe(peers []*Peer) (text string) {
@@ -124,6 +129,7 @@ func (s *schedule) verdict() error {
 func (s *schedule) excused(p *Peer, err error) bool {
 	return errors.Is(err, protocol.ErrDesync) && s.corruptions > 1 ||
 		p.Game() == nil && (errors.Is(err, protocol.ErrUnreachable) || errors.Is(err, protocol.ErrEnded)) ||
+		s.reckless && errors.Is(err, protocol.ErrEnded) || // the last player with the game quit while it reloaded
 		p.Name == "late" && errors.Is(err, protocol.ErrRefused) // every seat was taken
 }
 
