@@ -65,7 +65,8 @@ func (r *Replay) index(chunks *chunkReader) error {
 			r.info.SeekSize += chunks.offset - chunks.start
 		case markChunk:
 			r.info.Marks = append(r.info.Marks, rec.mark)
-			if rec.mark.Kind == lockstep.MarkDiverged {
+			// A wrong state can win the vote, as the host's does on a tie.
+			if rec.mark.Kind == lockstep.MarkDiverged || rec.mark.Kind == lockstep.MarkDesync {
 				s.diverged = min(s.diverged, max(c.step, s.start.step+1))
 			}
 			if rec.mark.Kind == lockstep.MarkRewind {

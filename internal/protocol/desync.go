@@ -37,12 +37,12 @@ func (n *Node) settleDispute(force bool) {
 		}
 		return count
 	}
-	others := 0
 	for _, b := range v.ballots {
 		if votes(b.hash) > votes(v.hash) { // so on a tie the host's hash stands
 			v.hash = b.hash
 		}
 	}
+	others := 0
 	for _, b := range v.ballots {
 		if b.hash != v.hash && t.members[b.id].votes() {
 			others++

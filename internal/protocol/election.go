@@ -108,9 +108,15 @@ func (n *Node) tendElection() {
 	}
 }
 
-// inDuel reports whether the lost host was the only other voter.
+// inDuel reports whether the lost host was the only other voter. Of several players who are not in
+// the roster none is in a duel, or each would fork by itself.
 func (n *Node) inDuel() bool {
 	h := n.history
+	for id, m := range h.head.members {
+		if m.present && !m.spectator && id != n.id && id != h.head.host && !h.head.members[n.id].votes() {
+			return false
+		}
+	}
 	third := func(v voter) bool { return v.key != n.cfg.Self.Key && v.key != h.head.roster.host }
 	return !slices.ContainsFunc(h.agreed.roster.voters, third) && !slices.ContainsFunc(h.head.roster.voters, third)
 }

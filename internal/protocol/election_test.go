@@ -177,6 +177,16 @@ func TestAPlayerThatWasDroppedCanStillFork(t *testing.T) {
 	s.ranOnce(p[2], p[2])
 }
 
+func TestPlayersNotYetInTheRosterDoNotEachFork(t *testing.T) {
+	s := newStory(t)
+	a := s.host(3, protocol.Plan{})
+	b, c := s.Join("b", a, false), s.Join("c", a, false)
+	s.within(2*second, "both load", func() bool { return b.Game() != nil && c.Game() != nil })
+	a.Crash()
+	s.wait(6 * second)
+	s.phase(protocol.Stranded, b, c)
+}
+
 func TestTheSurvivorOfADuelGoesOnUnasked(t *testing.T) {
 	s := newStory(t)
 	p := s.match(2)

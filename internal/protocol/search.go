@@ -39,17 +39,11 @@ func (s *search) awaits(l *link) bool {
 func (n *Node) lead(peer Peer) {
 	s := n.search
 	if peer.Key != n.cfg.Self.Key && len(s.leads) < MaxMembers {
-		if _, known := n.book[peer.Key]; !known || n.reachless(peer.Key) {
-			n.note(peer)
-		}
+		n.note(peer)
 		if !slices.Contains(s.leads, peer.Key) {
 			s.leads = append(s.leads, peer.Key)
 		}
 	}
-}
-
-func (n *Node) reachless(key Key) bool {
-	return !slices.ContainsFunc(n.links, func(l *link) bool { return l.key == key && l.open() })
 }
 
 // succession lists the members in the order in which they would host: the last host, its heirs, the
