@@ -11,28 +11,9 @@ import (
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/internal/document"
 	"github.com/starstep-engine/starstep/planet"
-	"github.com/starstep-engine/starstep/rng"
-)
-
-// The galaxy's random streams, each of which is derived from the seed and one of these.
-const (
-	planetStream = iota + 1
-	fleetStream
-	reinforcementStream
 )
 
 const maxNameLength = 64 // in characters
-
-// fleet is a scenario's ships, before they are placed.
-type fleet struct {
-	planet  int
-	faction planet.Faction
-	class   planet.ClassID
-	count   int
-	at      fixed.Pos
-	spread  fixed.Dist
-	order   planet.Order
-}
 
 // build reads a resolved scenario into a galaxy, and starts its mods. With ships false it only checks
 // the fleets, which spares the time and memory of a second galaxy.
@@ -260,52 +241,4 @@ func (fl *fleet) fields(f *Fields) {
 	if f.Pos("to", &fl.order.To); f.Has("to") {
 		fl.order.Kind = planet.Move
 	}
-}
-
-// deploy makes the planets, and puts the fleets on them. Ids follow the scenario's order, from 1.
-func (g *Galaxy) deploy(fleets []fleet) {
-	n := len(g.charts)
-	g.worlds, g.tiers, g.cycles, g.planned = make([]world, n), make([]planet.Tier, n), make([]uint8, n), make([]int64, n)
-	type placing struct {
-		*fleet
-		number uint64
-		first  planet.ShipID
-	}
-	placings := make([][]placing, n)
-	for i := range fleets {
-		fl := &fleets[i]
-		placings[fl.planet] = append(placings[fl.planet], placing{fl, uint64(i), g.lastShip + 1})
-		g.lastShip += planet.ShipID(fl.count)
-	}
-	g.crew.pool.Each(n, func(_, i int) {
-		p, ships := planet.New(g.rules, rng.Seed(g.seed, planetStream, uint64(i))), 0
-		for _, fl := range placings[i] {
-			ships += fl.count
-		}
-		p.Reserve(ships)
-		for _, fl := range placings[i] {
-			dice := rng.Quality(rng.Seed(g.seed, fleetStream, fl.number))
-			for ship := range planet.ShipID(fl.count) {
-				p.Spawn(fl.first+ship, fl.faction, fl.class, fl.at.Add(rng.InDisc(&dice, fl.spread)), fl.order)
-			}
-		}
-		g.worlds[i].planet = p
-	})
-	g.surveyAfresh()
-}
-
-// begin gives a galaxy that has its ships and mods its owners, tiers and cycles.
-func (g *Galaxy) begin() {
-	for i := range g.worlds {
-		g.mark(i)
-	}
-	g.settle()
-	g.changeTiers()
-	g.deal()
-	count, _ := g.teamsStanding()
-	g.contested = count >= 2
-	// Hashed now, so that the first step costs no more than the next.
-	g.crew.pool.Each(len(g.worlds), func(worker, i int) {
-		g.crew.hands[worker].hasher.Refresh(&g.worlds[i].hash, g.worlds[i].planet)
-	})
 }
