@@ -119,8 +119,8 @@ func (a *app) attend(ctx context.Context, m *netsync.Match, p *peerFlags) (route
 				return err
 			}
 		default:
-			return fmt.Errorf("cut off from most of the players for %v\n"+
-				"Join again to look for them, or use --fork to go on without them.", p.patience)
+			return fmt.Errorf("cut off from most of the players for %v; "+
+				"join again to look for them, or use --fork to go on without them", p.patience)
 		}
 		return nil
 	})

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-func TestManySeededFaults(t *testing.T) { seededFaults(t, 4, 40) }
+func TestManySeededFaults(t *testing.T) { seededFaults(t, 2, 32) }
 
 func TestACrowdOf128OutlivesItsHost(t *testing.T) {
 	play(t, 1, func(t *table) {

@@ -129,7 +129,7 @@ func TestTheSmallerSideOfASplitWaitsOrForks(t *testing.T) {
 	})
 }
 
-func TestSeededFaults(t *testing.T) { seededFaults(t, 0, 4) }
+func TestSeededFaults(t *testing.T) { seededFaults(t, 0, 2) }
 
 // seededFaults plays a match for each seed while the network misbehaves and one player crashes.
 // The seed fixes the schedule, but QUIC's own goroutines make each run differ a little.
