@@ -84,12 +84,16 @@ func (a *app) printBench(report bench.Report) error {
 	if a.json {
 		return a.printJSON(report)
 	}
-	a.printf("%s", report.Heading())
-	for _, figure := range report.Figures {
+	a.printFigures(report.Heading(), report.Figures)
+	return nil
+}
+
+func (a *app) printFigures(heading string, figures []bench.Figure) {
+	a.printf("%s", heading)
+	for _, figure := range figures {
 		what, value, goal := figure.Cells()
 		a.printf("%14s  %-20s %s", value, goal, what)
 	}
-	return nil
 }
 
 // pageWith returns the text of a page with the report in it, or nothing if there is no page.

@@ -35,7 +35,15 @@ starstep bench match --players 32 --steps 100 --json`,
 			if err != nil {
 				return failed(err)
 			}
-			return a.printFigures(figures)
+			if !a.json {
+				a.printFigures(bench.Hardware(), figures)
+				return nil
+			}
+			object := map[string]any{"hardware": bench.Hardware()}
+			for _, figure := range figures {
+				object[figure.Key] = figure.Value
+			}
+			return a.printJSON(object)
 		},
 	}
 	cmd.Flags().IntVar(&o.Players, "players", 128, "put `N` players in the crowd")
@@ -44,20 +52,4 @@ starstep bench match --players 32 --steps 100 --json`,
 	cmd.Flags().Int64Var(&o.LateStep, "late", 10_000, "rejoin at step 100 and again at `STEP`")
 	a.simulationFlags(cmd)
 	return cmd
-}
-
-func (a *app) printFigures(figures []bench.Figure) error {
-	if a.json {
-		object := map[string]any{"hardware": bench.Hardware()}
-		for _, figure := range figures {
-			object[figure.Key] = figure.Value
-		}
-		return a.printJSON(object)
-	}
-	a.printf("%s", bench.Hardware())
-	for _, figure := range figures {
-		what, value, goal := figure.Cells()
-		a.printf("%14s  %-20s %s", value, goal, what)
-	}
-	return nil
 }
