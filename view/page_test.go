@@ -201,12 +201,13 @@ func BenchmarkPage(b *testing.B) {
 		b.Fatal("Chromium reports no ScriptDuration")
 		return 0
 	}
-	const pictures = 30
-	before := scriptSeconds()
+	value[bool](page, `window.pictures = 0; (function count() { pictures++; requestAnimationFrame(count) })(); true`)
+	seconds, pictures := -scriptSeconds(), -value[float64](page, `pictures`)
 	for b.Loop() {
-		value[bool](page, `(async () => { for (let i = 0; i < %d; i++) await new Promise(requestAnimationFrame); return true })()`, pictures)
+		value[float64](page, `new Promise(requestAnimationFrame)`)
 	}
-	b.ReportMetric(1000*(scriptSeconds()-before)/float64(pictures*b.N), "script-ms/frame")
-	b.ReportMetric(float64(pictures*b.N)/b.Elapsed().Seconds(), "frames/s")
+	seconds, pictures = seconds+scriptSeconds(), pictures+value[float64](page, `pictures`)
+	b.ReportMetric(1000*seconds/pictures, "script-ms/frame")
+	b.ReportMetric(pictures/b.Elapsed().Seconds(), "frames/s")
 	b.ReportMetric(0, "ns/op")
 }

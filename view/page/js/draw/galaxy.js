@@ -113,7 +113,10 @@ function addCaption(planet, viewers, named) {
   label(String(tier), { x: at.x + corner, y: at.y - corner + 0.5 }, tier === 3 ? "#6f7c92" : "#ffffff", "700 9px");
   if (named) label(site.name, { x: at.x, y: at.y + radius + 15 }, "#dbe4f2", radius < 12 ? "500 10px" : "600 12px");
   const own = siteFact(planet, SITE.own);
-  if (own) label(`▲ ${count(own)}`, { x: at.x, y: at.y + radius + (named ? 29 : 14) }, colourOf(ownFaction()), "700 11px");
+  const others = named ? siteFact(planet, SITE.ships) - own : 0;
+  const below = at.y + radius + (named ? 29 : 14);
+  if (own) label(`▲ ${count(own)}`, { x: at.x, y: below }, colourOf(ownFaction()), "700 11px");
+  if (others) label(count(others), { x: at.x, y: below + (own ? 13 : 0) }, "#93a1b8", "500 11px");
   viewers.slice(0, 4).forEach((seat, i) => {
     const { faction } = game.status.seats[seat];
     const y = at.y - radius - 22 - 26 * i;
