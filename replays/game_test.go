@@ -11,7 +11,9 @@ import (
 	"github.com/starstep-engine/starstep/state"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("runtime.handleEvent")) // WebAssembly's own
+}
 
 // tally is a game whose state depends on every byte that it was ever told.
 type tally struct {
