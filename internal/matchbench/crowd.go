@@ -86,27 +86,38 @@ func (s *session) crowd(ctx context.Context) error {
 	return nil
 }
 
-// eight measures the traffic of a match in which every player is fighting, handshakes included.
+// eight measures the traffic of a match in which every player is fighting. It leaves out the first
+// steps, which carry the cost of joining.
 func (s *session) eight(ctx context.Context) error {
+	const joiningSteps = 40
 	setup, err := s.Config.Resolve("eight.toml", bench.War{Planets: 8, Ships: 500, Players: 8}.TOML(), galaxy.Overrides{})
 	if err != nil {
 		return err
 	}
 	party := &bots.Party{Game: s.Config.Definition(), Dir: s.dir}
 	defer party.Close()
-	if err := party.Host(ctx, party.Game.Identity(setup), netsync.HostOptions{LastStep: s.Steps}); err != nil {
+	if err := party.Host(ctx, party.Game.Identity(setup), netsync.HostOptions{LastStep: joiningSteps + s.Steps}); err != nil {
 		return err
+	}
+	host, guests := party.Peers[0], party.Peers[1:]
+	if err := await(ctx, host, func() bool { return host.Status().Step >= joiningSteps }); err != nil {
+		return err
+	}
+	var before []netsync.Stats
+	for _, m := range guests {
+		before = append(before, m.Stats())
 	}
 	if err := party.Wait(ctx); err != nil {
 		return err
 	}
 	var up, down float64
-	for _, m := range party.Peers[1:] {
-		stats := m.Stats()
-		played := time.Duration(stats.Steps) * lockstep.StepTime
-		up, down = max(up, kilobytesASecond(stats.BytesSent, played)), max(down, kilobytesASecond(stats.BytesReceived, played))
+	for i, m := range guests {
+		after := m.Stats()
+		played := time.Duration(max(1, after.Steps-before[i].Steps)) * lockstep.StepTime
+		up = max(up, kilobytesASecond(after.BytesSent-before[i].BytesSent, played))
+		down = max(down, kilobytesASecond(after.BytesReceived-before[i].BytesReceived, played))
 	}
-	s.add("guest_upload_kbps", up, "kB/s", 3, "the busiest guest's upload in a match of 8")
+	s.add("guest_upload_kbps", up, "kB/s", 3, "the busiest guest's upload in a match of 8, once it has joined")
 	s.add("guest_download_kbps", down, "kB/s", 3, "and download")
 	return nil
 }
