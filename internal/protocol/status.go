@@ -87,4 +87,3 @@ func (n *Node) takePulse(p *pulse) {
 	n.changed = n.changed || !slices.Equal(p.heirs, n.pulse.heirs)
 	n.pulse = *p
 }
-
