@@ -38,7 +38,7 @@ func TestVerifyNamesTheFirstStepThatIsWrong(t *testing.T) {
 		"step 25 (simulated != recorded):\nhull: 4 != 3":                     newPeer(t).play(5).corrupt().play(60),
 		"step 21: the hash is":                                               newPeer(t).play(5).reload(20).corrupt().play(30),
 		"step 3: the hash is":                                                newPeer(t).play(2).corrupt().play(9).mark(lockstep.MarkDiverged, 4).reload(9),
-		"step 4: the hash is":                                                newPeer(t).play(3).corrupt().play(9).mark(lockstep.MarkDesync, 4).reload(9),
+		"step 4: the hash is":                                                newPeer(t).play(3).corrupt().play(9).mark(lockstep.MarkDesync, 5).reload(9),
 		"step 4: the peer diverged, and the desync was never healed":         newPeer(t).play(3).corrupt().play(9).mark(lockstep.MarkDiverged, 4),
 		"step 8: the seek snapshot is not the simulated state\nhull: 4 != 1": wrongSeek,
 		"step 9: the hash is":                                                wrongBase,
