@@ -186,6 +186,19 @@ func TestTheLoserOfADuelGoesOnIfTheWinnerDies(t *testing.T) {
 	s.finish(p[1])
 }
 
+func TestAnOutvotedHostThatIsCutOffIsNotOutvotedAgain(t *testing.T) {
+	s := newStory(t)
+	p := s.matchOf(protocol.Plan{Players: 3}, plant(40, "a"))
+	p[0].JobTime = 150 * ms // so that it hears the votes when it is behind, and stops on their step
+	s.within(5*second, "a loses", func() bool { return status(p[0]).Phase == protocol.Loading })
+	s.Split(p[0])
+	s.wait(20 * second)
+	p[0].JobTime = ms
+	s.Mend()
+	s.wait(3 * second)
+	s.finish(p...)
+}
+
 func TestADesyncInTheLastStepIsHealed(t *testing.T) {
 	s := newStory(t)
 	p := s.matchOf(protocol.Plan{Players: 3, LastStep: 40}, plant(40, "c"))

@@ -138,6 +138,11 @@ func (n *Node) goOnWithoutDonor() {
 		n.stepDown("it does not have the game")
 		return
 	}
+	for _, f := range n.host.followers {
+		if !f.link.open() {
+			f.ledger = ledger{} // or those who are gone would outvote it again
+		}
+	}
 	life := p.own.life
 	p.fetch.loading = true
 	n.chore(func(s *Sim) Result {

@@ -42,13 +42,12 @@ func (s *schedule) calm() error {
 	for _, p := range s.alive() {
 		p.JobTime, p.Download = time.Millisecond, 1<<20
 	}
-	for calmFrom := s.Now; len(s.alive()) > 0; s.Run(lookEvery) {
+	for calmFrom, steadyFrom := s.Now, s.Now; len(s.alive()) > 0; s.Run(lookEvery) {
 		alive := s.alive()
-		settled := !slices.ContainsFunc(alive, func(p *Peer) bool { return !p.caughtUp() })
+		if slices.ContainsFunc(alive, func(p *Peer) bool { return !p.caughtUp() }) {
+			steadyFrom = s.Now
+		}
 		if s.Now-calmFrom > recoveryTime {
-			if s.reckless && !slices.ContainsFunc(alive, (*Peer).hasGame) {
-				return nil // everyone who could have gone on is lost
-			}
 			return fmt.Errorf("the match did not move again: %s", describe(alive))
 		}
 		for _, p := range alive {
@@ -57,10 +56,13 @@ func (s *schedule) calm() error {
 			case status.Phase == protocol.Lobby:
 				_ = p.Node.Start()
 			case status.Phase == protocol.Stranded && s.reckless && s.Now-calmFrom > forkAfter:
-				_ = p.Node.Fork()
+				if _ = p.Node.Fork(); !p.hasGame() && s.Now-calmFrom > 2*forkAfter {
+					p.stopped = s.Now // it cannot go on by itself, and all whom it knew are lost
+					p.Node.Quit()
+				}
 			case status.Paused:
 				_ = p.Node.Pause(false)
-			case settled && s.Now-calmFrom > calmTime:
+			case s.Now-steadyFrom > calmTime:
 				_ = p.Node.HostCommand(s.Now, nil)
 			}
 		}
@@ -75,7 +77,7 @@ func (p *Peer) hasGame() bool {
 // caughtUp reports whether a peer is playing, and its last command has run. One that ran in a fork
 // that the peer has left does not count, since it is to run again.
 func (p *Peer) caughtUp() bool {
-	return p.Node.Status().Phase == protocol.Playing && len(p.Saw(protocol.CommandRan)) == p.Given &&
+	return p.Node.Status().Phase == protocol.Playing && len(p.Saw(protocol.CommandRan)) >= p.Given &&
 		(p.Given == 0 || p.followedFork || slices.Contains(p.Game().tags, p.Tag(p.Given)))
 }
 
@@ -100,7 +102,7 @@ func (s *schedule) verdict() error {
 			return fmt.Errorf("%s recorded steps out of order", p.Name)
 		case s.corruptions == 0 && len(p.Saw(protocol.Desync)) > 0:
 			return fmt.Errorf("%s reported a desync where there was none", p.Name)
-		case p.stopped != 0 || p.Alive || s.excused(p, err):
+		case p.stopped != 0 || s.excused(p, err):
 			continue
 		case err != nil:
 			return fmt.Errorf("%s failed: %w", p.Name, err)
