@@ -119,6 +119,7 @@ linters:
             - github.com/starstep-engine/starstep/lockstep
             - github.com/starstep-engine/starstep/replays
             - github.com/starstep-engine/starstep/internal/abreast
+            - github.com/starstep-engine/starstep/internal/histogram
             - github.com/starstep-engine/starstep/internal/link
             - github.com/starstep-engine/starstep/internal/protocol
         link:

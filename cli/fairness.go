@@ -43,7 +43,7 @@ starstep fairness mine.toml --flip 1,7,30 --set bundle=6`,
 			if err != nil {
 				return err
 			}
-			g, err := a.openGalaxy(id)
+			g, err := a.openGalaxy(id, nil)
 			if err != nil {
 				return err
 			}

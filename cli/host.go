@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 	"github.com/starstep-engine/starstep/internal/link"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync"
-	"github.com/starstep-engine/starstep/state"
 )
 
 type hostFlags struct {
@@ -117,12 +117,9 @@ func (a *app) host(ctx context.Context, source string, f hostFlags) (err error) 
 
 // printLoaded prints the galaxy that a match would begin with.
 func (a *app) printLoaded(id lockstep.Identity, saved *netsync.Saved) error {
-	g, err := a.openGalaxy(id)
-	if err == nil && saved != nil {
-		err = state.Load(g, saved.Snapshot)
-	}
+	g, err := a.openGalaxy(id, cmp.Or(saved, new(netsync.Saved)).Snapshot)
 	if err != nil {
 		return err
 	}
-	return a.printSummary(summary{Summary: g.Summary(), Timing: timingOf(g, nil), Match: matchSummary{Desyncs: []desyncSummary{}}})
+	return a.printSummary(summary{Summary: g.Summary(), Timing: timingOf(g, netsync.Spread{}), Match: matchSummary{Desyncs: []desyncSummary{}}})
 }

@@ -167,8 +167,7 @@ func (a *app) printMatch(m *netsync.Match, route string) error {
 	s := summary{Match: match}
 	m.Read(func(game lockstep.Game, _ int64) {
 		g := game.(*galaxy.Galaxy)
-		s.Summary, s.Timing = g.Summary(), timingOf(g, nil)
-		s.Timing.P50, s.Timing.P99, s.Timing.Max = stats.StepTime.P50, stats.StepTime.P99, stats.StepTime.Max
+		s.Summary, s.Timing = g.Summary(), timingOf(g, stats.StepTime)
 	})
 	if a.json {
 		return a.printSummary(s)

@@ -129,7 +129,7 @@ starstep run match.replay --commands orders.jsonl`,
 
 func (a *app) printCommands(ctx context.Context, r *replays.Replay, args []string) error {
 	info := r.Info()
-	g, err := a.openGalaxy(info.Identity)
+	g, err := a.openGalaxy(info.Identity, nil)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/internal/histogram"
 	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/replays"
 	"github.com/starstep-engine/starstep/state"
 )
@@ -53,7 +55,7 @@ func (a *app) run(ctx context.Context, scenario string, f runFlags) error {
 	if err != nil {
 		return err
 	}
-	g, err := a.openGalaxy(id)
+	g, err := a.openGalaxy(id, nil)
 	if err != nil {
 		return err
 	}
@@ -68,37 +70,41 @@ func (a *app) run(ctx context.Context, scenario string, f runFlags) error {
 		return err
 	}
 
-	var took []time.Duration
+	var took histogram.Histogram
 	if f.record == "" {
-		took, err = a.simulate(ctx, g, f.steps, script, nil)
+		err = a.simulate(ctx, g, f.steps, script, nil, &took)
 	} else {
-		took, err = a.simulateAndRecord(ctx, g, id, scenario, f, script)
+		err = a.record(f.record, id, []string{scenario, f.commands}, func(w *replays.Writer) error {
+			return a.simulate(ctx, g, f.steps, script, w, &took)
+		})
 	}
 	if err != nil {
 		return err
 	}
-	return a.printSummary(summary{Summary: g.Summary(), Timing: timingOf(g, took)})
+	steps := netsync.Spread{P50: took.Percentile(50), P99: took.Percentile(99), Max: took.Percentile(100)}
+	return a.printSummary(summary{Summary: g.Summary(), Timing: timingOf(g, steps)})
 }
 
-func (a *app) simulateAndRecord(ctx context.Context, g *galaxy.Galaxy, id lockstep.Identity, scenario string, f runFlags, s script) ([]time.Duration, error) {
-	file, err := a.create(f.record, scenario, f.commands)
+// record writes the replay of play to a file, which may not be one of the inputs.
+func (a *app) record(path string, id lockstep.Identity, inputs []string, play func(*replays.Writer) error) error {
+	file, err := a.create(path, inputs...)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	w, err := replays.NewWriter(file, id)
 	if err != nil {
-		return nil, failed(errors.Join(err, file.Close()))
+		return failed(errors.Join(err, file.Close()))
 	}
-	took, err := a.simulate(ctx, g, f.steps, s, w)
+	err = play(w)
 	if err := errors.Join(w.Close(), file.Close()); err != nil {
-		return nil, failed(fmt.Errorf("the replay ends early: %w", err))
+		return failed(fmt.Errorf("the replay ends early: %w", err))
 	}
-	return took, err
+	return err
 }
 
-// simulate returns the time of each step. It takes no snapshot unless it has a writer, and stops if
-// that fails.
-func (a *app) simulate(ctx context.Context, g *galaxy.Galaxy, steps int64, s script, w *replays.Writer) (took []time.Duration, _ error) {
+// simulate adds the time of each step to took. It takes no snapshot unless it has a writer, and stops
+// if that fails.
+func (a *app) simulate(ctx context.Context, g *galaxy.Galaxy, steps int64, s script, w *replays.Writer, took *histogram.Histogram) error {
 	bar := a.progress(steps, "running")
 	defer bar.Finish() //nolint:errcheck // only decoration
 	var hasher state.Hasher
@@ -106,7 +112,7 @@ func (a *app) simulate(ctx context.Context, g *galaxy.Galaxy, steps int64, s scr
 		began := time.Now()
 		g.Step(s[step])
 		hash := hasher.Sum(g)
-		took = append(took, time.Since(began))
+		took.Add(time.Since(began))
 		_ = bar.Add(1)
 		if w == nil {
 			continue
@@ -115,8 +121,8 @@ func (a *app) simulate(ctx context.Context, g *galaxy.Galaxy, steps int64, s scr
 			w.SeekPoint(step, state.Save(g))
 		}
 		if w.Err() != nil {
-			return took, w.Err()
+			return w.Err()
 		}
 	}
-	return took, ctx.Err()
+	return ctx.Err()
 }

@@ -62,9 +62,9 @@ func openIfReplay(path string) (*replays.Replay, error) {
 	return r, err
 }
 
-// openGalaxy makes the game of an identity, before its first step.
-func (a *app) openGalaxy(id lockstep.Identity) (*galaxy.Galaxy, error) {
-	game, err := a.definition().Open(id)
+// openGalaxy makes the game of an identity, as of a snapshot or else before its first step.
+func (a *app) openGalaxy(id lockstep.Identity, snapshot []byte) (*galaxy.Galaxy, error) {
+	game, err := a.definition().Restore(id, snapshot)
 	if err != nil {
 		return nil, err
 	}

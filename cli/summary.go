@@ -1,12 +1,12 @@
 package cli
 
 import (
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/netsync"
 )
 
 // summary is the result of run, host, join and replay state.
@@ -25,14 +25,8 @@ type timing struct {
 	Max     time.Duration `json:"max_ns"`
 }
 
-// timingOf sums up the times of a galaxy's steps, which it sorts.
-func timingOf(g *galaxy.Galaxy, took []time.Duration) *timing {
-	t := &timing{Kernel: g.Kernel(), Workers: g.Workers()}
-	if slices.Sort(took); len(took) > 0 {
-		rank := func(percent int64) time.Duration { return took[(int64(len(took))*percent+99)/100-1] }
-		t.P50, t.P99, t.Max = rank(50), rank(99), rank(100)
-	}
-	return t
+func timingOf(g *galaxy.Galaxy, steps netsync.Spread) *timing {
+	return &timing{Kernel: g.Kernel(), Workers: g.Workers(), P50: steps.P50, P99: steps.P99, Max: steps.Max}
 }
 
 // printSummary prints all of s as JSON, or else its main figures. Those of s.Match are the caller's.

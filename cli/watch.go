@@ -52,7 +52,7 @@ func (a *app) watch(ctx context.Context, path string, at int64, p *peerFlags) er
 
 	var resumed *netsync.Match
 	var recording *os.File
-	page, err := view.Watch(player, r.Info(), func(g *galaxy.Galaxy, seat int) (_ *netsync.Match, err error) {
+	page, err := view.Watch(player, func(g *galaxy.Galaxy, seat int) (_ *netsync.Match, err error) {
 		if recording, err = a.startRecording(p.record, path); err != nil {
 			return nil, err
 		}

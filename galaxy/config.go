@@ -13,10 +13,11 @@ const Rules = 1
 
 // Limits of a scenario.
 const (
-	MaxPlanets       = 10_000
-	MaxFleets        = 200_000
-	MaxShips         = 20_000_000
-	MaxScenarioBytes = 32 << 20
+	MaxPlanets = 10_000
+	MaxShips   = 20_000_000
+
+	maxFleets        = 200_000
+	maxScenarioBytes = 32 << 20
 )
 
 // Errors that mean bad input. Each is wrapped with the place and the cause.
@@ -70,8 +71,8 @@ func (c Config) New(rules int, setup []byte) (*Galaxy, error) {
 }
 
 func parseSetup(setup []byte) (document.Table, error) {
-	if len(setup) > MaxScenarioBytes {
-		return nil, fmt.Errorf("%w: the setup is larger than %d MiB", ErrScenario, MaxScenarioBytes>>20)
+	if len(setup) > maxScenarioBytes {
+		return nil, fmt.Errorf("%w: the setup is larger than %d MiB", ErrScenario, maxScenarioBytes>>20)
 	}
 	tree, err := document.FromJSON(setup)
 	if err != nil {

@@ -110,8 +110,8 @@ func (gen *generator) fields(f *Fields, scenario document.Table, sides int) {
 		f.Fail("", "a generated galaxy needs 1 to %d factions that are not neutral", combat.MaxFactions)
 	case gen.planets < sides:
 		f.Fail("planets", "%d planets are too few for the homes of %d factions", gen.planets, sides)
-	case gen.planets*len(gen.garrison) > MaxFleets:
-		f.Fail("garrison", "this makes %d fleets, and the limit is %d", gen.planets*len(gen.garrison), MaxFleets)
+	case gen.planets*len(gen.garrison) > maxFleets:
+		f.Fail("garrison", "this makes %d fleets, and the limit is %d", gen.planets*len(gen.garrison), maxFleets)
 	case len(gen.garrison) > 0 && !slices.ContainsFunc(document.Tables(scenario["faction"]), guards):
 		f.Fail("garrison_faction", "a garrison needs the name of a faction with neutral = true")
 	}

@@ -65,15 +65,15 @@ func readScenarioFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, MaxScenarioBytes+1))
+	return io.ReadAll(io.LimitReader(file, maxScenarioBytes+1))
 }
 
 // Resolve checks a scenario's TOML and returns its setup: the same keys as JSON, with the overrides,
 // settings, built-in classes, generated planets, planners' versions and mods written in. The error
 // is [ErrScenario], with file for the name of the text, or [ErrMod].
 func (c Config) Resolve(file string, text []byte, o Overrides) (setup []byte, err error) {
-	if len(text) > MaxScenarioBytes {
-		return nil, scenarioError(file, nil, fmt.Errorf("it is larger than %d MiB", MaxScenarioBytes>>20))
+	if len(text) > maxScenarioBytes {
+		return nil, scenarioError(file, nil, fmt.Errorf("it is larger than %d MiB", maxScenarioBytes>>20))
 	}
 	if text, err = document.UTF8(text); err != nil {
 		return nil, scenarioError(file, nil, err)
@@ -130,8 +130,8 @@ func (c Config) resolve(scenario document.Table, o Overrides) ([]byte, error) {
 		return nil, err
 	}
 	setup, err := json.Marshal(scenario)
-	if len(setup) > MaxScenarioBytes {
-		return nil, fmt.Errorf("as resolved it is larger than %d MiB", MaxScenarioBytes>>20)
+	if len(setup) > maxScenarioBytes {
+		return nil, fmt.Errorf("as resolved it is larger than %d MiB", maxScenarioBytes>>20)
 	}
 	return setup, err
 }

@@ -69,7 +69,7 @@ func (g *Galaxy) readScenario(f *Fields) (fleets []fleet) {
 	f.Table("reinforcements", g.reinforcements.fields)
 
 	ships := 0
-	List(f, "fleet", &fleets, MaxFleets, func(f *Fields, fl *fleet) {
+	List(f, "fleet", &fleets, maxFleets, func(f *Fields, fl *fleet) {
 		fl.fields(f)
 		if ships += fl.count; ships > MaxShips {
 			f.Fail("count", "this makes %d ships, and the limit is %d", ships, MaxShips)

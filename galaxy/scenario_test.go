@@ -135,7 +135,7 @@ func TestMistakesNameTheFileLineKeyAndCause(t *testing.T) {
 		{"[-600, 0.5]", strings.Repeat("[", 100_000), `:37: arrays and inline tables are nested`},
 		{"[settings]", "[[settings]]", `:3: settings: want a table, not a list of 1`},
 		{sample, "", `s.toml: planet: a scenario needs a [[planet]] or [generate]`},
-		{sample, strings.Repeat(" ", galaxy.MaxScenarioBytes+1), `s.toml: it is larger than 32 MiB`},
+		{sample, strings.Repeat(" ", 32<<20+1), `s.toml: it is larger than 32 MiB`},
 	} {
 		_, err := resolve(strings.Replace(sample, c[0], c[1], 1), galaxy.Overrides{})
 		if !errors.Is(err, galaxy.ErrScenario) || !strings.Contains(err.Error(), c[2]) || !strings.Contains(err.Error(), "s.toml") {

@@ -94,3 +94,15 @@ func (d Definition) Open(id Identity) (Game, error) {
 	}
 	return game, nil
 }
+
+// Restore is [Definition.Open], and then loads a snapshot from state.Save unless that is nil.
+func (d Definition) Restore(id Identity, snapshot []byte) (Game, error) {
+	game, err := d.Open(id)
+	if err == nil && snapshot != nil {
+		err = state.Load(game, snapshot)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return game, nil
+}

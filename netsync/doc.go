@@ -5,7 +5,7 @@
 //
 // In a frame loop, draw the game inside [Match.Read], give orders with [Match.Send], and show
 // [Match.Status] and [Match.Events]. None of them waits for the network. To see every step, for
-// sounds and effects, use [Match.Watch]. Without a frame loop, wait on [Match.Changed].
+// sounds and effects, use [Match.Watch]. Without a frame loop, use [Match.Await] or [Match.Changed].
 //
 // To let others in, pass on [Status.Invite]. To run the table, use [Match.Start], [Match.Pause],
 // [Match.SetSpeed], [Match.Kick] and [Match.Chat]. To keep a replay, set [Options.Record], and to

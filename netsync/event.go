@@ -1,6 +1,8 @@
 package netsync
 
 import (
+	"context"
+	"errors"
 	"slices"
 
 	"github.com/starstep-engine/starstep/internal/protocol"
@@ -71,6 +73,24 @@ func (m *Match) Changed() <-chan struct{} {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.changed
+}
+
+// Await returns once reached reports true. It asks at once, and after every change. If the match
+// ends first, the error is [ErrEnded], along with [Match.Err].
+func (m *Match) Await(ctx context.Context, reached func(Status) bool) error {
+	for changed := m.Changed(); !reached(m.Status()); changed = m.Changed() {
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-m.done:
+			if !reached(m.Status()) {
+				return errors.Join(ErrEnded, m.Err())
+			}
+			return nil
+		}
+	}
+	return nil
 }
 
 // The caller of these holds mu.

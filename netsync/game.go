@@ -48,7 +48,7 @@ func (m *Match) simulate(ctx context.Context) {
 				m.node.Finish(m.now(), result)
 				if result.Stepped {
 					m.stepTook = took
-					m.stepTimes.add(took)
+					m.stepTimes.Add(took)
 				}
 				m.notify()
 			})

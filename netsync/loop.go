@@ -102,7 +102,7 @@ func (m *Match) handle(e protocol.Event) {
 		m.updateInvite()
 		m.notify()
 	case protocol.CommandRan:
-		m.delays.add(e.Delay)
+		m.delays.Add(e.Delay)
 	case protocol.NewDirectory:
 		m.keepDirectory()
 	case protocol.Desync:

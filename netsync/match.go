@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/starstep-engine/starstep/internal/histogram"
 	"github.com/starstep-engine/starstep/internal/link"
 	"github.com/starstep-engine/starstep/internal/protocol"
 	"github.com/starstep-engine/starstep/replays"
@@ -54,7 +55,7 @@ type Match struct {
 	loaded, loadSize  int64
 	desyncs           []Desync
 	stepTook          time.Duration
-	stepTimes, delays histogram
+	stepTimes, delays histogram.Histogram
 	sent, received    int64 // on connections that have closed
 }
 

@@ -199,20 +199,6 @@ func TestEventsAreNumberedAndBounded(t *testing.T) {
 	}
 }
 
-func TestSpreadIsCloseAndNeverLow(t *testing.T) {
-	var h histogram
-	if h.spread() != (Spread{}) {
-		t.Errorf("of nothing: %+v", h.spread())
-	}
-	for i := range time.Duration(100_000) {
-		h.add((i + 1) * time.Microsecond)
-	}
-	near := func(got, want time.Duration) bool { return got >= want && got <= want+want/500 }
-	if s := h.spread(); !near(s.P50, 50*time.Millisecond) || !near(s.P99, 99*time.Millisecond) || s.Max != 100*time.Millisecond {
-		t.Errorf("%+v", s)
-	}
-}
-
 // badDisk takes its time over each write after the first, and has little room.
 type badDisk struct {
 	written []byte

@@ -3,6 +3,8 @@ package netsync
 import (
 	"slices"
 	"time"
+
+	"github.com/starstep-engine/starstep/internal/histogram"
 )
 
 // Stats sums up a match so far, as this peer lived it.
@@ -27,6 +29,10 @@ type Stats struct {
 // Spread sums up many durations.
 type Spread struct{ P50, P99, Max time.Duration }
 
+func spreadOf(h *histogram.Histogram) Spread {
+	return Spread{P50: h.Percentile(50), P99: h.Percentile(99), Max: h.Percentile(100)}
+}
+
 // Desync is a step at which the peers' hashes differed.
 type Desync struct {
 	Step   int64
@@ -41,7 +47,7 @@ func (m *Match) Stats() Stats {
 	stats := Stats{
 		Steps: s.Step, Hash: s.Hash, HashesChecked: s.HashesChecked, Desyncs: slices.Clone(m.desyncs),
 		HostChanges: s.HostChanges, LongestStall: s.LongestStall,
-		Commands: m.delays.count, CommandDelay: m.delays.spread(), StepTime: m.stepTimes.spread(),
+		Commands: m.delays.Count(), CommandDelay: spreadOf(&m.delays), StepTime: spreadOf(&m.stepTimes),
 		BytesSent: m.sent, BytesReceived: m.received,
 	}
 	for _, c := range m.connections {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/starstep-engine/starstep/internal/abreast"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/state"
 )
@@ -34,6 +33,9 @@ func NewPlayer(def lockstep.Definition, r *Replay) (*Player, error) {
 	}
 	return p, nil
 }
+
+// Info returns that of the player's replay.
+func (p *Player) Info() Info { return p.replay.info }
 
 // Game returns the game as it is after [Player.Step]. Don't change it. Moving the player may replace
 // it with another.
@@ -97,7 +99,7 @@ func (p *Player) jump(stretch int, to point) error {
 	if err != nil {
 		return err
 	}
-	game, err := abreast.Open(p.def, p.replay.info.Identity, snapshot)
+	game, err := p.def.Restore(p.replay.info.Identity, snapshot)
 	if err != nil {
 		return err
 	}

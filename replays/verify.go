@@ -137,7 +137,7 @@ func (v *verifier) begin(s *stretch, snapshot []byte) (err error) {
 			v.game = v.pack.Leader
 		}
 	} else {
-		v.game, err = abreast.Open(v.def, v.replay.info.Identity, snapshot)
+		v.game, err = v.def.Restore(v.replay.info.Identity, snapshot)
 	}
 	if err != nil {
 		return err
@@ -203,7 +203,7 @@ func (v *verifier) explain(ctx context.Context, m *Mismatch) *Mismatch {
 // checkSeek loads the snapshot as a player would, since one from an older release need not have the
 // same bytes as a new one.
 func (v *verifier) checkSeek(step int64, snapshot []byte) error {
-	game, err := abreast.Open(v.def, v.replay.info.Identity, snapshot)
+	game, err := v.def.Restore(v.replay.info.Identity, snapshot)
 	if err != nil {
 		return v.cursor.chunks.damaged(err)
 	}

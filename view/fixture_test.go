@@ -2,6 +2,7 @@ package view
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"path/filepath"
 	"testing"
@@ -131,18 +132,13 @@ func play(t testing.TB, match *netsync.Match, extension Extension) *Server {
 // await returns once the match's galaxy passes a test.
 func await(t testing.TB, match *netsync.Match, what string, holds func(g *galaxy.Galaxy) bool) {
 	t.Helper()
-	deadline := time.After(patience)
-	for {
-		changed, held := match.Changed(), false
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	if err := match.Await(ctx, func(netsync.Status) (held bool) {
 		match.Read(func(game lockstep.Game, _ int64) { held = holds(game.(*galaxy.Galaxy)) })
-		if held {
-			return
-		}
-		select {
-		case <-changed:
-		case <-deadline:
-			t.Fatalf("waited in vain until %s", what)
-		}
+		return held
+	}); err != nil {
+		t.Fatalf("waited in vain until %s: %v", what, err)
 	}
 }
 
@@ -172,7 +168,7 @@ func watch(t testing.TB, resume Resumer) *Server {
 	}
 	r := check(replays.Read(bytes.NewReader(file.Bytes()), int64(file.Len())))(t)
 	player := check(replays.NewPlayer(config.Definition(), r))(t)
-	return closing(t, check(Watch(player, r.Info(), resume, flagsView))(t))
+	return closing(t, check(Watch(player, resume, flagsView))(t))
 }
 
 // resumeAlone is a Resumer whose matches end with the test.

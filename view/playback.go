@@ -41,9 +41,9 @@ type playback struct {
 	events []event
 }
 
-func newPlayback(player *replays.Player, info replays.Info, resume Resumer) *playback {
+func newPlayback(player *replays.Player, resume Resumer) *playback {
 	ctx, stop := context.WithCancel(context.Background())
-	p := &playback{info: info, resume: resume, stop: stop, done: make(chan struct{}), player: player, target: player.Step(), speed: 1}
+	p := &playback{info: player.Info(), resume: resume, stop: stop, done: make(chan struct{}), player: player, target: player.Step(), speed: 1}
 	p.read(p.meter.loaded)
 	// It waits for the viewer, who may be slow to open the page.
 	p.paused = true

@@ -56,8 +56,8 @@ type Resumer func(g *galaxy.Galaxy, seat int) (*netsync.Match, error)
 // Watch serves the page of a replay, whose game must be a galaxy. The player is the server's until
 // it is closed. If resume is not nil, the page offers "resume from here", and then shows the match
 // that resume returns. That match is the caller's to close.
-func Watch(player *replays.Player, info replays.Info, resume Resumer, extension Extension) (*Server, error) {
-	return serve(newPlayback(player, info, resume), extension)
+func Watch(player *replays.Player, resume Resumer, extension Extension) (*Server, error) {
+	return serve(newPlayback(player, resume), extension)
 }
 
 func serve(from source, extension Extension) (*Server, error) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -86,16 +87,10 @@ func TestAMatchOutlivesItsHost(t *testing.T) {
 
 func await(t *testing.T, m *netsync.Match, reached func(netsync.Status) bool) {
 	t.Helper()
-	for deadline := time.After(time.Minute); ; {
-		changed := m.Changed()
-		if reached(m.Status()) {
-			return
-		}
-		select {
-		case <-changed:
-		case <-deadline:
-			t.Fatalf("the match is stuck at %+v: %v", m.Status(), m.Err())
-		}
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if err := m.Await(ctx, reached); err != nil {
+		t.Fatalf("the match is stuck at %+v: %v", m.Status(), err)
 	}
 }
 

@@ -14,15 +14,6 @@ import (
 // MaxFields is how many differing fields a report names.
 const MaxFields = 20
 
-// Open makes the game that id names and loads the snapshot, unless it is nil.
-func Open(def lockstep.Definition, id lockstep.Identity, snapshot []byte) (lockstep.Game, error) {
-	game, err := def.Open(id)
-	if err != nil || snapshot == nil {
-		return game, err
-	}
-	return game, state.Load(game, snapshot)
-}
-
 // Copy is a game that runs beside the leader.
 type Copy struct {
 	Name       string // what is different about it, to follow "the game differs when"
@@ -58,11 +49,11 @@ func New(def lockstep.Definition, id lockstep.Identity, snapshot []byte, copies 
 	for i := range copies {
 		p.copies = append(p.copies, &copies[i])
 	}
-	if p.Leader, err = Open(def, id, snapshot); err != nil {
+	if p.Leader, err = def.Restore(id, snapshot); err != nil {
 		return nil, err
 	}
 	for _, c := range p.copies {
-		if c.Game, err = Open(c.Definition, id, snapshot); err != nil {
+		if c.Game, err = c.Definition.Restore(id, snapshot); err != nil {
 			return nil, err
 		}
 	}
@@ -98,7 +89,7 @@ func (p *Pack) Compare() (_ *Parting, err error) {
 	if p.restored != nil && state.Hash(p.restored) != hash {
 		return p.parting("restored from a snapshot of the step before", p.restored)
 	}
-	if p.restored, err = Open(p.def, p.id, p.snapshot); err != nil {
+	if p.restored, err = p.def.Restore(p.id, p.snapshot); err != nil {
 		return &Parting{Reason: fmt.Sprintf("the game does not load its own snapshot (%v)", err)}, nil
 	}
 	if state.Hash(p.restored) != hash {

@@ -100,7 +100,7 @@ func (s *session) eight(ctx context.Context) error {
 		return err
 	}
 	host, guests := party.Peers[0], party.Peers[1:]
-	if err := await(ctx, host, func() bool { return host.Status().Step >= joiningSteps }); err != nil {
+	if err := host.Await(ctx, func(s netsync.Status) bool { return s.Step >= joiningSteps }); err != nil {
 		return err
 	}
 	var before []netsync.Stats

@@ -45,10 +45,10 @@ func (s *session) rejoin(ctx context.Context, war bench.War, state string, steps
 		if err != nil {
 			return 0, err
 		}
-		err = await(ctx, guest, func() bool { return guest.Stats().StepTime.Max > 0 })
+		err = guest.Await(ctx, func(netsync.Status) bool { return guest.Stats().StepTime.Max > 0 })
 		took := time.Since(began)
 		if err == nil {
-			err = await(ctx, guest, func() bool { return guest.Stats().HashesChecked > 0 })
+			err = guest.Await(ctx, func(netsync.Status) bool { return guest.Stats().HashesChecked > 0 })
 		}
 		return took, errors.Join(err, guest.Close())
 	}
@@ -77,23 +77,10 @@ func hurry(ctx context.Context, host *netsync.Match, step int64) error {
 		if err := host.SetSpeed(speed); err != nil {
 			return err
 		}
-		return await(ctx, host, func() bool { return host.Status().Step >= step })
+		return host.Await(ctx, func(s netsync.Status) bool { return s.Step >= step })
 	}
 	if err := runTo(step-brakingSteps, 1000); err != nil {
 		return err
 	}
 	return runTo(step, 1)
-}
-
-func await(ctx context.Context, m *netsync.Match, done func() bool) error {
-	for changed := m.Changed(); !done(); changed = m.Changed() {
-		select {
-		case <-changed:
-		case <-m.Done():
-			return errors.Join(netsync.ErrEnded, m.Err())
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
-	}
-	return nil
 }

@@ -66,7 +66,7 @@ func newNode(now Time, cfg Config) *Node {
 // Host begins a match. The error is [ErrInvalid] for a plan that the game has no room for.
 func Host(now Time, cfg Config, plan Plan) (*Node, *Sim, error) {
 	n, sim := newNode(now, cfg), &Sim{cfg: cfg}
-	game, err := sim.open(plan.Identity, plan.Snapshot)
+	game, err := sim.cfg.Game.Restore(plan.Identity, plan.Snapshot)
 	if err != nil {
 		return nil, nil, err
 	}

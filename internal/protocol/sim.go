@@ -57,15 +57,7 @@ func (s *Sim) Do(job *Job) Result { return job.do(s) }
 // Game returns the game and the last step that it ran. It is nil until a joiner has loaded one.
 func (s *Sim) Game() (lockstep.Game, int64) { return s.game, s.step }
 
-func (s *Sim) open(id lockstep.Identity, snapshot []byte) (lockstep.Game, error) {
-	game, err := s.cfg.Game.Open(id)
-	if err == nil && len(snapshot) > 0 {
-		err = state.Load(game, snapshot)
-	}
-	return game, err
-}
-
-// install makes a game from [Sim.open] the sim's.
+// install makes a game, restored from id and snapshot, the sim's.
 func (s *Sim) install(id lockstep.Identity, game lockstep.Game, step int64, snapshot []byte) (err error) {
 	first := s.game == nil
 	if first {

@@ -170,7 +170,7 @@ func (n *Node) load(parcel *parcel) {
 		}
 	}
 	n.chore(func(s *Sim) Result {
-		game, err := s.open(parcel.identity, parcel.snapshot)
+		game, err := s.cfg.Game.Restore(parcel.identity, parcel.snapshot)
 		if err == nil && game.Seats() != seats {
 			err = fmt.Errorf("%w: it has %d seats, and the match %d", lockstep.ErrOtherGame, game.Seats(), seats)
 		}

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/internal/histogram"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/replays"
@@ -67,7 +67,7 @@ func Measure(ctx context.Context, config galaxy.Config, ships, steps int64, prog
 	res.Open, res.Bytes = time.Since(began), r.Info().Size
 
 	// Backward, and each time to the step that is farthest from the snapshot before it.
-	var took []time.Duration
+	var took histogram.Histogram
 	for i := range int64(seeks) {
 		step := (steps-1)*(seeks-i)/seeks/lockstep.SeekInterval*lockstep.SeekInterval + lockstep.SeekInterval - 1
 		if err := player.Seek(ctx, 0); err != nil {
@@ -77,10 +77,9 @@ func Measure(ctx context.Context, config galaxy.Config, ships, steps int64, prog
 		if err := player.Seek(ctx, min(step, steps)); err != nil {
 			return res, err
 		}
-		took = append(took, time.Since(began))
+		took.Add(time.Since(began))
 	}
-	slices.Sort(took)
-	res.SeekP50, res.SeekMax = took[len(took)/2], took[len(took)-1]
+	res.SeekP50, res.SeekMax = took.Percentile(50), took.Percentile(100)
 
 	err = replays.Strip(ctx, (*counter)(&res.StrippedBytes), r)
 	return res, err

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 
 	"golang.org/x/sync/errgroup"
@@ -84,18 +83,5 @@ func play(ctx context.Context, m *netsync.Match, until int64) error {
 }
 
 func await(ctx context.Context, m *netsync.Match, step int64) error {
-	for {
-		changed := m.Changed()
-		switch status := m.Status(); {
-		case status.Step >= step:
-			return nil
-		case status.Phase == netsync.Ended:
-			return fmt.Errorf("a peer's match ended at step %d, before step %d", status.Step, step)
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
+	return m.Await(ctx, func(s netsync.Status) bool { return s.Step >= step })
 }
