@@ -229,12 +229,8 @@ func verifyFile(ctx context.Context, def lockstep.Definition, file string, opts 
 
 func notices(info replays.Info) (notices []string) {
 	for _, mark := range info.Marks {
-		switch mark.Kind {
-		case lockstep.MarkDesync:
-			notices = append(notices, fmt.Sprintf("a desync at step %d, in which this peer's state stood", mark.Step))
-		case lockstep.MarkDiverged:
-			notices = append(notices, fmt.Sprintf("a desync at step %d, in which this peer diverged: its hashes until it reloaded were not compared", mark.Step))
-		default:
+		if mark.Kind == lockstep.MarkDesync || mark.Kind == lockstep.MarkDiverged {
+			notices = append(notices, fmt.Sprintf("a desync at step %d: hashes from there to the next base snapshot were not compared", mark.Step))
 		}
 	}
 	if !info.Complete {

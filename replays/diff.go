@@ -55,12 +55,11 @@ func Diff(ctx context.Context, def lockstep.Definition, a, b *Replay) (Parting, 
 	}
 
 	sides := [2]witness{newWitness(playerA, parting.A), newWitness(playerB, parting.B)}
-	steps := []int64{parting.Step}
+	steps := slices.Concat([]int64{parting.Step}, a.info.Bases, b.info.Bases)
 	for _, p := range slices.Concat(sides[0].seeks, sides[1].seeks) {
-		if p.step > parting.Step {
-			steps = append(steps, p.step)
-		}
+		steps = append(steps, p.step)
 	}
+	steps = slices.DeleteFunc(steps, func(step int64) bool { return step < parting.Step })
 	slices.Sort(steps)
 	for _, step := range slices.Compact(steps) {
 		stateA, errA := sides[0].stateAfter(ctx, step)
@@ -137,14 +136,11 @@ func (w witness) stateAfter(ctx context.Context, step int64) ([]byte, error) {
 			return snapshot, err
 		}
 	}
-	if step >= w.diverged {
-		return nil, nil
-	}
 	err := w.player.Seek(ctx, step)
 	if errors.Is(err, ErrNoSuchStep) || errors.As(err, new(*Mismatch)) {
 		return nil, nil
 	}
-	if err != nil {
+	if err != nil || w.player.astray {
 		return nil, err
 	}
 	return state.Save(w.player.game), nil

@@ -18,7 +18,7 @@ type stretch struct {
 	seeks    []point
 	last     int64 // the last step recorded
 	until    int64 // the last step that no later stretch has undone
-	diverged int64 // the first step whose hash does not follow from the entries, or never
+	diverged int64 // the first step whose hash need not follow from the entries, or never
 }
 
 // point is a place in the file where simulating can begin.

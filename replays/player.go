@@ -21,7 +21,8 @@ type Player struct {
 
 	game    lockstep.Game
 	step    int64
-	stretch int // in the timeline
+	astray  bool // the game is not as the peer had it
+	stretch int  // in the timeline
 	cursor  *cursor
 }
 
@@ -62,8 +63,8 @@ func (p *Player) Next() error {
 		return err
 	}
 	p.game.Step(step.Entries)
-	p.step = step.Number
-	if hash := p.hasher.Sum(p.game); hash != step.Hash && p.step < s.diverged {
+	hash := p.hasher.Sum(p.game)
+	if p.step, p.astray = step.Number, hash != step.Hash; p.astray && p.step < s.diverged {
 		return wrongHash(step, hash)
 	}
 	return nil
@@ -103,6 +104,6 @@ func (p *Player) jump(stretch int, to point) error {
 	if err != nil {
 		return err
 	}
-	p.game, p.step, p.stretch, p.cursor = game, to.step, stretch, c
+	p.game, p.step, p.astray, p.stretch, p.cursor = game, to.step, false, stretch, c
 	return nil
 }

@@ -61,8 +61,8 @@ type VerifyOptions struct {
 // Verify simulates a replay again, from the start and afresh from each base snapshot, and compares
 // every hash and every seek snapshot with the result. It returns the hash after [Info.Last].
 //
-// A difference gives a [*Mismatch], and so does a desync that the peer never healed. The hashes that
-// a peer recorded between diverging and healing are not compared. A replay that was cut passes.
+// A difference gives a [*Mismatch], and so does a desync that the peer never healed. The hashes
+// between a marked desync and the next base snapshot are not compared. A replay that was cut passes.
 func Verify(ctx context.Context, def lockstep.Definition, r *Replay, opts VerifyOptions) (uint64, error) {
 	v := verifier{def: def, replay: r, opts: opts}
 	if err := v.run(ctx); err != nil {

@@ -80,3 +80,20 @@ func TestDiff(t *testing.T) {
 		t.Errorf("with no step in common: %v", err)
 	}
 }
+
+func TestDiffNamesTheFieldWhicheverSideWonTheVote(t *testing.T) {
+	rightWinner, wrongLoser := newPeer(t).play(12), newPeer(t).play(9).corrupt().play(11)
+	wrongLoser.SeekPoint(11, state.Save(wrongLoser.game))
+	wrongWinner, rightLoser := newPeer(t).play(9).corrupt().play(12), newPeer(t).play(13)
+	wrongWinner.mark(lockstep.MarkDesync, 10).Base(12, state.Hash(wrongWinner.game), state.Save(wrongWinner.game))
+
+	for step, sides := range map[int64][2]*peer{
+		11: {rightWinner.mark(lockstep.MarkDesync, 10).reload(12), wrongLoser.mark(lockstep.MarkDiverged, 10).reload(12)},
+		12: {rightLoser.mark(lockstep.MarkDiverged, 10), wrongWinner},
+	} {
+		d := must(replays.Diff(t.Context(), definition, sides[0].replay(t), sides[1].replay(t)))(t)
+		if d.Step != 10 || d.FieldsStep != step || fmt.Sprint(d.Fields) != "[hull: 4 != 3]" {
+			t.Errorf("got %+v, want the hull after step %d", d, step)
+		}
+	}
+}
