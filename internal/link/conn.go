@@ -124,9 +124,6 @@ func (c *Conn) OpenStream(ctx context.Context) (*Stream, error) { return c.sessi
 // AcceptStream waits for the peer to open a stream.
 func (c *Conn) AcceptStream(ctx context.Context) (*Stream, error) { return c.session.AcceptStream(ctx) }
 
-// RTT returns the smoothed round-trip time.
-func (c *Conn) RTT() time.Duration { return c.session.ConnectionStats().SmoothedRTT }
-
 // Traffic returns the bytes sent and received so far, with UDP and IP headers.
 func (c *Conn) Traffic() (sent, received uint64) {
 	headers := uint64(8 + 20)

@@ -29,9 +29,6 @@ func TestPeersTalkOverABadLink(t *testing.T) {
 		a, b := connect(t, listen(t, Config{Socket: n.Socket()}), listen(t, Config{Socket: n.Socket()}))
 		talk(t, a, b)
 		transfer(t, b, a, 100_000)
-		if rtt := b.RTT(); rtt < 100*time.Millisecond || rtt > 200*time.Millisecond {
-			t.Errorf("the round trip is %v, want a little over 100 ms", rtt)
-		}
 	})
 }
 

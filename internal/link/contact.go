@@ -2,7 +2,6 @@ package link
 
 import (
 	"bytes"
-	"encoding/base64"
 	"encoding/binary"
 	"errors"
 	"net/netip"
@@ -99,23 +98,4 @@ func readDirect(b []byte) (c Contact, rest []byte, ok bool) {
 		b = b[end+2:]
 	}
 	return c, b, true
-}
-
-// MarshalText writes the binary form in base 64.
-func (c Contact) MarshalText() ([]byte, error) {
-	return base64.RawURLEncoding.AppendEncode(nil, c.Append(nil)), nil
-}
-
-// UnmarshalText reads what MarshalText wrote.
-func (c *Contact) UnmarshalText(text []byte) error {
-	b, err := base64.RawURLEncoding.AppendDecode(nil, text)
-	if err != nil {
-		return errBadContact
-	}
-	read, rest, err := ReadContact(b)
-	if err != nil || len(rest) > 0 {
-		return errBadContact
-	}
-	*c = read
-	return nil
 }

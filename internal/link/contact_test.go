@@ -2,7 +2,6 @@ package link
 
 import (
 	"bytes"
-	"encoding/json"
 	"net/netip"
 	"reflect"
 	"strings"
@@ -14,7 +13,7 @@ func sampleContact() Contact {
 	return Contact{ID{1}, addrs, &pass{Contact{ID: ID{2}, Addrs: addrs[:1]}, ticket{3}}}
 }
 
-func TestAContactSurvivesBothCodings(t *testing.T) {
+func TestAContactIsReadWholeOrNotAtAll(t *testing.T) {
 	want := sampleContact()
 	whole := want.Append(nil)
 	if got, rest, err := ReadContact(append(whole, "rest"...)); err != nil || string(rest) != "rest" || !reflect.DeepEqual(got, want) {
@@ -24,16 +23,6 @@ func TestAContactSurvivesBothCodings(t *testing.T) {
 		if _, _, err := ReadContact(whole[:n]); err == nil {
 			t.Errorf("the first %d of %d bytes passed for a contact", n, len(whole))
 		}
-	}
-
-	roster := map[ID]Contact{want.ID: want}
-	text, err := json.Marshal(roster)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var got map[ID]Contact
-	if err := json.Unmarshal(text, &got); err != nil || !reflect.DeepEqual(got, roster) {
-		t.Errorf("read %v from %s: %v", got, text, err)
 	}
 }
 

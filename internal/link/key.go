@@ -34,18 +34,6 @@ func fingerprint(key ed25519.PublicKey) ID {
 
 func (id ID) String() string { return hex.EncodeToString(id[:]) }
 
-// MarshalText writes the ID in hexadecimal.
-func (id ID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }
-
-// UnmarshalText reads what MarshalText wrote.
-func (id *ID) UnmarshalText(text []byte) error {
-	if len(text) != hex.EncodedLen(len(id)) {
-		return fmt.Errorf("a key's fingerprint has %d digits, not %d", hex.EncodedLen(len(id)), len(text))
-	}
-	_, err := hex.Decode(id[:], text)
-	return err
-}
-
 // derive makes a secret for one purpose from another secret.
 func derive(secret []byte, purpose string) [sha256.Size]byte {
 	mac := hmac.New(sha256.New, secret)
