@@ -16,8 +16,6 @@ const (
 	contactSteps = 5
 	// crowded is the most ships that one overlaps in a crowd, as against a pile.
 	crowded = 8
-	// mostNeighbours is how many groups of ships one group can collide with at a time.
-	mostNeighbours = 32
 )
 
 // crowd pushes overlapping ships apart.
@@ -40,20 +38,18 @@ func (c *crowd) collide(clock int64) bool {
 func (c *crowd) collideWing(worker, wing int) {
 	a, probe := c.arena, &c.arena.Probes[worker]
 	first, end := a.Wings[wing].Groups()
-	var blocks []int32
 	var pushed uint8
-	for group := int32(first); group < int32(end); group++ {
-		if group%kernel.Lanes == 0 {
-			blocks = a.BlocksAround(probe, group/kernel.Lanes)
-		}
-		if a.Groups.Lo[group] == kernel.Gone {
-			continue
-		}
-		near := a.Neighbours(probe, blocks, group, mostNeighbours)
-		moved, stacked := a.Kernels.Shove(&a.Rows, int(group), near, a.Squares)
-		pushed |= moved | stacked
-		for ; stacked != 0; stacked &= stacked - 1 {
-			c.unstack(group*kernel.Lanes+int32(bits.TrailingZeros8(stacked)), near, len(blocks))
+	for ; first < end; first += kernel.Lanes {
+		lists, blocks := a.Neighbours(probe, int32(first/kernel.Lanes))
+		for i, near := range lists {
+			if len(near) == 0 {
+				continue
+			}
+			moved, stacked := a.Kernels.Shove(&a.Rows, first+i, near, a.Squares)
+			pushed |= moved | stacked
+			for ; stacked != 0; stacked &= stacked - 1 {
+				c.unstack(int32((first+i)*kernel.Lanes+bits.TrailingZeros8(stacked)), near, blocks)
+			}
 		}
 	}
 	if pushed != 0 {
@@ -70,7 +66,7 @@ func (c *crowd) unstack(row int32, near []int32, blocks int) {
 		}
 	}
 	reach := a.Classes[a.Class[row]].Radius
-	if pile > mostNeighbours*arena.GroupRows/2 { // there is more of it than was looked at
+	if pile > arena.MostNeighbours*arena.GroupRows/2 { // there is more of it than was looked at
 		pile = max(pile, int32(blocks)*arena.BlockRows)
 	}
 	if pile > crowded {

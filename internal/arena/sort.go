@@ -76,8 +76,9 @@ func (s *sorter) count(ships *Ships, low *[256]int32) {
 	shift := bits.Len32(uint32(extent)) - 7
 	for i := range keys {
 		x, y := uint8(xs[i]>>(shift&31)), uint8(ys[i]>>(shift&31))
-		key := uint32(s.forceOf[factions[i]])<<16 | uint32(curve[y][x])
-		keys[i] = key
+		keys[i] = uint32(s.forceOf[factions[i]])<<16 | uint32(curve[y][x])
+	}
+	for _, key := range keys {
 		low[uint8(key)]++
 		high[key>>8]++
 	}

@@ -9,6 +9,8 @@ import (
 // Probe is one worker's scratch space. A list that a query returns lasts until the next query.
 type Probe struct {
 	blocks, groups, rows []int32
+	nearGroups, nearRows [kernel.Lanes][MostNeighbours*kernel.Lanes + kernel.Lanes]int32
+	near                 [kernel.Lanes][]int32
 	seen                 [256]bool // by class
 	special              []int32
 	_                    [64]byte // keeps workers off each other's cache lines
@@ -64,29 +66,41 @@ func (a *Arena) Within(wings []int32, at kernel.Spot, radius int32) []int32 {
 // root of pi, over 2.
 func HalfSide(radius int32) int32 { return (radius*907 + 512) >> 10 }
 
-// BlocksAround lists the blocks of every team that touch a block, for Neighbours.
-func (a *Arena) BlocksAround(p *Probe, block int32) []int32 {
-	return a.Select(&a.Blocks, a.allWings, a.Blocks.At(block), 0, p.blocks)
+// MostNeighbours is how many groups Neighbours looks into for one group, so that a pile of ships costs
+// no more for each than a crowd. It takes the nearest in row order.
+const MostNeighbours = 32
+
+// Neighbours lists, for each group of a block, the ships of every team that may touch one of its own.
+// It also returns the number of blocks that touch this one.
+func (a *Arena) Neighbours(p *Probe, block int32) (near *[kernel.Lanes][]int32, blocks int) {
+	near = &p.near
+	if clear(near[:]); a.Blocks.Lo[block] == kernel.Gone {
+		return near, 0
+	}
+	all := a.Select(&a.Blocks, a.allWings, a.Blocks.At(block), 0, p.blocks)
+	some, first := around(all, block), block*kernel.Lanes
+	lo, hi := (*[kernel.Lanes]kernel.Spot)(a.Groups.Lo[first:]), (*[kernel.Lanes]kernel.Spot)(a.Groups.Hi[first:])
+	// Level by level, not group by group: then no search waits for the one before it.
+	for i := range near {
+		if lo[i] != kernel.Gone {
+			near[i] = a.Select(&a.Groups, some, kernel.Box{Lo: lo[i], Hi: hi[i]}, 0, p.nearGroups[i][:])
+		}
+	}
+	for i, groups := range near {
+		near[i] = a.Select(&a.Rows.Bodies, around(groups, first+int32(i)), kernel.Box{Lo: lo[i], Hi: hi[i]}, 0, p.nearRows[i][:])
+	}
+	return near, len(all)
 }
 
-// Neighbours lists the ships in the blocks that may touch a ship of a group that is not empty. So
-// that a pile of ships costs no more for each than a crowd, it looks into at most limit groups: the
-// ones on either side of this one, in row order.
-func (a *Arena) Neighbours(p *Probe, blocks []int32, group int32, limit int) []int32 {
-	box := a.Groups.At(group)
-	if len(blocks) > limit {
-		blocks = around(blocks, group/kernel.Lanes, limit)
+// around cuts a sorted list down to the MostNeighbours entries that surround self.
+func around(list []int32, self int32) []int32 {
+	if len(list) > MostNeighbours {
+		return window(list, self)
 	}
-	groups := a.Select(&a.Groups, blocks, box, 0, p.groups)
-	if len(groups) > limit {
-		groups = around(groups, group, limit)
-	}
-	return a.Select(&a.Rows.Bodies, groups, box, 0, p.rows)
+	return list
 }
 
-// around cuts a sorted list down to the limit entries that surround self.
-func around(list []int32, self int32, limit int) []int32 {
+func window(list []int32, self int32) []int32 {
 	at, _ := slices.BinarySearch(list, self)
-	first := min(max(at-limit/2, 0), len(list)-limit)
-	return list[first : first+limit]
+	return list[min(max(at-MostNeighbours/2, 0), len(list)-MostNeighbours):][:MostNeighbours]
 }

@@ -157,25 +157,30 @@ func (s *scout) scatter(group int32) {
 	for lane := range int32(kernel.Lanes) {
 		list.Rows[lane], list.Spots[lane] = kernel.NoTarget, kernel.Gone
 		if row := group*kernel.Lanes + lane; rows.Reach[row] >= 0 {
-			list.Rows[lane], list.Spots[lane], _ = s.pick(rows.Spots[row], 0)
+			list.Rows[lane], list.Spots[lane], _ = s.pick(rows.Spots[row])
 		}
 	}
 	s.course.Targets, s.course.Facing, s.origin = list, 0, kernel.Gone
 }
 
+// heir returns the ship that the last search found, if that will do for a ship at a spot: the two
+// could be in one squad, and it is in reach and still worth a shot. Otherwise it returns NoTarget.
+func (s *scout) heir(from kernel.Spot, reach int32) int32 {
+	if s.hint >= 0 && from.DistSq(s.origin) < s.serves && from.DistSq(s.g.a.Rows.Marks[s.hint]) <= reach*reach {
+		return s.hint
+	}
+	return kernel.NoTarget
+}
+
 // pick returns a near target for one ship, its spot and its squared distance. The last shortlist
 // serves again if the ship could be in the same squad, and its nearest ship is still worth a shot.
-// That ship will do if it is within the length enough.
-func (s *scout) pick(from kernel.Spot, enough int32) (target int32, to kernel.Spot, distSq int32) {
+func (s *scout) pick(from kernel.Spot) (target int32, to kernel.Spot, distSq int32) {
 	marks, list := s.g.a.Rows.Marks, &s.course.Targets
-	if s.origin == kernel.Gone || s.hint < 0 || marks[s.hint] == kernel.Gone || from.DistSq(s.origin) > s.serves {
+	if s.hint < 0 || marks[s.hint] == kernel.Gone || from.DistSq(s.origin) >= s.serves {
 		nearest := s.search(from, 0)
 		radius := tightSquad + from.RoughDist(list.Spots[nearest])/squadRatio
 		s.serves = radius * radius
 		return list.Rows[nearest], list.Spots[nearest], from.DistSq(list.Spots[nearest])
-	}
-	if distSq = from.DistSq(marks[s.hint]); distSq <= enough*enough {
-		return s.hint, marks[s.hint], distSq
 	}
 	best := int64(math.MaxInt64)
 	for _, row := range &list.Rows {

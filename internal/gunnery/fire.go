@@ -39,6 +39,11 @@ func (g *Guns) fireWing(wing arena.Wing) (fired bool) {
 		for due != 0 {
 			i := uint(block+bits.TrailingZeros64(due)) % arena.WingRows
 			w, target := &g.weapons[classes[i]], uint(uint32(targets[i]))
+			if target < uint(len(fates)) && fates[target] <= 0 {
+				if heir := g.scouts[0].heir(a.Rows.Spots[first+int32(i)], w.reach); heir >= 0 {
+					targets[i], target = heir, uint(heir)
+				}
+			}
 			if !plain || target >= uint(len(fates)) || fates[target] <= w.plainAbove || !bare[target] || own[i] <= 0 {
 				if !g.next(first+int32(i), plain) {
 					due &= due - 1
@@ -141,7 +146,7 @@ func (w *weapon) flight(span int32) fixed.Duration {
 func (g *Guns) retarget(row int32, w *weapon, at fixed.Duration) bool {
 	a := g.a
 	from := kernel.SpotAt(a.Pos(row))
-	target, to, distSq := g.scouts[0].pick(from, w.reach)
+	target, to, distSq := g.scouts[0].pick(from)
 	if target == kernel.NoTarget {
 		return false
 	}
