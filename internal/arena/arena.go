@@ -50,7 +50,7 @@ type Arena struct {
 	Kernels kernel.Set
 	Classes []combat.Class
 	Sides   []combat.Side
-	// Squares makes ranges squares rather than circles. It is set before Load.
+	// Squares makes ranges squares rather than circles.
 	Squares bool
 
 	Factions []combat.Faction // that have ships here
@@ -85,7 +85,7 @@ type Arena struct {
 
 // traits are the parts of a class that the kernels use.
 type traits struct {
-	radius  [2]kernel.Spot // as a circle, and as half the side of a square
+	radius  kernel.Spot
 	pace    fixed.Dist
 	reach   int32
 	special fixed.Amount // a ship is Special if it has no more hull than this
@@ -106,7 +106,7 @@ func (a *Arena) Use(classes []combat.Class, sides []combat.Side) {
 	a.Classes, a.Sides = classes, sides
 	for i, c := range classes {
 		radius := kernel.Length(c.Radius)
-		t := traits{radius: [2]kernel.Spot{kernel.Join(radius, radius), kernel.Join(HalfSide(radius), HalfSide(radius))}, reach: -1}
+		t := traits{radius: kernel.Join(radius, radius), reach: -1}
 		if c.Field > 0 || c.Gravity > 0 {
 			t.special = math.MaxInt32
 		}
@@ -232,13 +232,10 @@ func (a *Arena) gatherWing(worker, wing int) {
 func (a *Arena) dress(w Wing, seen *[256]bool) {
 	classes, traits := a.Class[w.First:w.End], &a.traits
 	radius, pace, reach := a.Rows.Radius[w.First:][:len(classes)], a.Rows.Pace[w.First:][:len(classes)], a.Rows.Reach[w.First:][:len(classes)]
-	_, shape := seen[0], 0
-	if a.Squares {
-		shape = 1
-	}
+	_ = seen[0]
 	for i, class := range classes {
 		t := &traits[class]
-		radius[i], pace[i], reach[i], seen[class] = t.radius[shape&1], t.pace, t.reach, true
+		radius[i], pace[i], reach[i], seen[class] = t.radius, t.pace, t.reach, true
 	}
 }
 

@@ -178,7 +178,7 @@ func (s *scout) pick(from kernel.Spot) (target int32, to kernel.Spot, distSq int
 	marks, list := s.g.a.Rows.Marks, &s.course.Targets
 	if s.hint < 0 || marks[s.hint] == kernel.Gone || from.DistSq(s.origin) >= s.serves {
 		nearest := s.search(from, 0)
-		radius := tightSquad + from.RoughDist(list.Spots[nearest])/squadRatio
+		radius := tightSquad + from.SquareDist(list.Spots[nearest])/squadRatio
 		s.serves = radius * radius
 		return list.Rows[nearest], list.Spots[nearest], from.DistSq(list.Spots[nearest])
 	}
@@ -218,7 +218,7 @@ func (s *scout) search(from kernel.Spot, slack int32) (nearest int) {
 	if !s.none {
 		limit := int64(kernel.Far - 1)
 		if hint := s.guess(from); hint != kernel.Gone {
-			limit = min(limit, int64(from.DistSq(hint))+int64(slack)*int64(2*from.RoughDist(hint)+slack))
+			limit = min(limit, int64(from.DistSq(hint))+int64(slack)*int64(2*from.SquareDist(hint)+slack))
 		}
 		groups = a.GroupsNear(s.probe, s.force.Foes, from, int32(limit))
 	}

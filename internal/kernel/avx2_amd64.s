@@ -373,6 +373,8 @@ square:
 	MEET
 	VPSHUFB Y12, Y1, Y3
 	VPMAXUW Y1, Y3, Y3
+	VPSRLW  $3, Y3, Y4
+	VPADDW  Y4, Y3, Y3
 	PUSH
 
 squareTest:

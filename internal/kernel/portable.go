@@ -122,9 +122,11 @@ func shove(r *Rows, group int, near []int32, square bool) (moved, stacked uint8)
 		for _, j := range near {
 			other, apart := r.Spots[j], radius+r.Radius[j].X()
 			dx, dy := self.X()-other.X(), self.Y()-other.Y()
-			depth := apart - max(abs(dx), abs(dy))
-			if depth > 0 && !square {
-				depth = apart - Root(dx*dx+dy*dy)
+			depth := apart - self.SquareDist(other)
+			if !square {
+				if depth = 0; dx*dx+dy*dy < apart*apart {
+					depth = apart - Root(dx*dx+dy*dy)
+				}
 			}
 			if depth <= 0 {
 				continue

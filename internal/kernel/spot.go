@@ -54,8 +54,9 @@ func (s Spot) DistSq(to Spot) int32 {
 	return dx*dx + dy*dy
 }
 
-// RoughDist returns the distance between two spots, give or take a fifth.
-func (s Spot) RoughDist(to Spot) int32 {
+// SquareDist returns the distance between two spots as squares measure it: the spots within a
+// length of s form an upright square of about the same area as the circle of that radius.
+func (s Spot) SquareDist(to Spot) int32 {
 	side := max(abs(s.X()-to.X()), abs(s.Y()-to.Y()))
 	return side + side>>3
 }
