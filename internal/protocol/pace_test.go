@@ -219,7 +219,7 @@ func TestTheEndIsAcknowledgedOnABadLink(t *testing.T) {
 
 func Test128PlayersStayInSyncAndOutliveTheirHost(t *testing.T) {
 	s := newStory(t)
-	s.World.Log = nil
+	s.Log = nil
 	p := s.match(128)
 	s.phase(protocol.Playing, p...)
 	s.busy(second, p...)

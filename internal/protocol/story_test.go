@@ -30,7 +30,7 @@ type peer = *soak.Peer
 func newStory(t *testing.T) story {
 	t.Parallel()
 	s, log := story{t, soak.NewWorld(1)}, new(strings.Builder)
-	s.World.Log = log
+	s.Log = log
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Log("\n" + log.String())
