@@ -4,7 +4,7 @@
 //
 //   - To draw or inspect a planet, see [Planet.Ships], [Planet.Shots], [Planet.Census] and [Planet.Watch].
 //   - To add a mechanic, implement [System]. It learns how much time to simulate from
-//     [Planet.LocalDeltaTime], rolls [Planet.Dice], and acts through [Planet.Hurt], [Planet.Order],
-//     [Planet.Launch] and [Planet.SetValue].
+//     [Planet.LocalDeltaTime], rolls [Planet.Dice], and acts through [Planet.Hurt], [Planet.Repair],
+//     [Planet.Order], [Planet.Launch] and [Planet.SetValue].
 //   - To run planets without a galaxy, see [New], [Planet.Spawn] and [Planet.Run].
 package planet

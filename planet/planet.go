@@ -16,18 +16,30 @@ const Radius = 4000 * fixed.Unit
 
 // Names from package combat, so that most code needs only this one.
 type (
-	ShipID     = combat.ShipID     // names a ship
-	Faction    = combat.Faction    // owns ships
-	Team       = combat.Team       // is a group of allied factions
-	Side       = combat.Side       // gives a faction's team
-	ClassID    = combat.ClassID    // names a class
-	Class      = combat.Class      // is a kind of ship
-	PartID     = combat.PartID     // names a part
-	Part       = combat.Part       // stands still and can be shot
-	Structures = combat.Structures // holds parts
-	Counters   = combat.Counters   // are totals of battles
-	Event      = combat.Event      // is for renderers
-	Shot       = combat.Shot       // is in flight
+	// ShipID names a ship.
+	ShipID = combat.ShipID
+	// Faction owns ships.
+	Faction = combat.Faction
+	// Team is a group of allied factions.
+	Team = combat.Team
+	// Side gives a faction's team.
+	Side = combat.Side
+	// ClassID names a class.
+	ClassID = combat.ClassID
+	// Class is a kind of ship.
+	Class = combat.Class
+	// PartID names a part.
+	PartID = combat.PartID
+	// Part stands still and can be shot.
+	Part = combat.Part
+	// Structures holds parts.
+	Structures = combat.Structures
+	// Counters are totals of battles.
+	Counters = combat.Counters
+	// Event is something for a renderer to show.
+	Event = combat.Event
+	// Shot is a shot in flight.
+	Shot = combat.Shot
 )
 
 // Rules are what all planets of a match have in common. They must not change once in use.

@@ -90,9 +90,20 @@ func (p *Planet) add(ship Ship) (row int32) {
 
 // Hurt takes hull from a ship, past any forcefield. One that has none left dies in the next run.
 func (p *Planet) Hurt(row int, damage fixed.Amount) {
-	damage = min(max(damage, 0), p.ships.Hull[row])
-	p.ships.Hull[row] -= damage
-	p.presence(p.ships.Faction[row]).Hull -= int64(damage)
+	p.changeHull(row, -min(max(damage, 0), p.ships.Hull[row]))
+}
+
+// Repair gives a ship hull back, up to that of its class. One that has none left is past repair.
+func (p *Planet) Repair(row int, amount fixed.Amount) {
+	hull := p.ships.Hull[row]
+	if amount = min(amount, p.rules.Classes[p.ships.Class[row]].Hull-hull); hull > 0 && amount > 0 {
+		p.changeHull(row, amount)
+	}
+}
+
+func (p *Planet) changeHull(row int, by fixed.Amount) {
+	p.ships.Hull[row] += by
+	p.presence(p.ships.Faction[row]).Hull += int64(by)
 	p.wake()
 }
 

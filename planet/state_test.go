@@ -145,3 +145,15 @@ func BenchmarkWar(b *testing.B) {
 		})
 	}
 }
+
+func TestRepairStopsAtAFullHullAndRaisesNoDead(t *testing.T) {
+	f := newField(1, turret)
+	hurt, wreck := f.put(red, 0, 0, 0), f.put(red, 0, 50, 0)
+	f.Hurt(0, 30*point)
+	f.Hurt(1, turret.Hull)
+	f.Repair(0, 100*point)
+	f.Repair(1, 100*point)
+	if f.run(planet.Viewed, 1); f.lost(hurt) != 0 || f.ship(wreck).ID != 0 || f.hull(red) != int64(turret.Hull) {
+		t.Errorf("ships are %+v and %+v, and the census has %d", f.ship(hurt), f.ship(wreck), f.hull(red))
+	}
+}

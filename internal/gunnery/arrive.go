@@ -25,7 +25,7 @@ func (g *Guns) arrive(first int32, arriving uint64) (due uint64) {
 		row := first + int32(bit)
 		gap, pace := (r.Span[row]-r.Reach[row])*int32(kernel.Quarter), int32(r.Pace[row])
 		wait := timeFor(gap, pace)
-		if target := r.Target[row]; target >= 0 && r.Span[target] > r.Reach[target] && r.Pace[target] > 0 && r.Target[target] >= 0 && r.Span[target] > 0 {
+		if target := r.Target[row]; target >= 0 && g.closing(target) && r.Target[target] >= 0 {
 			// Both are closing. The ship was steered as if its target stood still, so it went too far.
 			wait = min(wait, g.meeting(row, target, gap, pace))
 			if went, needed := min(gap, pace*steps), int32(int64(pace)*int64(wait)/int64(fixed.Step)); needed < went {
@@ -40,6 +40,12 @@ func (g *Guns) arrive(first int32, arriving uint64) (due uint64) {
 	return due
 }
 
+// closing reports whether a ship is on its way to a target.
+func (g *Guns) closing(row int32) bool {
+	r := &g.a.Rows
+	return r.Span[row] > max(r.Reach[row], 0) && r.Pace[row] > 0
+}
+
 // meeting returns how long a ship takes to close the gap to a target that is itself closing on a ship.
 func (g *Guns) meeting(row, target, gap, pace int32) fixed.Duration {
 	r := &g.a.Rows
@@ -52,7 +58,7 @@ func (g *Guns) meeting(row, target, gap, pace int32) fixed.Duration {
 	share := min(along<<10/(int64(r.Span[row])*int64(r.Span[target])), 1<<10)
 	// The target stops when it has closed its share of its own gap.
 	theirPace, theirGap := int64(r.Pace[target]), int64(r.Span[target]-r.Reach[target])*int64(kernel.Quarter)
-	if quarry := r.Target[target]; r.Span[quarry] > r.Reach[quarry] && r.Span[quarry] > 0 {
+	if quarry := r.Target[target]; g.closing(quarry) {
 		theirGap = theirGap * theirPace / (theirPace + int64(r.Pace[quarry]))
 	}
 	return max(timeFor(gap, pace+int32(theirPace*share>>10)), timeFor(gap-int32(theirGap*share>>10), pace))

@@ -89,7 +89,8 @@ func (g *Guns) arePlain(f *arena.Force) bool {
 		from = 1
 	}
 	g.qualityForce = g.Quality[from]
-	return g.Events == nil && g.Leaving == nil && own[0] != own[1] && !(enemy[0] && g.Flies[from][0]) && !(enemy[1] && g.Flies[from][1])
+	flies := enemy[0] && g.Flies[from][0] || enemy[1] && g.Flies[from][1]
+	return !flies && own[0] != own[1] && g.Events == nil && g.Leaving == nil
 }
 
 // FireAt fires the weapon of a ship that has chosen its own target, a row or else a part, and that

@@ -11,6 +11,8 @@ func vectorSet() (Set, bool) {
 }
 
 // setLanes lists, a byte each, the positions of the bits that are set in its index.
+//
+//nolint:unused // selectAVX2 reads it
 var setLanes = func() (table [256]uint64) {
 	for mask := range table {
 		for lane := Lanes - 1; lane >= 0; lane-- {
