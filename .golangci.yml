@@ -30,6 +30,8 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+    staticcheck:
+      checks: [all, -QF*, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022] # no editor refactorings; revive checks comments
     revive:
       rules:
         - name: context-as-argument
