@@ -75,7 +75,8 @@ class Fleet {
       const movedY = toY[row] - this.get(old, SHIP.y) * UNIT;
       const cruise = (classes[table[at + SHIP.class]].speed * delta) / STEPS_A_SECOND;
       flying[row] = delta ? Number(cruise > 0 && movedX * movedX + movedY * movedY > (0.55 * cruise) ** 2) : this.flying[old];
-      if (flying[row] && delta) wanted[row] = Math.atan2(movedY, movedX);
+      // One hop in a crowd is no reason to turn.
+      if (flying[row] && delta && (this.flying[old] || delta > 1 || table[at + SHIP.order])) wanted[row] = Math.atan2(movedY, movedX);
 
       x[row] = this.x[old];
       y[row] = this.y[old];

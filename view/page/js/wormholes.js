@@ -2,11 +2,15 @@
 
 import { viewport } from "./camera.js";
 import { game } from "./game.js";
+import { byId } from "./panels/dom.js";
 import { place, planetCamera as camera } from "./place.js";
 
 /** @import {Point} from "./camera.js" */
 
 /** @typedef {Point & {to: number, radius: number, angle?: number}} Mouth A signpost is one with an angle. */
+
+/** Pixels from a signpost to the edge of the window or of a panel. */
+const MARGIN = 34;
 
 /**
  * Each wormhole's mouth and, for one that is out of sight, a signpost on the way there.
@@ -17,11 +21,24 @@ export function mouths() {
   return game.world.planets[place.planet].wormholes.flatMap((wormhole) => {
     const mouth = { ...wormhole, radius };
     if (camera.sees(mouth.x, mouth.y, radius)) return [mouth];
-    const [dx, dy] = [mouth.x - camera.x, mouth.y - camera.y];
-    // The margins, in pixels, keep a signpost clear of the bar and of the panel below.
-    const share = Math.min((viewport.width / 2 - 45) / Math.abs(dx), (viewport.height / 2 - (dy > 0 ? 165 : 80)) / Math.abs(dy)) / camera.zoom;
-    return [mouth, { to: mouth.to, x: camera.x + dx * share, y: camera.y + dy * share, radius: 15 / camera.zoom, angle: Math.atan2(dy, dx) }];
+    const angle = Math.atan2(mouth.y - camera.y, mouth.x - camera.x);
+    return [mouth, { to: mouth.to, ...camera.toWorld(postToward(angle)), radius: 15 / camera.zoom, angle }];
   });
+}
+
+/**
+ * The farthest pixel in a direction that is clear of the panels.
+ * @param {number} angle
+ */
+function postToward(angle) {
+  const panels = ["bar", "standings", "minimap", "squads", "card", "timeline"].map((id) => byId(id).getBoundingClientRect());
+  const [dx, dy] = [Math.cos(angle), Math.sin(angle)];
+  let far = Math.min((viewport.width / 2 - MARGIN) / Math.abs(dx), (viewport.height / 2 - MARGIN) / Math.abs(dy));
+  for (; ; far -= 4) {
+    const [x, y] = [viewport.width / 2 + dx * far, viewport.height / 2 + dy * far];
+    const covered = panels.some((p) => x > p.left - MARGIN && x < p.right + MARGIN && y > p.top - MARGIN && y < p.bottom + MARGIN);
+    if (!covered || far < 0) return { x, y };
+  }
 }
 
 /** @param {Point} at */

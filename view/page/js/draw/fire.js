@@ -48,8 +48,8 @@ function boltScale(camera) {
  */
 function addBolt(batch, x, y, angle, faction, kind, scale) {
   const { blast, shotSpeed } = game.world.classes[kind];
-  const length = (blast ? 6 : Math.min(6 + shotSpeed / 70, 24)) * scale;
-  const breadth = (blast ? 5 : 2.2) * scale;
+  const length = (blast ? 9 : Math.min(8 + shotSpeed / 60, 28)) * scale;
+  const breadth = (blast ? 7 : 3.2) * scale;
   batch.add(Shape.glow, x, y, length, livery.inks[faction], 1, angle, breadth);
   batch.add(Shape.glow, x, y, 0.7 * length, Ink.flash, 0.8, angle, 0.55 * breadth);
 }
@@ -76,7 +76,7 @@ function addEffect(batch, effect, age, scale) {
       break;
     }
     case EventKind.hit:
-      batch.add(Shape.glow, x, y, (4 + 4 * age) * scale, Ink.flash, 0.8 * left);
+      batch.add(Shape.glow, x, y, (9 + 6 * age) * scale, Ink.flash, left);
       break;
     case EventKind.blast: {
       const radius = game.world.classes[effect.class].blast;

@@ -38,6 +38,7 @@ function addWormholes() {
   for (const { to, x, y, radius, angle } of mouths()) {
     batch.add(Shape.wormhole, x, y, 1.3 * radius, Ink.wormhole);
     if (angle !== undefined) {
+      batch.add(Shape.ring, x, y, radius, Ink.wormhole);
       batch.add(Picture.dart, x + 1.4 * radius * Math.cos(angle), y + 1.4 * radius * Math.sin(angle), 0.45 * radius, Ink.wormhole, 1, angle);
     }
     const side = Math.sin(angle ?? 0) > 0.5 ? -1 : 1; // away from a signpost's arrow
