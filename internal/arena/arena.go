@@ -150,11 +150,12 @@ func (a *Arena) Load(ships *Ships, sort bool) {
 	for _, spots := range [...]*[]kernel.Spot{&r.Radius, &r.Spots, &r.Marks, &r.Bodies.Lo, &r.Bodies.Hi} {
 		*spots = Resize(*spots, rows)
 	}
-	for _, numbers := range [...]*[]int32{&r.Reach, &r.Target, &r.Span, &a.source} {
+	for _, numbers := range [...]*[]int32{&r.Reach, &r.Target, &r.Span} {
 		*numbers = Resize(*numbers, rows)
 	}
 	r.Pace, r.Fate = Resize(r.Pace, rows), Resize(r.Fate, rows)
 	r.Due, r.Arriving = Resize(r.Due, rows/GroupRows), Resize(r.Arriving, rows/GroupRows)
+	a.source = Resize(a.source, rows+4)
 	a.points = kernel.Boxes{Lo: r.Spots, Hi: r.Spots}
 	for i := range a.Probes {
 		p := &a.Probes[i]

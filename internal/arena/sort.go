@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/starstep-engine/starstep/fixed"
@@ -32,55 +33,79 @@ var curve = func() (places [cells][cells]uint16) {
 }()
 
 // sorter orders ships by force, then along the curve, then as they were: a radix sort in two passes.
+//
+// Its loops take four items at a time, and load before they store. Many servers are set not to let a
+// load pass a store whose address is unknown, and would otherwise finish each item before the next.
 type sorter struct {
 	forceOf [256]uint8 // by faction
-	keys    []uint32
-	half    []uint64 // key and row, ordered by the key's low byte
-	high    []int32  // the next row for each force and high byte
+	// An item is a force, a place on the curve and a row, from its high bits to its low. The lists are
+	// padded to whole fours with items that go after all others.
+	items, half []uint64
+	low         [256]int32
+	high        []int32 // the next row for each force and high byte
 }
 
-// sort sets source[row] to the ship that belongs in that row.
+// sort sets source[row] to the ship that belongs in that row. Source has four rows to spare.
 func (s *sorter) sort(ships *Ships, forces []Force, source []int32) {
 	n := ships.Len()
-	s.keys, s.half, s.high = Resize(s.keys, n), Resize(s.half, n), Resize(s.high, len(forces)*256)
+	s.items, s.half, s.high = Resize(s.items, (n+3)&^3), Resize(s.half, (n+3)&^3), Resize(s.high, len(forces)*256+1)
+	s.place(ships)
+	for i := n; i < len(s.items); i++ {
+		s.items[i] = uint64(len(forces)) << 48
+	}
 
-	var low [256]int32
-	s.count(ships, &low)
+	low, high, half := &s.low, s.high, s.half
+	clear(low[:])
+	clear(high)
+	for items := s.items; len(items) >= 4; items = items[4:] {
+		a, b, c, d := items[0], items[1], items[2], items[3]
+		low[uint8(a>>32)]++
+		low[uint8(b>>32)]++
+		low[uint8(c>>32)]++
+		low[uint8(d>>32)]++
+	}
 	starts(low[:], 0)
+	for items := s.items; len(items) >= 4; items = items[4:] {
+		a, b, c, d := items[0], items[1], items[2], items[3]
+		i, j, k, l := take(&low[uint8(a>>32)]), take(&low[uint8(b>>32)]), take(&low[uint8(c>>32)]), take(&low[uint8(d>>32)])
+		half[i], half[j], half[k], half[l] = a, b, c, d
+	}
+	for items := half; len(items) >= 4; items = items[4:] {
+		a, b, c, d := items[0], items[1], items[2], items[3]
+		high[a>>40]++
+		high[b>>40]++
+		high[c>>40]++
+		high[d>>40]++
+	}
 	for i, f := range forces {
-		starts(s.high[i*256:(i+1)*256], f.First)
+		starts(high[i*256:(i+1)*256], f.First)
 	}
-	half, high := s.half, s.high
-	for row, key := range s.keys {
-		at := low[uint8(key)]
-		low[uint8(key)]++
-		half[at] = uint64(key>>8)<<32 | uint64(row)
-	}
-	for _, item := range half {
-		at := high[item>>32]
-		high[item>>32]++
-		source[at] = int32(item)
+	high[len(high)-1] = int32(len(source) - 4)
+	for ; len(half) >= 4; half = half[4:] {
+		a, b, c, d := half[0], half[1], half[2], half[3]
+		i, j, k, l := take(&high[a>>40]), take(&high[b>>40]), take(&high[c>>40]), take(&high[d>>40])
+		source[i], source[j], source[k], source[l] = int32(a), int32(b), int32(c), int32(d)
 	}
 }
 
-// count makes the keys and their histograms.
-func (s *sorter) count(ships *Ships, low *[256]int32) {
-	clear(s.high)
-	keys, high := s.keys, s.high
-	xs, ys, factions := ships.X[:len(keys)], ships.Y[:len(keys)], ships.Faction[:len(keys)]
+func take(next *int32) uint32 {
+	*next++
+	return uint32(*next - 1)
+}
+
+// place makes the ships' items.
+func (s *sorter) place(ships *Ships) {
+	items := s.items[:ships.Len()]
+	xs, ys, factions := ships.X[:len(items)], ships.Y[:len(items)], ships.Faction[:len(items)]
 	// The grid is the finest that covers a sample of the ships. Any others wrap around it.
 	extent := 64 * fixed.Unit
-	for i := 0; i < len(keys); i += 16 {
+	for i := 0; i < len(items); i += 16 {
 		extent |= max(xs[i], -xs[i]) | max(ys[i], -ys[i])
 	}
-	shift := bits.Len32(uint32(extent)) - 7
-	for i := range keys {
-		x, y := uint8(xs[i]>>(shift&31)), uint8(ys[i]>>(shift&31))
-		keys[i] = uint32(s.forceOf[factions[i]])<<16 | uint32(curve[y][x])
-	}
-	for _, key := range keys {
-		low[uint8(key)]++
-		high[key>>8]++
+	scale := uint32(1) << (31 - bits.Len32(uint32(extent)&math.MaxInt32))
+	for i := range items {
+		x, y := uint32(xs[i])*scale>>24, uint32(ys[i])*scale>>24
+		items[i] = uint64(s.forceOf[factions[i]])<<48 | uint64(curve[y][x])<<32 | uint64(i)
 	}
 }
 

@@ -54,10 +54,10 @@ func (s *scout) pick(from kernel.Spot) (target int32, to kernel.Spot, distSq int
 	}
 	best := int64(math.MaxInt64)
 	for _, row := range &list.Rows {
-		if row < 0 {
-			row = s.hint
+		if row >= 0 {
+			key := int64(from.DistSq(marks[row]))<<32 | int64(row)
+			best += (key - best) & ((key - best) >> 63) // the lesser, without a branch to mispredict
 		}
-		best = min(best, int64(from.DistSq(marks[row]))<<32|int64(row))
 	}
 	return int32(best), marks[int32(best)], int32(best >> 32)
 }
