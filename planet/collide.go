@@ -14,23 +14,27 @@ const (
 	// contactSteps is how often overlapping ships are pushed apart. It is the same on every tier,
 	// because how tightly ships crowd decides how many a blast catches and how many get in range.
 	contactSteps = 5
+	// beats is how often the search for them is thorough. In between, a ship is only compared with
+	// those in the rows around its own, which are most of those around it, for a third of the cost.
+	beats = 2 * contactSteps
 	// crowded is the most ships that one overlaps in a crowd, as against a pile.
 	crowded = 8
 )
 
 // crowd pushes overlapping ships apart.
 type crowd struct {
-	arena *arena.Arena
-	clock int64
-	moved atomic.Bool
-	job   func(worker, wing int) // made once, so that a run allocates nothing
+	arena    *arena.Arena
+	thorough bool
+	clock    int64
+	moved    atomic.Bool
+	job      func(worker, wing int) // made once, so that a run allocates nothing
 }
 
 func (c *crowd) init(a *arena.Arena) { c.arena, c.job = a, c.collideWing }
 
 // collide resolves contacts, and reports whether any ship was pushed.
-func (c *crowd) collide(clock int64) bool {
-	c.clock = clock
+func (c *crowd) collide(thorough bool, clock int64) bool {
+	c.thorough, c.clock = thorough, clock
 	c.arena.Each(c.job)
 	return c.moved.Swap(false)
 }
@@ -40,8 +44,13 @@ func (c *crowd) collideWing(worker, wing int) {
 	first, end := a.Wings[wing].Groups()
 	var pushed uint8
 	for ; first < end; first += kernel.Lanes {
-		lists, blocks := a.Neighbours(probe, int32(first/kernel.Lanes))
-		for i, near := range lists {
+		var blocks int
+		if c.thorough {
+			blocks = a.Neighbours(probe, int32(first/kernel.Lanes))
+		} else {
+			a.RowsAround(probe, int32(first/kernel.Lanes))
+		}
+		for i, near := range &probe.Near {
 			if len(near) == 0 {
 				continue
 			}

@@ -21,7 +21,7 @@ func (p *Planet) Describe(v *state.Visitor) {
 	state.Int(v, "shots_spawned", &p.counters.ShotsSpawned)
 	state.Int(v, "shots_hit", &p.counters.ShotsHit)
 	state.Int(v, "deaths", &p.counters.Deaths)
-	state.Int(v, "until_contact", &p.untilContact)
+	state.Int(v, "beat", &p.beat)
 	v.Bool("asleep", &p.asleep)
 	v.Cached("ships", &p.fleetHash, &p.ships)
 	v.Group("shots", &p.shots)
@@ -86,8 +86,8 @@ func describeTraveller(v *state.Visitor, t *Traveller) {
 
 func (p *Planet) check() error {
 	s := &p.ships
-	if p.untilContact < 0 || p.untilContact >= contactSteps {
-		return errors.New("until_contact is out of range")
+	if p.beat < 0 || p.beat >= beats {
+		return errors.New("the beat is out of range")
 	}
 	if len(s.Order) != len(s.Goal) {
 		return errors.New("ships have orders without goals, or goals without orders")

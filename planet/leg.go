@@ -38,9 +38,9 @@ func (w *Worker) legLength(left int32, fighting bool, mode Mode) int32 {
 		return 1
 	case fighting && len(w.obedience.rows) > 0:
 		return 1 // the guns cannot foresee where an order takes a ship
-	case !fighting && w.planet.untilContact == contactSteps:
-		return left
+	case !fighting:
+		return min(left, beats-w.planet.beat)
 	}
-	left = min(left, w.planet.untilContact)
+	left = min(left, contactSteps-w.planet.beat%contactSteps)
 	return left / ((left + w.longestLeg - 1) / w.longestLeg)
 }

@@ -60,8 +60,8 @@ type Planet struct {
 	quality  rng.Quality
 	fast     rng.Fast
 	counters Counters
-	// untilContact is the number of steps before overlapping ships are next pushed apart.
-	untilContact int32
+	// beat counts the steps since the last thorough search for contacts.
+	beat int32
 	// asleep is set when a run has changed nothing, so that the next would not either.
 	asleep bool
 

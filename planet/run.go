@@ -54,27 +54,23 @@ func (p *Planet) Run(dt fixed.Duration, mode Mode, w *Worker) {
 
 // run simulates the ships for steps in which none arrives.
 func (w *Worker) run(p *Planet, steps int32, mode Mode) {
-	if mode.Tier != Viewed && steps%contactSteps == 0 {
-		p.untilContact = 0 // so that this run and the next like it are not cut into extra legs
+	if mode.Tier != Viewed && steps%contactSteps == 0 && p.beat%steps != 0 {
+		p.beat = 0 // so that this run and the next like it are not cut into extra legs
 	}
-	w.begin(p, mode, p.untilContact < steps)
-	// Until contacts are resolved, there is no telling whether any ships overlap.
-	busy := p.untilContact >= steps || len(w.obedience.rows) > 0 || p.shots.Len() > 0
+	thorough := p.beat == 0 || p.beat+steps > beats
+	w.begin(p, mode, thorough)
+	// Only a thorough search can tell that no ships overlap.
+	busy := !thorough || len(w.obedience.rows) > 0 || p.shots.Len() > 0
 	for done := int32(0); done < steps; {
-		now := fixed.Duration(done) * fixed.Step
 		w.arena.Survey()
-		if p.untilContact == 0 {
-			p.untilContact = contactSteps
-			if w.crowd.collide(p.clock + int64(done)) {
-				w.arena.Survey()
-				busy = true
-			}
+		if p.beat%contactSteps == 0 {
+			busy = w.crowd.collide(p.beat == 0, p.clock+int64(done)) || busy
 		}
 		besieged := p.besieged()
 		fighting := besieged || p.contested()
 		leg := w.legLength(steps-done, fighting, mode)
-		busy = w.leg(now, leg, fighting, besieged) || busy
-		done, p.untilContact = done+leg, max(p.untilContact-leg, 0)
+		busy = w.leg(fixed.Duration(done)*fixed.Step, leg, fighting, besieged) || busy
+		done, p.beat = done+leg, (p.beat+leg)%beats
 	}
 	elapsed := fixed.Duration(steps) * fixed.Step
 	busy = w.arena.Store(elapsed) || busy
@@ -88,8 +84,8 @@ func (w *Worker) run(p *Planet, steps int32, mode Mode) {
 	w.planet = nil
 }
 
-// begin loads a planet. Its rows are put in order again if contacts are to be resolved.
-func (w *Worker) begin(p *Planet, mode Mode, contacts bool) {
+// begin loads a planet. With sort, it puts neighbours in neighbouring rows again.
+func (w *Worker) begin(p *Planet, mode Mode, sort bool) {
 	a := w.arena
 	if w.planet = p; w.rules != p.rules {
 		w.rules = p.rules
@@ -100,7 +96,7 @@ func (w *Worker) begin(p *Planet, mode Mode, contacts bool) {
 		a.Muster(c.Faction, c.Ships, c.Armed > 0)
 	}
 	a.Squares = mode.Tier == Remote
-	a.Load(&p.ships, contacts)
+	a.Load(&p.ships, sort)
 	w.findOrders()
 	w.longestLeg = longestLeg(a)
 

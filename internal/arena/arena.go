@@ -70,6 +70,7 @@ type Arena struct {
 	traits   [256]traits
 	sorter   sorter
 	points   kernel.Boxes // the spots, as boxes
+	counting []int32      // 0, 1, 2 and so on, for every row
 	allWings []int32
 	sorted   bool
 	source   []int32 // if sorted, for each row the one that it came from
@@ -188,17 +189,20 @@ func (a *Arena) Load(ships *Ships, sort bool) {
 
 // layOut gives each force its wings, and returns the number of rows.
 func (a *Arena) layOut() int {
-	a.Wings, a.allWings = a.Wings[:0], a.allWings[:0]
+	a.Wings = a.Wings[:0]
 	ships := int32(0)
 	for i := range a.Forces {
 		f := &a.Forces[i]
 		f.First = int32(len(a.Wings)) * WingRows
 		for first := f.First; first < f.First+f.Ships; first += WingRows {
-			a.allWings = append(a.allWings, int32(len(a.Wings)))
 			a.Wings = append(a.Wings, Wing{f, first, min(first+WingRows, f.First+f.Ships), ships})
 			ships += min(WingRows, f.First+f.Ships-first)
 		}
 	}
+	for len(a.counting) < len(a.Wings)*WingRows {
+		a.counting = append(a.counting, int32(len(a.counting)))
+	}
+	a.allWings = a.counting[:len(a.Wings)]
 	for i := range a.Forces {
 		f := &a.Forces[i]
 		f.Foes = append(f.Foes, a.allWings[:f.First/WingRows]...)
@@ -217,27 +221,28 @@ func (a *Arena) gatherWing(worker, wing int) {
 		a.apply(&job{kind: transfer, run: run{w.before, w.before + w.End - w.First}, at: w.First}, a.from)
 	}
 	copy(r.Fate[w.First:w.End], a.Hull[w.First:])
-	a.dress(w, &p.seen)
-	classes := a.Class[w.First:w.End]
-	for i, hull := range a.Hull[w.First:w.End][:len(classes)] {
-		if hull <= a.traits[classes[i]].special {
-			p.special = append(p.special, w.First+int32(i))
-		}
-	}
+	p.special = append(p.special, p.rows[:a.dress(w, p)]...)
 	for row := w.End; row%GroupRows != 0; row++ {
 		a.vacate(row)
 	}
 }
 
-// dress gives a wing's rows the traits of their classes, and notes which classes those are.
-func (a *Arena) dress(w Wing, seen *[256]bool) {
-	classes, traits := a.Class[w.First:w.End], &a.traits
-	radius, pace, reach := a.Rows.Radius[w.First:][:len(classes)], a.Rows.Pace[w.First:][:len(classes)], a.Rows.Reach[w.First:][:len(classes)]
-	_ = seen[0]
-	for i, class := range classes {
-		t := &traits[class]
-		radius[i], pace[i], reach[i], seen[class] = t.radius, t.pace, t.reach, true
+// dress gives a wing's rows the traits of their classes, and notes which classes those are. It lists
+// the Special ones in p.rows, and returns how many they are.
+func (a *Arena) dress(w Wing, p *Probe) (n uint) {
+	hull, radius := (*[WingRows]fixed.Amount)(a.Hull[w.First:]), (*[WingRows]kernel.Spot)(a.Rows.Radius[w.First:])
+	pace, reach := (*[WingRows]fixed.Dist)(a.Rows.Pace[w.First:]), (*[WingRows]int32)(a.Rows.Reach[w.First:])
+	classes, special, seen := (*[WingRows]combat.ClassID)(a.Class[w.First:]), (*[WingRows]int32)(p.rows), &p.seen
+	for i := range min(uint(w.End-w.First), WingRows) {
+		t := &a.traits[classes[i]]
+		seen[classes[i]] = true
+		radius[i], pace[i], reach[i] = t.radius, t.pace, t.reach
+		if hull[i] <= t.special {
+			special[n%WingRows] = w.First + int32(i)
+			n++
+		}
 	}
+	return n
 }
 
 // ForceOf returns the force that a row is in.

@@ -10,10 +10,11 @@ import (
 type Probe struct {
 	blocks, groups, rows []int32
 	nearGroups, nearRows [kernel.Lanes][MostNeighbours*kernel.Lanes + kernel.Lanes]int32
-	near                 [kernel.Lanes][]int32
-	seen                 [256]bool // by class
-	special              []int32
-	_                    [64]byte // keeps workers off each other's cache lines
+	// Near has a list of rows for each group of a block.
+	Near    [kernel.Lanes][]int32
+	seen    [256]bool // by class
+	special []int32
+	_       [64]byte // keeps workers off each other's cache lines
 }
 
 // Empty makes n empty boxes.
@@ -70,12 +71,12 @@ func HalfSide(radius int32) int32 { return (radius*907 + 512) >> 10 }
 // no more for each than a crowd. It takes the nearest in row order.
 const MostNeighbours = 32
 
-// Neighbours lists, for each group of a block, the ships of every team that may touch one of its own.
-// It also returns the number of blocks that touch this one.
-func (a *Arena) Neighbours(p *Probe, block int32) (near *[kernel.Lanes][]int32, blocks int) {
-	near = &p.near
+// Neighbours lists in p.Near, for each group of a block, the ships of every team that may touch one of its own.
+// It returns the number of blocks that touch this one.
+func (a *Arena) Neighbours(p *Probe, block int32) (blocks int) {
+	near := &p.Near
 	if clear(near[:]); a.Blocks.Lo[block] == kernel.Gone {
-		return near, 0
+		return 0
 	}
 	all := a.Select(&a.Blocks, a.allWings, a.Blocks.At(block), 0, p.blocks)
 	some, first := around(all, block), block*kernel.Lanes
@@ -89,7 +90,18 @@ func (a *Arena) Neighbours(p *Probe, block int32) (near *[kernel.Lanes][]int32, 
 	for i, groups := range near {
 		near[i] = a.Select(&a.Rows.Bodies, around(groups, first+int32(i)), kernel.Box{Lo: lo[i], Hi: hi[i]}, 0, p.nearRows[i][:])
 	}
-	return near, len(all)
+	return len(all)
+}
+
+// RowsAround lists in p.Near, for each group of a block, its own rows and the four on either side.
+func (a *Arena) RowsAround(p *Probe, block int32) {
+	f := a.ForceOf(block * BlockRows)
+	for i := range int32(kernel.Lanes) {
+		first, end := block*BlockRows+i*GroupRows, f.First+f.Ships
+		if p.Near[i] = nil; first < end {
+			p.Near[i] = a.counting[max(first-GroupRows/2, f.First):min(first+GroupRows+GroupRows/2, end)]
+		}
+	}
 }
 
 // around cuts a sorted list down to the MostNeighbours entries that surround self.

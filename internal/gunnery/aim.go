@@ -10,7 +10,9 @@ import (
 // nearest. A squad's radius is at most tightSquad, plus its distance from the enemy over squadRatio.
 const (
 	tightSquad = 24 * int32(fixed.Unit/kernel.Quarter)
-	squadRatio = 3
+	squadRatio = 2
+	// A squad has one bearing if the enemy is this many of its radii away.
+	facingRatio = 4
 )
 
 // Aim gives every armed ship a target and closes on it. It reports whether any ship moved.
@@ -117,7 +119,7 @@ func (s *scout) face(centre, enemy kernel.Spot, radius int32) {
 	if !s.g.a.Squares {
 		return
 	}
-	if distance := kernel.Root(centre.DistSq(enemy)); distance > radius*squadRatio {
+	if distance := kernel.Root(centre.DistSq(enemy)); distance > radius*facingRatio {
 		scale := kernel.FacingLength << 15 / distance
 		s.course.Facing = kernel.Join((enemy.X()-centre.X())*scale/(1<<15), (enemy.Y()-centre.Y())*scale/(1<<15))
 	}

@@ -347,7 +347,7 @@ TEXT ·shoveAVX2(SB), NOSPLIT, $0-50
 #define MEET \
 	MOVL (SI)(CX*4), DX; \
 	VPBROADCASTD (R9)(DX*4), Y0; VPBROADCASTD (R10)(DX*4), Y2; \
-	VPSUBW Y0, Y10, Y0; VPABSW Y0, Y1; VPADDW Y11, Y2, Y2
+	VPSUBSW Y0, Y10, Y0; VPABSW Y0, Y1; VPADDW Y11, Y2, Y2
 
 // PUSH adds up the push, given the distance in both halves of Y3.
 #define PUSH \

@@ -35,7 +35,8 @@ type Set struct {
 	// shortlist, and moves it toward that target until it is in range. It reports whether any moved.
 	Steer func(r *Rows, first, end int, c *Course) bool
 
-	// Shove pushes the ships of a group out of those in the rows near, which include the group's own.
+	// Shove pushes the ships of a group out of those in the rows near, which include the group's own
+	// and may include empty ones.
 	// Of two ships, each goes half of the way. Shove returns a bit for each ship that it moved, and
 	// one for each that pushing won't free: it is buried in a pile, or deep pushes cancel out.
 	Shove func(r *Rows, group int, near []int32, square bool) (moved, stacked uint8)

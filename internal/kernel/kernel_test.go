@@ -59,7 +59,7 @@ func exercise(k Set, seed uint64) (results []any) {
 		limit := int32(rng.Below(&dice, Far) >> rng.Below(&dice, 40))
 		near := make([]int32, groups*Lanes)
 		near = near[:k.Select(&r.Bodies, some, query, limit, near)]
-		moved, stacked := k.Shove(r, g, near, g%2 == 0)
+		moved, stacked := k.Shove(r, g, append(near, all[g:]...), g%2 == 0)
 
 		course := Course{Steps: int32(1 + g%2), Until: 200, Lead: fixed.Dist(g * 100)}
 		first := k.Closest(r.Marks, some, query.Lo, &course.Targets)

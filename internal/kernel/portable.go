@@ -121,6 +121,9 @@ func shove(r *Rows, group int, near []int32, square bool) (moved, stacked uint8)
 		var x, y, pressure int32
 		for _, j := range near {
 			other, apart := r.Spots[j], radius+r.Radius[j].X()
+			if other == Gone {
+				continue
+			}
 			dx, dy := self.X()-other.X(), self.Y()-other.Y()
 			depth := apart - self.SquareDist(other)
 			if !square {
