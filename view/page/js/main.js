@@ -96,7 +96,6 @@ function start() {
   listenToPointer();
   listenToKeys();
   addEventListener("pagehide", remember);
-  show("splash", false);
 }
 
 /** @param {number} now in milliseconds */
@@ -120,6 +119,7 @@ function drawPicture(now) {
   if (now - lastPanels < PANEL_MS) return;
   lastPanels = now;
   for (const update of [updateHud, updateRoster, updateCard, updateTimeline, updateLobby, updateMenu, updateEnding]) update();
+  show("splash", false);
 }
 
 connect({

@@ -85,7 +85,7 @@ function addPlanet(planet) {
   const radius = globePixels() * pixel;
   const owner = siteFact(planet, SITE.owner);
   if (globePixels() < 5) {
-    batch.add(Shape.globe, x, y, radius + pixel, factionInk(owner));
+    batch.add(Picture.dot, x, y, radius + (owner === NOBODY ? 0 : 1.5 * pixel), factionInk(owner), owner === NOBODY ? 0.4 : 1);
   } else {
     // The shader takes a globe's continents from the low bits of its colour.
     batch.add(Shape.globe, x, y, radius, inkOf(climateOf(planet).air) ^ (0x0f0f & (scatter(planet, 1) * 0xffff)));

@@ -20,6 +20,12 @@ line.addEventListener("keydown", (event) => {
   line.blur();
 });
 
+line.addEventListener("blur", () => requestAnimationFrame(showLatest));
+
+function showLatest() {
+  byId("chat-log").scrollTop = byId("chat-log").scrollHeight;
+}
+
 export function openChat() {
   line.focus();
 }
@@ -47,5 +53,5 @@ export function logEvents(events, fresh) {
     }
   }
   while (log.children.length > MOST_LINES) log.firstChild?.remove();
-  log.scrollTop = log.scrollHeight;
+  showLatest();
 }
