@@ -27,8 +27,9 @@ type Force struct {
 	Team  combat.Team
 	Ships int32 // as of Load
 	Armed bool
-	First int32   // its first row, at the start of a wing
-	Foes  []int32 // the wings of all other teams
+	First int32 // its first row, at the start of a wing
+	// Its own wings, and those of all other teams.
+	Wings, Foes []int32
 }
 
 // Wing is a run of rows. Those from End up to the next wing hold nothing.
@@ -205,8 +206,8 @@ func (a *Arena) layOut() int {
 	a.allWings = a.counting[:len(a.Wings)]
 	for i := range a.Forces {
 		f := &a.Forces[i]
-		f.Foes = append(f.Foes, a.allWings[:f.First/WingRows]...)
-		f.Foes = append(f.Foes, a.allWings[(f.First+f.Ships+WingRows-1)/WingRows:]...)
+		first, end := f.First/WingRows, (f.First+f.Ships+WingRows-1)/WingRows
+		f.Wings, f.Foes = a.allWings[first:end], append(append(f.Foes, a.allWings[:first]...), a.allWings[end:]...)
 	}
 	return len(a.Wings) * WingRows
 }

@@ -20,12 +20,12 @@ type field struct {
 
 // fields are the forcefields on the planet. Each team's begin a new group of eight.
 type fields struct {
-	list   []field
-	boxes  kernel.Boxes // of those that are up in this leg
-	groups []int32      // 0, 1, 2 and so on
-	teams  [256]struct{ first, end int32 }
-	bare   []bool // by row: known to be under no forcefield that is up, in this leg
-	found  []int32
+	list    []field
+	boxes   kernel.Boxes // of those that are up in this leg
+	groups  []int32      // 0, 1, 2 and so on
+	teams   [256]struct{ first, end int32 }
+	covered []bool // by row: may be under a forcefield that is up
+	found   []int32
 }
 
 func (f *fields) find(a *arena.Arena) {
@@ -56,12 +56,15 @@ func (f *fields) find(a *arena.Arena) {
 func (f *fields) place(a *arena.Arena) {
 	arena.Empty(&f.boxes, len(f.groups)*kernel.Lanes)
 	f.found = arena.Resize(f.found, len(f.boxes.Lo))
-	f.bare = arena.Resize(f.bare, a.Len())
-	clear(f.bare)
+	f.covered = arena.Resize(f.covered, a.Len())
+	clear(f.covered)
 	for i, one := range f.list {
 		if one.strength > 0 && a.Drain[one.row] < one.strength && a.Present(one.row) {
 			box := kernel.BoxAround(a.Rows.Spots[one.row], one.reach)
 			f.boxes.Lo[i], f.boxes.Hi[i] = box.Lo, box.Hi
+			for _, group := range a.GroupsNear(&a.Probes[0], a.ForceOf(one.row).Wings, a.Rows.Spots[one.row], one.reach*one.reach) {
+				*(*[arena.GroupRows]bool)(f.covered[group*arena.GroupRows:]) = [...]bool{true, true, true, true, true, true, true, true}
+			}
 		}
 	}
 }
@@ -78,13 +81,13 @@ func (g *Guns) over(team combat.Team, at kernel.Spot) *field {
 	return nil
 }
 
-// discover reports whether it is news that a ship is bare.
-func (g *Guns) discover(row int32) bool {
-	if g.fields.bare[row] {
+// uncover reports whether a ship that may have been under a forcefield turns out not to be.
+func (g *Guns) uncover(row int32) bool {
+	if !g.fields.covered[row] || g.over(g.a.ForceOf(row).Team, g.a.Rows.Spots[row]) != nil {
 		return false
 	}
-	g.fields.bare[row] = g.over(g.a.ForceOf(row).Team, g.a.Rows.Spots[row]) == nil
-	return g.fields.bare[row]
+	g.fields.covered[row] = false
+	return true
 }
 
 // absorb drains a team's forcefields over a spot, and returns the damage that gets through.

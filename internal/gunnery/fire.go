@@ -31,7 +31,7 @@ func (g *Guns) fireWing(wing arena.Wing) (fired bool) {
 	classes, ready := (*[arena.WingRows]combat.ClassID)(a.Class[first:]), (*[arena.WingRows]fixed.Duration)(a.Ready[first:])
 	targets, spans := (*[arena.WingRows]int32)(a.Rows.Target[first:]), (*[arena.WingRows]int32)(a.Rows.Span[first:])
 	fates := a.Rows.Fate
-	hulls, fuses, owners, bare := a.Hull[:len(fates)], a.Fuse[:len(fates)], a.Faction[:len(fates)], g.fields.bare[:len(fates)]
+	hulls, fuses, owners, covered := a.Hull[:len(fates)], a.Fuse[:len(fates)], a.Faction[:len(fates)], g.fields.covered[:len(fates)]
 	own := (*[arena.WingRows]fixed.Amount)(hulls[first:])
 	for block := 0; block < int(wing.End-first); block += arena.BlockRows {
 		due := binary.LittleEndian.Uint64(a.Rows.Due[(int(first)+block)/kernel.Lanes:])
@@ -44,7 +44,7 @@ func (g *Guns) fireWing(wing arena.Wing) (fired bool) {
 					targets[i], target = heir, uint(heir)
 				}
 			}
-			if !plain || target >= uint(len(fates)) || fates[target] <= w.plainAbove || !bare[target] || own[i] <= 0 {
+			if !plain || target >= uint(len(fates)) || fates[target] <= w.plainAbove || covered[target] || own[i] <= 0 {
 				if !g.next(first+int32(i), plain) {
 					due &= due - 1
 				}
@@ -120,7 +120,7 @@ func (g *Guns) next(row int32, plain bool) bool {
 	if target >= 0 && a.Rows.Fate[target] <= 0 || target < 0 && !g.siege.worthShooting(target) {
 		return g.retarget(row, w, at)
 	}
-	if plain && target >= 0 && g.discover(target) {
+	if plain && target >= 0 && g.uncover(target) {
 		return true
 	}
 	a.Ready[row] = at + w.reload

@@ -58,9 +58,9 @@ func (g *Guns) settle(victim int32) {
 	s.target, s.part, s.damage = victim, 0, 0
 	if s.kind != miss {
 		damage := g.weapons[s.class].damage
-		if !g.fields.bare[victim] {
+		if g.fields.covered[victim] {
 			damage = g.absorb(a.ForceOf(victim).Team, a.Rows.Spots[victim], damage)
-			g.fields.bare[victim] = damage > 0 // so no field is left over it
+			g.fields.covered[victim] = damage == 0 // or else no field is left over it
 		}
 		s.damage = min(damage, a.Rows.Fate[victim])
 		if a.Rows.Fate[victim] -= s.damage; a.Rows.Fate[victim] == 0 {
