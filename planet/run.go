@@ -88,7 +88,7 @@ func (w *Worker) run(p *Planet, steps int32, mode Mode) {
 func (w *Worker) begin(p *Planet, mode Mode, sort bool) {
 	a := w.arena
 	if w.planet = p; w.rules != p.rules {
-		w.rules = p.rules
+		w.rules, a.Version = p.rules, p.rules.Version
 		a.Use(p.rules.Classes, p.rules.Factions)
 		w.guns.Use()
 	}

@@ -26,6 +26,9 @@ func record() error {
 	for name, args := range map[string][]string{
 		"tour":     {"testdata/scenarios/tour.toml", "--commands", "testdata/scenarios/tour.jsonl", "--steps", "400"},
 		"campaign": {"campaign", "--steps", "250"},
+		"crowd":    {"testdata/crowd.toml", "--steps", "12"},
+		// Long enough for the AI to raid, repair and settle.
+		"war": {"duel", "--commands", "testdata/scenarios/war.jsonl", "--steps", "4000"},
 	} {
 		args = append([]string{"run", "--force", "--record", pathOf(name)}, args...)
 		if status := (cli.Program{}).Run(ctx, args, nil, io.Discard, os.Stderr); status != 0 {
