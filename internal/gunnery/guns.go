@@ -96,7 +96,7 @@ func (g *Guns) Use() {
 			damage: c.Damage, reload: max(c.Reload, combat.MinReload), accuracy: c.Accuracy,
 			reach: kernel.Length(c.Range), blast: kernel.Length(c.Blast),
 		}
-		if w.plainAbove = c.Damage; w.blast > 0 {
+		if w.plainAbove = w.damage; w.blast > 0 {
 			w.plainAbove = math.MaxInt32
 		}
 		if c.ShotSpeed > 0 {

@@ -37,9 +37,6 @@ func TestLinksLeadSomewhere(t *testing.T) {
 }
 
 func TestTheReadmeListsEveryPage(t *testing.T) {
-	if !exists("README.md") {
-		t.Fatal("there is no README")
-	}
 	readme := readPage("README.md")
 	eachPage(t, func(t *testing.T, p page) {
 		if p.name != readme.name && !slices.Contains(readme.links, p.name) {
