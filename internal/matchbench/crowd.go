@@ -19,10 +19,11 @@ import (
 )
 
 // crowd has bots in this process play under a host in another, whose CPU time is then its own. The
-// galaxy is tiny and at peace, since this machine simulates it once for each player.
+// galaxy is tiny and at peace, since this machine simulates it once for each player. So most players
+// have no ships, and their commands only change what they view.
 func (s *session) crowd(ctx context.Context) error {
 	scenario, inviteFile := filepath.Join(s.dir, "crowd.toml"), filepath.Join(s.dir, "invite")
-	war := bench.War{Planets: s.Players, Ships: 8, Players: s.Players, Peace: true}
+	war := bench.War{Planets: 4, Ships: 8, Players: s.Players, Peace: true}
 	if err := os.WriteFile(scenario, war.TOML(), 0o600); err != nil {
 		return err
 	}
