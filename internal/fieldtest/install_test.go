@@ -22,7 +22,7 @@ func in(dir string, command ...string) *exec.Cmd {
 // playOnLoopback has a program host a match for the command built from the checkout.
 func playOnLoopback(t *testing.T, program string) {
 	t.Helper()
-	first := host(t, []string{program}, 2, 20, "--listen=127.0.0.1:0")
+	first := host(t, []string{program}, 2, 20, loopback)
 	agree(t, 20, first, join(t, "guest", []string{starstep}, first.word()))
 }
 

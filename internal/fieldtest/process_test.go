@@ -5,6 +5,7 @@ package fieldtest
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -58,9 +59,14 @@ type process struct {
 
 func start(t *testing.T, name string, command []string, args ...string) *process {
 	t.Helper()
+	return startIn(t, t.TempDir(), name, slices.Concat(command, args))
+}
+
+func startIn(t *testing.T, home, name string, command []string) *process {
+	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
-	p := &process{t: t, name: name, home: t.TempDir(), done: make(chan struct{})}
-	p.cmd = exec.CommandContext(ctx, command[0], slices.Concat(command[1:], args)...)
+	p := &process{t: t, name: name, home: home, done: make(chan struct{})}
+	p.cmd = exec.CommandContext(ctx, command[0], command[1:]...)
 	p.cmd.Dir, p.cmd.Env = p.home, []string{"HOME=" + p.home, "PATH=" + os.Getenv("PATH")}
 	p.cmd.Stdout, p.cmd.Stderr = p.create("stdout"), p.create("stderr")
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
@@ -151,33 +157,71 @@ func join(t *testing.T, name string, command []string, invite string) *process {
 
 func peer(t *testing.T, name string, command []string, args ...string) *process {
 	t.Helper()
-	return start(t, name, command, append(args, "--bot", "--json", "--verbose", "--workers=1", "--record=match.replay", "--name="+name)...)
+	return start(t, name, command, append(args, botFlags(name)...)...)
+}
+
+func botFlags(name string) []string {
+	return []string{"--bot", "--json", "--verbose", "--workers=1", "--record=match.replay", "--name=" + name}
 }
 
 type summary struct {
 	Steps int
 	Hash  string
 	Match struct {
-		Desyncs     []any
+		Seat     *int
+		Commands int
+		Desyncs  []struct {
+			Step   int
+			Report string
+		}
 		HostChanges int `json:"host_changes"`
 		Path        string
 	}
 }
 
-// agree checks that the peers play to the last step, in sync.
+// finish waits for a peer to end well, and returns its summary.
+func (p *process) finish() (s summary) {
+	p.t.Helper()
+	if status := p.status(); status != 0 {
+		p.t.Fatalf("%s exited with status %d", p.name, status)
+	}
+	if err := json.Unmarshal([]byte(p.read("stdout")), &s); err != nil {
+		p.t.Fatalf("%s: %v", p.name, err)
+	}
+	return s
+}
+
+// verified returns the last step and hash of a peer's latest replay, which must verify.
+func (p *process) verified() (s summary) {
+	p.t.Helper()
+	replay := "match.replay"
+	if p.read("match-2.replay") != "" { // it has joined twice
+		replay = "match-2.replay"
+	}
+	out, err := in(p.home, starstep, "verify", "--json", replay).Output()
+	if err := errors.Join(err, json.Unmarshal(out, &s)); err != nil {
+		p.t.Fatalf("verifying the replay of %s: %v\n%s", p.name, err, out)
+	}
+	return s
+}
+
+// agree checks that the peers and their replays end on the last step, in sync all the way.
 func agree(t *testing.T, steps int, peers ...*process) []summary {
 	t.Helper()
-	summaries := make([]summary, len(peers))
-	for i, p := range peers {
-		s := &summaries[i]
-		if status := p.status(); status != 0 {
-			t.Fatalf("%s exited with status %d", p.name, status)
+	return agreeAfter(t, 0, steps, peers...)
+}
+
+// agreeAfter is agree for a match with that many desyncs.
+func agreeAfter(t *testing.T, desyncs, steps int, peers ...*process) (summaries []summary) {
+	t.Helper()
+	for _, p := range peers {
+		s, recorded := p.finish(), p.verified()
+		summaries = append(summaries, s)
+		if want := summaries[0].Hash; want == "" || s.Steps != steps || s.Hash != want || len(s.Match.Desyncs) != desyncs {
+			t.Fatalf("%s ended with %+v; want step %d, hash %s and %d desyncs", p.name, s, steps, want, desyncs)
 		}
-		if err := json.Unmarshal([]byte(p.read("stdout")), s); err != nil {
-			t.Fatalf("%s: %v", p.name, err)
-		}
-		if s.Steps != steps || s.Hash == "" || s.Hash != summaries[0].Hash || len(s.Match.Desyncs) > 0 {
-			t.Fatalf("%s ended with %+v; want step %d and hash %s", p.name, *s, steps, summaries[0].Hash)
+		if recorded.Steps != steps || recorded.Hash != s.Hash {
+			t.Fatalf("the replay of %s ends on step %d with hash %s", p.name, recorded.Steps, recorded.Hash)
 		}
 	}
 	return summaries

@@ -26,9 +26,9 @@ func TestEachReleasePlaysWithThePresentCode(t *testing.T) {
 			if then, now := versions(released), versions(starstep); then != now {
 				t.Skipf("it has %sand this has %s", then, now)
 			}
-			first := host(t, []string{released}, 2, 40, "--listen=127.0.0.1:0")
+			first := host(t, []string{released}, 2, 40, loopback)
 			agree(t, 40, first, join(t, "guest", []string{starstep}, first.word()))
-			second := host(t, []string{starstep}, 2, 40, "--listen=127.0.0.1:0")
+			second := host(t, []string{starstep}, 2, 40, loopback)
 			agree(t, 40, second, join(t, "guest", []string{released}, second.word()))
 		})
 	}

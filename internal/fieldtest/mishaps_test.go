@@ -1,0 +1,111 @@
+//go:build system && linux
+
+package fieldtest
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const (
+	loopback     = "--listen=127.0.0.1:0"
+	eveningSteps = 250
+)
+
+// local starts a peer on loopback.
+func local(t *testing.T, name string, args ...string) *process {
+	t.Helper()
+	return peer(t, name, []string{starstep}, append(args, loopback, "--invite-file=word")...)
+}
+
+// gather starts a match of three, in which Bob gets the extra flags, and lets it reach step 20.
+func gather(t *testing.T, flags ...string) (first, ann, bob *process, invite string) {
+	t.Helper()
+	first = host(t, []string{starstep}, 3, eveningSteps, loopback, "--speed=2.5")
+	invite = first.word()
+	ann, bob = local(t, "ann", "join", invite), local(t, "bob", append([]string{"join", invite}, flags...)...)
+	for _, p := range []*process{first, ann, bob} {
+		p.reaches(20)
+	}
+	return first, ann, bob, invite
+}
+
+// crashAndRejoin kills a peer, whose replay must still verify, and joins again from the same home.
+func (p *process) crashAndRejoin(invite string) *process {
+	p.t.Helper()
+	p.kill()
+	p.verified()
+	return startIn(p.t, p.home, p.name, slices.Concat([]string{starstep, "join", invite, loopback}, botFlags(p.name)))
+}
+
+func TestAKilledGuestComesBack(t *testing.T) {
+	t.Parallel()
+	first, ann, bob, invite := gather(t)
+	s := agree(t, eveningSteps, first, ann, bob.crashAndRejoin(invite))
+	if seats := *s[1].Match.Seat + *s[2].Match.Seat; seats != 1+2 || s[2].Match.Commands == 0 || s[2].Match.Path != "direct" {
+		t.Errorf("ann has seat %d and bob %d: %+v", *s[1].Match.Seat, *s[2].Match.Seat, s[2].Match)
+	}
+}
+
+func TestAKilledHostIsReplacedAndComesBack(t *testing.T) {
+	t.Parallel()
+	first, ann, bob, invite := gather(t)
+	s := agree(t, eveningSteps, ann, bob, first.crashAndRejoin(invite))
+	if s[0].Match.HostChanges != 1 || s[1].Match.HostChanges != 1 || *s[2].Match.Seat != 0 {
+		t.Errorf("%+v", s)
+	}
+	if said := ann.read("stderr") + bob.read("stderr"); strings.Count(said, "join starstep-") != 1 || ann.word() == invite {
+		t.Error("the new host should print a new invite")
+	}
+}
+
+func TestAnInterruptedHostHandsOver(t *testing.T) {
+	t.Parallel()
+	first, ann, bob, _ := gather(t)
+	if err := first.cmd.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	if left, recorded := first.finish(), first.verified(); left.Hash != recorded.Hash {
+		t.Errorf("the host left with %+v and recorded %+v", left, recorded)
+	}
+	agree(t, eveningSteps, ann, bob)
+}
+
+func TestAPlantedDesyncIsReportedAndHealed(t *testing.T) {
+	t.Parallel()
+	first, ann, bob, _ := gather(t, "--plant-desync=40")
+	for _, s := range agreeAfter(t, 1, eveningSteps, first, ann, bob) {
+		desync := s.Match.Desyncs[0]
+		report, err := os.ReadFile(desync.Report)
+		if desync.Step != 40 || !strings.Contains(string(report), "planets/") || !strings.Contains(string(report), "]/hull: ") {
+			t.Errorf("want step 40, a planet and a ship; got step %d: %v\n%s", desync.Step, err, report)
+		}
+	}
+}
+
+func TestAResumedMatchSeatsPlayersByName(t *testing.T) {
+	t.Parallel()
+	first := local(t, "host", "host", "duel", "--steps=60", "--speed=10")
+	agree(t, 60, first, local(t, "ann", "join", first.word()))
+	original := first.read("match.replay")
+
+	ann := local(t, "ann", "host", "--resume", filepath.Join(first.home, "match.replay"), "--at=45", "--steps=90", "--speed=10")
+	s := agree(t, 90, ann, local(t, "host", "join", ann.word()))
+	if *s[0].Match.Seat != 1 || *s[1].Match.Seat != 0 {
+		t.Errorf("ann has seat %d, and the old host %d", *s[0].Match.Seat, *s[1].Match.Seat)
+	}
+	if first.read("match.replay") != original {
+		t.Error("the original changed")
+	}
+}
+
+func TestACrowdOf128StaysInSync(t *testing.T) {
+	out := must(t, exec.Command(starstep, "bench", "match", "--steps=50", "--planets=2", "--late=200", "--json"))
+	if !strings.Contains(out, "host_cpu_percent") {
+		t.Error(out)
+	}
+}
