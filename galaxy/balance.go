@@ -16,7 +16,7 @@ func (g *Galaxy) deal() {
 		return
 	}
 	// The dearest first, each to the cycle that has least so far.
-	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(g.worlds[b].cost, g.worlds[a].cost) })
+	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(g.worlds[b].load(), g.worlds[a].load()) })
 	var loads [MaxBundle]int64
 	for _, i := range order {
 		if g.bundled(g.tiers[i]) {
@@ -51,7 +51,13 @@ func (g *Galaxy) rebalance() {
 	}
 }
 
-// load is a planet's weight in its cycle. Even an empty one has some.
-func (w *world) load() int64 { return w.cost + 1 }
+// load is a planet's weight in its cycle. Where players' ships are, shots fly and ranges are round,
+// which costs a third more.
+func (w *world) load() int64 {
+	if w.held {
+		return w.cost + w.cost/3
+	}
+	return w.cost
+}
 
 func lightest(loads []int64) int { return slices.Index(loads, slices.Min(loads)) }

@@ -76,7 +76,7 @@ func (c *crew) run(planets []int32) []int32 {
 	}
 	// The dearest first, so that the workers finish together.
 	c.queue = append(c.queue[:0], c.ran...)
-	slices.SortFunc(c.queue, func(a, b int32) int { return cmp.Compare(g.worlds[b].cost, g.worlds[a].cost) })
+	slices.SortFunc(c.queue, func(a, b int32) int { return cmp.Compare(g.worlds[b].load(), g.worlds[a].load()) })
 	for len(c.queue) > 0 {
 		// A planet gets all the workers if it is a third more than one worker's share of what is left.
 		w := &g.worlds[c.queue[0]]
