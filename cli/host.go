@@ -102,7 +102,7 @@ func (a *app) host(ctx context.Context, source string, f hostFlags) (err error) 
 	return a.takePart(ctx, &f.peer, func(opts netsync.Options) (*netsync.Match, error) {
 		f.options.Options = opts
 		if f.solo {
-			return a.playAlone(id, f.options)
+			return a.playAlone(id, f.options, f.peer.awaitPage)
 		}
 		m, err := netsync.Host(ctx, a.definition(), id, f.options)
 		if errors.Is(err, link.ErrUnreachable) {

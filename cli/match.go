@@ -25,6 +25,7 @@ type peerFlags struct {
 	bot        bool
 	noBrowser  bool
 	noPage     bool // no flag: a dedicated host serves none
+	awaitPage  bool // no flag: a solo match is paused until its page is shown
 	patience   time.Duration
 	fork       bool
 }
@@ -81,6 +82,10 @@ func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Opt
 		defer page.Close()
 		defer page.Linger(ctx)
 		a.showPage(page, p.noBrowser)
+		if p.awaitPage {
+			a.notef("The game waits until that page is open.")
+			go resumeWhenShown(m, page)
+		}
 	}
 
 	botErr := make(chan error, 1)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cli/browser"
 
+	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/view"
 )
 
@@ -24,4 +25,13 @@ func (a *app) showPage(page *view.Server, noBrowser bool) {
 			a.notef("No browser could be opened, so open that address yourself: %v", err)
 		}
 	}()
+}
+
+// resumeWhenShown ends the pause in which a solo match waits for its player.
+func resumeWhenShown(m *netsync.Match, page *view.Server) {
+	select {
+	case <-page.Shown():
+		_ = m.Pause(false) // it fails only if the match has ended
+	case <-m.Done():
+	}
 }

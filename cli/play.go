@@ -25,12 +25,14 @@ func (a *app) playCommand() *cobra.Command {
 		Long: `Play alone, in the browser. You take the first seat, and an AI plays each of the others.
 
 SCENARIO is a TOML file or the name of a built-in scenario; the default is ` + defaultScenario + `.
-Ctrl-C ends the game. It is recorded, and --resume continues it from its replay.`,
+The game is paused until its page is open, unless both --no-browser and --steps are given.
+Ctrl-C ends it. It is recorded, and --resume continues it from its replay.`,
 		Example: `starstep play
 starstep play campaign --seed 7
 starstep play --resume evening.replay --at 9000`,
 		Args: func(cmd *cobra.Command, args []string) error { return f.check(cmd, scenario(args)) },
 		RunE: func(cmd *cobra.Command, args []string) error {
+			f.peer.awaitPage = !f.peer.noBrowser || f.steps < 0 // a script gives both, and opens no page
 			return a.host(cmd.Context(), append(scenario(args), f.resume)[0], f)
 		},
 	}
@@ -41,9 +43,13 @@ starstep play --resume evening.replay --at 9000`,
 }
 
 // playAlone starts a solo match. Who resumes one without a name is the first player that it had.
-func (a *app) playAlone(id lockstep.Identity, opts netsync.HostOptions) (*netsync.Match, error) {
+func (a *app) playAlone(id lockstep.Identity, opts netsync.HostOptions, paused bool) (*netsync.Match, error) {
 	if opts.Resume != nil && opts.Name == "" {
 		opts.Name = cmp.Or(opts.Resume.Names...)
 	}
-	return netsync.Solo(a.definition(), id, opts)
+	m, err := netsync.Solo(a.definition(), id, opts)
+	if err == nil && paused {
+		_ = m.Pause(true) // it fails only if the match has ended, which the caller sees
+	}
+	return m, err
 }

@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"testing"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 )
 
@@ -28,12 +29,14 @@ const density = 0.5
 type pixel struct{ X, Y float64 }
 
 // modules puts what the page's modules export in reach of a test's expressions.
-const modules = `Promise.all(["game", "fleet", "ground", "place", "selection", "wire", "input/orders"]
+const modules = `Promise.all(["game", "fleet", "ground", "place", "selection", "wire", "wormholes", "input/orders"]
 	.map((name) => import("./js/" + name + ".js"))).then((all) => void Object.assign(window, ...all))`
 
 // browse opens a server's page. Anything that the page logs as an error fails the test. Chromedp
 // turns the sandbox off only for root.
-func browse(t testing.TB, s *Server) *browser {
+func browse(t testing.TB, s *Server) *browser { return browseAt(t, s.URL()) }
+
+func browseAt(t testing.TB, address string) *browser {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(check(exec.LookPath("chromium"))(t)),
 		chromedp.Flag("enable-unsafe-swiftshader", true), // WebGL with no GPU
@@ -57,7 +60,7 @@ func browse(t testing.TB, s *Server) *browser {
 		<-logged
 	})
 	b := &browser{t, ctx}
-	b.do(chromedp.EmulateViewport(900, 600, chromedp.EmulateScale(density)), chromedp.Navigate(s.URL()))
+	b.do(chromedp.EmulateViewport(900, 600, chromedp.EmulateScale(density)), chromedp.Navigate(address))
 	b.loaded()
 	return b
 }
@@ -155,4 +158,12 @@ func (b *browser) shows(colour string, at pixel, reach int) bool {
 		}
 	}
 	return false
+}
+
+// allowClipboard lets the test read back what the page has copied.
+func (b *browser) allowClipboard() {
+	b.t.Helper()
+	check(chromedp.Call(b.ctx, cdpbrowser.SetPermission, cdpbrowser.SetPermissionParams{
+		Permission: &cdpbrowser.PermissionDescriptor{Name: "clipboard-read"}, Setting: cdpbrowser.PermissionSettingGranted,
+	}))(b.t)
 }

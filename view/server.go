@@ -37,6 +37,8 @@ type Server struct {
 	close     context.CancelFunc
 	running   sync.WaitGroup
 	tabsMoved beacon
+	shown     chan struct{}
+	markShown func()
 
 	mu     sync.Mutex
 	source source
@@ -68,6 +70,8 @@ func serve(from source, extension Extension) (*Server, error) {
 	}
 	s := &Server{extension: extension, source: from, gate: gate{host: listener.Addr().String(), token: rand.Text()}}
 	s.closing, s.close = context.WithCancel(context.Background())
+	s.shown = make(chan struct{})
+	s.markShown = sync.OnceFunc(func() { close(s.shown) })
 	routes := http.NewServeMux()
 	routes.Handle("GET /", pageFiles())
 	routes.HandleFunc("GET /socket", s.serveTab)
@@ -78,6 +82,10 @@ func serve(from source, extension Extension) (*Server, error) {
 
 // URL returns the page's address. It holds a secret: whoever has it on this machine plays the seat.
 func (s *Server) URL() string { return "http://" + s.gate.host + "/" + s.gate.token + "/" }
+
+// Shown returns a channel that is closed once a tab has loaded the page and looks at a planet. Keep
+// a solo match paused until then, and its player misses none of it.
+func (s *Server) Shown() <-chan struct{} { return s.shown }
 
 // Linger returns once no tab shows the page, or the context ends. Call it when a match has ended, so
 // that the player can look at the result for as long as they like.

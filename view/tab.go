@@ -78,6 +78,9 @@ func (t *tab) handle(text []byte) error {
 		t.look = r.Look
 		t.mu.Unlock()
 		t.looked.signal()
+		if r.Look.Planet >= 0 {
+			t.server.markShown()
+		}
 		return nil
 	case "resume":
 		return t.server.resume(max(t.looking().Seat, 0))

@@ -77,6 +77,7 @@ function hint() {
   }
   if (!tool.held) return open === "build" ? "Foundations go on the ground, and the rest on top." : "";
   if (tool.held.verb === "act") return game.world.actions.find((a) => a.name === tool.held?.name)?.hint ?? "";
+  if (tool.held.verb !== "build") return `Click a part of yours to ${tool.held.verb} it, or drag for a row. Right click cancels.`;
   return "Click, or drag for a row. R turns, right click cancels.";
 }
 

@@ -31,7 +31,8 @@ export function updateHud() {
   document.body.classList.toggle("tool", Boolean(tool.held));
   setText("where", place.onMap ? "Galaxy" : world.planets[place.planet].name);
   setText("tier", place.onMap ? `${count(world.planets.length)} planets` : (TIERS[planet[PLANET.tier]] ?? ""));
-  rebuild("owner", [place.onMap, planet[PLANET.owner]], () => (place.onMap || !planet.length ? [] : ownerTag(planet[PLANET.owner])));
+  const fighting = siteFact(place.planet, SITE.fighting);
+  rebuild("owner", [place.onMap, planet[PLANET.owner], fighting], () => (place.onMap || !planet.length ? [] : ownerTag(planet[PLANET.owner], fighting)));
   setText("clock", clock(status.step) + (status.speed === 1 ? "" : ` · ${status.speed}×`));
   setText("map-label", place.onMap ? "Planet" : "Galaxy");
   setText("pause-label", status.paused ? "Resume" : "Pause");
@@ -44,9 +45,10 @@ export function updateHud() {
   if (place.onMap) updateSite();
 }
 
-/** @param {number} owner */
-function ownerTag(owner) {
-  return [swatch(colourOf(owner)), owner === NOBODY ? "Unclaimed" : game.world.factions[owner].name];
+/** @param {number} owner @param {number} [fighting] */
+function ownerTag(owner, fighting) {
+  const unowned = fighting ? "Contested" : "Unclaimed";
+  return [swatch(colourOf(owner)), owner === NOBODY ? unowned : game.world.factions[owner].name];
 }
 
 function updateStock() {

@@ -1,0 +1,95 @@
+//go:build system
+
+package view
+
+import (
+	"context"
+	"errors"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/starstep-engine/starstep/bases"
+	"github.com/starstep-engine/starstep/economy"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/netsync"
+	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/state"
+)
+
+func TestPageOfASiege(t *testing.T) {
+	id := identity(t, "siege")
+	start := check(config.New(id.Rules, id.Setup))(t)
+	own := bases.Cell{X: -14, Y: 3}
+	ours, _ := economy.On(start.Planet(aster)).PartAt(own)
+	theirs, _ := economy.On(start.Planet(aster)).PartAt(bases.Cell{X: 16, Y: -5})
+	structures := func(p *planet.Planet) planet.Structures { return p.System("economy").(planet.Structures) }
+	whole, _ := structures(start.Planet(aster)).Part(ours)
+	structures(start.Edit(aster)).Damage(ours, fixed.Point)
+	match := solo(t, "siege", netsync.HostOptions{Resume: &netsync.Saved{Snapshot: state.Save(start), Names: []string{""}}})
+	b := browse(t, play(t, match, flagsView))
+	obey := func(what string, is func(planet.Order) bool) {
+		t.Helper()
+		await(t, match, "Blue's ships "+what, func(g *galaxy.Galaxy) bool {
+			for _, ship := range g.Planet(aster).Ships() {
+				if ship.Faction == 0 && !is(ship.Order) {
+					return false
+				}
+			}
+			return true
+		})
+	}
+
+	b.reads("#owner", "Contested")
+	b.keys("a--")
+	b.click(b.onPlanet(-160, -100), chromedp.ButtonRight)
+	obey("attack the ship", func(o planet.Order) bool { return o.Kind == planet.Attack && o.Target == 4 })
+	b.click(b.onPlanet(320, -100), chromedp.ButtonRight)
+	obey("attack the base", func(o planet.Order) bool { return o.Kind == planet.Attack && o.Part == theirs })
+	b.reads("#squads", "3barge") // signposts keep clear of this panel
+	b.click(value[pixel](b, `(({x, y}) => ({X: x, Y: y}))(planetCamera.toScreen(mouths().at(-1)))`), chromedp.ButtonRight)
+	obey("take the wormhole", func(o planet.Order) bool { return o.Kind == planet.Travel })
+	b.keys("s")
+	obey("stop", func(o planet.Order) bool { return o.Kind == planet.Idle })
+
+	b.keys("b")
+	b.push(`#card [name="repair"]`)
+	b.click(b.onPlanet(-280, 60))
+	await(t, match, "the part is whole", func(g *galaxy.Galaxy) bool {
+		part, _ := structures(g.Planet(aster)).Part(ours)
+		return part.Health == whole.Health
+	})
+	b.click(b.onPlanet(-280, 60))
+	b.reads("#notices", "is not damaged")
+	b.push(`#card [name="demolish"]`)
+	b.click(b.onPlanet(-280, 60))
+	b.until(`!topAt({x: -14, y: 3}) && topAt({x: -15, y: 3})`)
+}
+
+func TestPageOfALobby(t *testing.T) {
+	peer := func(name string) netsync.Options {
+		return netsync.Options{Name: name, Listen: "127.0.0.1:0", Dir: t.TempDir()}
+	}
+	host := closing(t, check(netsync.Host(t.Context(), config.Definition(), identity(t, "outpost"), netsync.HostOptions{Options: peer("Ada")}))(t))
+	b := browse(t, play(t, host, flagsView))
+	b.allowClipboard()
+	b.push("#lobby-invite-copy")
+	b.until(`await navigator.clipboard.readText()`)
+	invite := value[string](b, `navigator.clipboard.readText()`)
+
+	// A second player would start the match.
+	guest := check(netsync.Join(t.Context(), config.Definition(), invite, netsync.JoinOptions{Options: peer("Bo"), Spectate: true}))(t)
+	defer guest.Close()
+	b.reads("#lobby-peers", "Bo")
+	b.push("#lobby-peers button")
+	b.until(`game.status.peers.length === 1`)
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	if err := guest.Await(ctx, func(netsync.Status) bool { return false }); !errors.Is(err, netsync.ErrDropped) {
+		t.Errorf("the kicked guest ended with %v", err)
+	}
+
+	b.push("#start")
+	b.until(`game.status.step > 0 && document.getElementById("lobby").hidden`)
+}
