@@ -30,7 +30,7 @@ func launch(t *testing.T, dir string, args ...string) *process {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*patience)
 	p := &process{t: t, cmd: exec.CommandContext(ctx, filepath.Join(dir, "starstep"), append(args, "--no-browser", "--json")...)}
 	p.cmd.Dir, p.cmd.Stdout = dir, &p.summary
-	p.cmd.Env = append(os.Environ(), "XDG_STATE_HOME="+dir, "XDG_DATA_HOME="+dir)
+	p.cmd.Env = append(os.Environ(), "XDG_STATE_HOME="+t.TempDir(), "XDG_DATA_HOME="+t.TempDir())
 	p.notes = bufio.NewScanner(check(p.cmd.StderrPipe())(t))
 	if err := p.cmd.Start(); err != nil {
 		t.Fatal(err)
