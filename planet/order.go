@@ -54,6 +54,7 @@ func (p *Planet) Order(f Faction, chosen func(Ship) bool, o Order) int {
 	for row := range int32(s.Len()) {
 		if s.Faction[row] == f && p.canObey(row, o) && chosen(p.read(s, row)) {
 			arena.Set(s, &s.Order, row, pending)
+			arena.Set(s, &s.Goal, row, kernel.Gone) // the two columns come and go together
 			obeyed++
 		}
 	}

@@ -157,3 +157,19 @@ func TestRepairStopsAtAFullHullAndRaisesNoDead(t *testing.T) {
 		t.Errorf("ships are %+v and %+v, and the census has %d", f.ship(hurt), f.ship(wreck), f.hull(red))
 	}
 }
+
+// A background planet can be saved between an order and its next run.
+func TestEveryOrderSurvivesASnapshot(t *testing.T) {
+	for first := range planet.Travel + 1 {
+		for second := range planet.Travel + 1 {
+			f := war(1, 25)
+			for _, kind := range []planet.OrderKind{first, second} {
+				f.Order(red, everyShip, planet.Order{Kind: kind, Target: f.last})
+				restored := planet.New(f.Rules(), 1)
+				if err := state.Load(restored, state.Save(f)); err != nil || state.Hash(restored) != state.Hash(f) {
+					t.Fatalf("orders of kinds %d and %d: %v", first, second, err)
+				}
+			}
+		}
+	}
+}
