@@ -54,8 +54,11 @@ func (p *Planet) Run(dt fixed.Duration, mode Mode, w *Worker) {
 
 // run simulates the ships for steps in which none arrives.
 func (w *Worker) run(p *Planet, steps int32, mode Mode) {
-	if mode.Tier != Viewed && steps%contactSteps == 0 && p.beat%steps != 0 {
-		p.beat = 0 // so that this run and the next like it are not cut into extra legs
+	// Where ships have nothing else to do, no result hangs on how fast they part. So they are pushed
+	// in every step, and the planet can sleep the sooner.
+	settling := len(p.orders) == 0 && !p.contested() && !p.besieged()
+	if settling || mode.Tier != Viewed && steps%contactSteps == 0 && p.beat%steps != 0 {
+		p.beat = 0 // which also keeps a long run, and the next like it, from being cut into extra legs
 	}
 	thorough := p.beat == 0 || p.beat+steps > beats
 	w.begin(p, mode, thorough)
@@ -63,14 +66,17 @@ func (w *Worker) run(p *Planet, steps int32, mode Mode) {
 	busy := !thorough || len(w.obedience.rows) > 0 || p.shots.Len() > 0
 	for done := int32(0); done < steps; {
 		w.arena.Survey()
-		if p.beat%contactSteps == 0 {
-			busy = w.crowd.collide(p.beat == 0, p.clock+int64(done)) || busy
-		}
+		pushed := p.beat%contactSteps == 0 && w.crowd.collide(p.beat == 0, p.clock+int64(done))
 		besieged := p.besieged()
 		fighting := besieged || p.contested()
 		leg := w.legLength(steps-done, fighting, mode)
-		busy = w.leg(fixed.Duration(done)*fixed.Step, leg, fighting, besieged) || busy
-		done, p.beat = done+leg, (p.beat+leg)%beats
+		if settling && pushed {
+			leg = 1
+		}
+		busy = w.leg(fixed.Duration(done)*fixed.Step, leg, fighting, besieged) || pushed || busy
+		if done += leg; !settling {
+			p.beat = (p.beat + leg) % beats
+		}
 	}
 	elapsed := fixed.Duration(steps) * fixed.Step
 	busy = w.arena.Store(elapsed) || busy

@@ -86,7 +86,7 @@ func (s *session) speed() {
 	mixed := s.war(100, 2000)
 	unviewed := mixed
 	unviewed.Players = 0
-	viewed, background, both := s.play(mixed, 1, "coarse=false").cost(), s.play(unviewed, 1).cost(), s.play(mixed, 1).cost()
+	viewed, background, both := s.cost(mixed, 1, "coarse=false"), s.cost(unviewed, 1), s.cost(mixed, 1)
 	floor := s.report.Floor
 	s.add("viewed_floors", viewed/floor, "floors", Goal{Most: 20}, "a viewed ship-step (%.1f ns), %v", viewed, mixed)
 	s.add("background_floors", background/floor, "floors", Goal{Most: 3}, "a background ship-step (%.1f ns)", background)
@@ -103,24 +103,24 @@ func (s *session) scale() {
 
 func (s *session) workers() {
 	war := s.war(500, 2000)
-	s.add("workers_gain", s.play(war, 1).cost()/s.play(war, s.Workers).cost(), "times", Goal{Least: 1.7},
+	s.add("workers_gain", s.cost(war, 1)/s.cost(war, s.Workers), "times", Goal{Least: 1.7},
 		"speed of %d workers against one, %v", s.Workers, war)
 }
 
 func (s *session) crowd() {
 	large := War{Planets: 1, Ships: cmp.Or(s.Ships, 50_000), Players: 1}
 	small := War{Planets: 1, Ships: large.Ships / 10, Players: 1}
-	alone := s.play(large, 1).cost()
-	s.add("crowd_ratio", alone/s.play(small, 1).cost(), "times", Goal{Most: 1.5},
+	alone := s.cost(large, 1)
+	s.add("crowd_ratio", alone/s.cost(small, 1), "times", Goal{Most: 1.5},
 		"cost of a ship-step on one viewed planet, %d ships against %d", large.Ships, small.Ships)
-	s.add("crowd_workers_gain", alone/s.play(large, s.Workers).cost(), "times", Goal{}, "speed of %d workers against one on the larger", s.Workers)
+	s.add("crowd_workers_gain", alone/s.cost(large, s.Workers), "times", Goal{}, "speed of %d workers against one on the larger", s.Workers)
 }
 
 func (s *session) planets() {
 	many := s.war(10_000, 200)
 	few := many
 	few.Planets = max(1, many.Planets/10)
-	s.add("planets_ratio", s.play(many, 1).cost()/s.play(few, 1).cost(), "times", Goal{Most: 1.3},
+	s.add("planets_ratio", s.cost(many, 1)/s.cost(few, 1), "times", Goal{Most: 1.3},
 		"cost of a ship-step, %v against %d planets", many, few.Planets)
 }
 
@@ -128,7 +128,7 @@ func (s *session) peace() {
 	war := s.war(100, 2000)
 	peace := war
 	peace.Peace = true
-	s.add("peace_ratio", s.play(peace, 1).cost()/s.play(war, 1).cost(), "times", Goal{Most: 0.1}, "cost of planets at peace against at war, %v", war)
+	s.add("peace_ratio", s.cost(peace, 1)/s.cost(war, 1), "times", Goal{Most: 0.1}, "cost of planets at peace against at war, %v", war)
 }
 
 func (s *session) balance() {
@@ -159,6 +159,12 @@ func (t timing) cost() float64 {
 		total += step
 	}
 	return float64(total) / float64(t.shipSteps)
+}
+
+// cost returns the least cost of a ship-step in three plays, since other work on the machine only
+// ever adds to it.
+func (s *session) cost(war War, workers int, settings ...string) float64 {
+	return min(s.play(war, workers, settings...).cost(), s.play(war, workers, settings...).cost(), s.play(war, workers, settings...).cost())
 }
 
 func (s *session) play(war War, workers int, settings ...string) (t timing) {
