@@ -13,6 +13,7 @@ import (
 type Worker struct {
 	arena      *arena.Arena
 	guns       *gunnery.Guns
+	spread     *pool.Pool
 	rules      *Rules
 	planet     *Planet
 	obedience  obedience
@@ -24,7 +25,8 @@ type Worker struct {
 // NewWorker returns a worker that spreads each planet over that many goroutines. More than one only
 // pays for a planet of many thousands of ships. With portable, it uses no vector instructions.
 func NewWorker(portable bool, goroutines int) *Worker {
-	w := &Worker{arena: arena.New(kernel.Choose(portable), pool.New(goroutines))}
+	w := &Worker{spread: pool.New(goroutines)}
+	w.arena = arena.New(kernel.Choose(portable), w.spread)
 	w.guns = gunnery.New(w.arena)
 	w.crowd.init(w.arena)
 	return w
@@ -61,6 +63,7 @@ func (w *Worker) run(p *Planet, steps int32, mode Mode) {
 		p.beat = 0 // which also keeps a long run, and the next like it, from being cut into extra legs
 	}
 	thorough := p.beat == 0 || p.beat+steps > beats
+	w.spread.Hold()
 	w.begin(p, mode, thorough)
 	// Only a thorough search can tell that no ships overlap.
 	busy := !thorough || len(w.obedience.rows) > 0 || p.shots.Len() > 0
@@ -78,6 +81,7 @@ func (w *Worker) run(p *Planet, steps int32, mode Mode) {
 			p.beat = (p.beat + leg) % beats
 		}
 	}
+	w.spread.Release()
 	elapsed := fixed.Duration(steps) * fixed.Step
 	busy = w.arena.Store(elapsed) || busy
 	w.guns.End(elapsed)

@@ -26,9 +26,10 @@ func (a *Arena) Muster(f combat.Faction, ships int32, armed bool) {
 // that already has them team by team.
 func (a *Arena) Load(ships *Ships, sort bool) {
 	rows := a.layOut()
+	a.sorted = sort || !a.sorter.grouped(ships, a.Forces)
 	a.Extra = Resize(a.Extra, len(ships.Extra))
 	a.ExtraNames = ships.ExtraNames
-	a.apply(&job{kind: mirror, n: rows}, ships)
+	a.apply(&job{kind: mirror, n: rows, fetch: a.sorted}, ships)
 
 	r := &a.Rows
 	r.X, r.Y, r.Ready = a.X, a.Y, a.Ready
@@ -49,7 +50,7 @@ func (a *Arena) Load(ships *Ships, sort bool) {
 	Empty(&a.Groups, rows/GroupRows)
 	Empty(&a.Blocks, rows/BlockRows)
 
-	if a.sorted = sort || !a.sorter.grouped(ships, a.Forces); a.sorted {
+	if a.sorted {
 		a.sorter.sort(ships, a.Forces, a.source)
 	}
 	a.from = ships
@@ -133,10 +134,11 @@ func (a *Arena) dress(w Wing, p *Probe) (n uint) {
 func (a *Arena) Loaded(rows []int32) []int32 {
 	rows = Resize(rows, a.from.Len())
 	for _, w := range a.Wings {
+		if !a.sorted {
+			copy(rows[w.before:], a.counting[w.First:w.End])
+			continue
+		}
 		for i, from := range a.source[w.First:w.End] {
-			if !a.sorted {
-				from = w.before + int32(i)
-			}
 			rows[from] = w.First + int32(i)
 		}
 	}
@@ -148,11 +150,7 @@ func (a *Arena) Stored(rows []int32) []int32 {
 	rows = Resize(rows, len(a.source))
 	next := int32(0)
 	for _, r := range a.runs {
-		kept := rows[r.first:r.end]
-		for i := range kept {
-			kept[i] = next
-			next++
-		}
+		next += int32(copy(rows[r.first:r.end], a.counting[next:]))
 	}
 	return rows
 }

@@ -89,6 +89,7 @@ type job struct {
 	at      int32
 	runs    []run
 	visitor *state.Visitor
+	fetch   bool
 	sink    int32
 	uneven  string
 }
@@ -142,7 +143,7 @@ func column[T state.Integer](j *job, name string, optional bool, to *[]T, from [
 	case mirror:
 		*to = Resize(*to, j.n)
 		// Reading each cache line in order fetches the column sooner than gathering from it would.
-		for i := 0; i < len(from); i += 16 {
+		for i := 0; j.fetch && i < len(from); i += 16 {
 			j.sink += int32(from[i])
 		}
 	case gather:

@@ -3,49 +3,99 @@
 package pool
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 )
 
-// Pool runs jobs on a fixed number of workers. One call of Each may be under way at a time.
+// Pool runs jobs on a fixed number of workers, for one caller at a time.
 type Pool struct {
 	helpers []func()
-	done    sync.WaitGroup
-	next    atomic.Int64
-	jobs    int64
-	do      func(worker, job int)
+	running sync.WaitGroup
+	held    atomic.Bool
+
+	do     func(worker, job int)
+	shares []share // one for each worker
+	left   atomic.Int64
+}
+
+// A share is a run of jobs: the next in its low 32 bits, and the one after its last in the high.
+type share struct {
+	atomic.Int64
+	_ [56]byte // a cache line of its own
 }
 
 // New returns a pool of that many workers, the caller of Each included.
 func New(workers int) *Pool {
-	p := &Pool{}
+	p := &Pool{shares: make([]share, max(workers, 1))}
 	for worker := 1; worker < workers; worker++ {
 		p.helpers = append(p.helpers, func() {
-			p.work(worker)
-			p.done.Done()
+			for p.work(worker); p.held.Load(); p.work(worker) {
+				runtime.Gosched()
+			}
+			p.running.Done()
 		})
 	}
 	return p
 }
 
 // Workers returns how many jobs can run at once.
-func (p *Pool) Workers() int { return len(p.helpers) + 1 }
+func (p *Pool) Workers() int { return len(p.shares) }
 
-// Each calls do for every job from 0 to jobs-1, and returns when all are done. Which worker gets
-// which job is a matter of chance, so worker may only choose scratch space.
-func (p *Pool) Each(jobs int, do func(worker, job int)) {
-	p.jobs, p.do = int64(jobs), do
-	p.next.Store(0)
-	for _, helper := range p.helpers[:max(0, min(len(p.helpers), jobs-1))] {
-		p.done.Add(1)
-		go helper()
-	}
-	p.work(0)
-	p.done.Wait()
+// Hold keeps the workers awake until Release, for a series of calls to Each that are too short to
+// wake them for. Each worker then begins with the same jobs every time, whose data is in its cache.
+func (p *Pool) Hold() {
+	p.held.Store(true)
+	p.start(len(p.helpers))
 }
 
+// Release ends a Hold.
+func (p *Pool) Release() {
+	p.held.Store(false)
+	p.running.Wait()
+}
+
+// Each calls do for every job from 0 to jobs-1, and returns when all are done. Outside a Hold they
+// begin in order. Which worker gets which job is a matter of chance, so worker may only choose
+// scratch space.
+func (p *Pool) Each(jobs int, do func(worker, job int)) {
+	p.do = do
+	p.left.Store(int64(jobs))
+	if !p.held.Load() {
+		p.shares[0].Store(int64(jobs) << 32)
+		p.start(jobs - 1)
+		p.work(0)
+		p.running.Wait()
+		return
+	}
+	for i, n := 0, len(p.shares); i < n; i++ {
+		p.shares[i].Store(int64(jobs*(i+1)/n)<<32 | int64(jobs*i/n))
+	}
+	p.work(0)
+	// Yielding at once could move this goroutine away from its cache, for a wait that is nearly over.
+	for spins := 0; p.left.Load() > 0; spins++ {
+		if spins > 1<<16 {
+			runtime.Gosched()
+		}
+	}
+}
+
+func (p *Pool) start(helpers int) {
+	for _, helper := range p.helpers[:max(0, min(len(p.helpers), helpers))] {
+		p.running.Add(1)
+		go helper()
+	}
+}
+
+// work does a worker's own share, and then what is left of the others'.
 func (p *Pool) work(worker int) {
-	for job := p.next.Add(1) - 1; job < p.jobs; job = p.next.Add(1) - 1 {
-		p.do(worker, int(job))
+	for i := range p.shares {
+		s := &p.shares[(worker+i)%len(p.shares)]
+		for run := s.Load(); int32(run) < int32(run>>32); run = s.Load() {
+			if s.CompareAndSwap(run, run+1) {
+				p.do(worker, int(int32(run)))
+				p.left.Add(-1)
+			}
+		}
 	}
 }
