@@ -62,7 +62,7 @@ type Arena struct {
 	Blocks   kernel.Boxes
 	// Fastest is the greatest pace of any ship.
 	Fastest fixed.Dist
-	// Kinds lists the classes that have ships.
+	// Kinds lists the classes that have ships, and any whose IDs are a multiple of 64 from theirs.
 	Kinds []*combat.Class
 	// Special lists the ships that have a forcefield or gravity, or no hull left, in row order.
 	Special []int32
@@ -88,6 +88,7 @@ type Arena struct {
 
 // traits are the parts of a class that the kernels use.
 type traits struct {
+	bit     uint64
 	radius  kernel.Spot
 	pace    fixed.Dist
 	reach   int32
@@ -106,7 +107,7 @@ func (a *Arena) Use(classes []combat.Class, sides []combat.Side) {
 	a.Classes, a.Sides = classes, sides
 	for i, c := range classes {
 		radius := kernel.Length(c.Radius)
-		t := traits{radius: kernel.Join(radius, radius), reach: -1}
+		t := traits{bit: 1 << (i % 64), radius: kernel.Join(radius, radius), reach: -1}
 		if c.Field > 0 || c.Gravity > 0 {
 			t.special = math.MaxInt32
 		}

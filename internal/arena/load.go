@@ -56,17 +56,15 @@ func (a *Arena) Load(ships *Ships, sort bool) {
 	a.from = ships
 	a.Each(a.gatherJob)
 	a.Fastest, a.Kinds, a.Special = 0, a.Kinds[:0], a.Special[:0]
+	var seen uint64
 	for i := range a.Probes {
 		p := &a.Probes[i]
-		a.Special, p.special = append(a.Special, p.special...), p.special[:0]
+		a.Special, seen = append(a.Special, p.special...), seen|p.seen
+		p.special, p.seen = p.special[:0], 0
 	}
 	for class := range a.Classes {
-		seen := false
-		for i := range a.Probes {
-			seen, a.Probes[i].seen[class] = seen || a.Probes[i].seen[class], false
-		}
-		if seen {
-			a.Fastest, a.Kinds = max(a.Fastest, a.traits[class].pace), append(a.Kinds, &a.Classes[class])
+		if t := &a.traits[class]; seen&t.bit != 0 {
+			a.Fastest, a.Kinds = max(a.Fastest, t.pace), append(a.Kinds, &a.Classes[class])
 		}
 	}
 	slices.Sort(a.Special)
@@ -117,16 +115,17 @@ func (a *Arena) gatherWing(worker, wing int) {
 func (a *Arena) dress(w Wing, p *Probe) (n uint) {
 	hull, radius := (*[WingRows]fixed.Amount)(a.Hull[w.First:]), (*[WingRows]kernel.Spot)(a.Rows.Radius[w.First:])
 	pace, reach := (*[WingRows]fixed.Dist)(a.Rows.Pace[w.First:]), (*[WingRows]int32)(a.Rows.Reach[w.First:])
-	classes, special, seen := (*[WingRows]combat.ClassID)(a.Class[w.First:]), (*[WingRows]int32)(p.rows), &p.seen
+	classes, special, seen := (*[WingRows]combat.ClassID)(a.Class[w.First:]), (*[WingRows]int32)(p.rows), p.seen
 	for i := range min(uint(w.End-w.First), WingRows) {
 		t := &a.traits[classes[i]]
-		seen[classes[i]] = true
+		seen |= t.bit
 		radius[i], pace[i], reach[i] = t.radius, t.pace, t.reach
 		if hull[i] <= t.special {
 			special[n%WingRows] = w.First + int32(i)
 			n++
 		}
 	}
+	p.seen = seen
 	return n
 }
 

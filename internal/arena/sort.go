@@ -11,8 +11,9 @@ import (
 const cells = 256
 
 // curve gives each cell, by y and x as signed bytes, its place along a Hilbert curve. Any run of that curve is a
-// compact patch, which keeps the boxes around groups of rows small.
-var curve = func() (places [cells][cells]uint16) {
+// compact patch, which keeps the boxes around groups of rows small. Its rows are padded, so
+// that cells above one another don't compete for the same sets of the cache.
+var curve = func() (places [cells][cells + 32]uint16) {
 	for place := range cells * cells {
 		x, y := 0, 0
 		for side, rest := 1, place; side < cells; side, rest = side*2, rest/4 {

@@ -12,7 +12,7 @@ type Probe struct {
 	nearGroups, nearRows [kernel.Lanes][MostNeighbours*kernel.Lanes + kernel.Lanes]int32
 	// Near has a list of rows for each group of a block.
 	Near    [kernel.Lanes][]int32
-	seen    [256]bool // by class
+	seen    uint64 // the bits of the classes that it met
 	special []int32
 	_       [64]byte // keeps workers off each other's cache lines
 }

@@ -87,6 +87,7 @@ func (s *session) speed() {
 	unviewed := mixed
 	unviewed.Players = 0
 	viewed, background, both := s.cost(mixed, 1, "coarse=false"), s.cost(unviewed, 1), s.cost(mixed, 1)
+	s.report.Floor = min(s.report.Floor, Floor(), Floor(), Floor())
 	floor := s.report.Floor
 	s.add("viewed_floors", viewed/floor, "floors", Goal{Most: 20}, "a viewed ship-step (%.1f ns), %v", viewed, mixed)
 	s.add("background_floors", background/floor, "floors", Goal{Most: 3}, "a background ship-step (%.1f ns)", background)

@@ -10,14 +10,16 @@ func vectorSet() (Set, bool) {
 	return Set{"avx2", packAVX2, boundAVX2, selectAVX2, closestAVX2, steerAVX2, shoveAVX2, elapseAVX2}, cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT
 }
 
-// setLanes lists, a byte each, the positions of the bits that are set in its index.
+// setLanes lists the positions of the bits that are set in its index.
 //
 //nolint:unused // selectAVX2 reads it
-var setLanes = func() (table [256]uint64) {
+var setLanes = func() (table [256][Lanes]int32) {
 	for mask := range table {
-		for lane := Lanes - 1; lane >= 0; lane-- {
+		n := 0
+		for lane := range int32(Lanes) {
 			if mask>>lane&1 != 0 {
-				table[mask] = table[mask]<<8 | uint64(lane)
+				table[mask][n] = lane
+				n++
 			}
 		}
 	}

@@ -147,8 +147,8 @@ group:
 	VMOVMSKPS    Y0, DX
 	VPBROADCASTD (SI)(CX*4), Y1
 	VPSLLD       $3, Y1, Y1
-	VPMOVZXBD    (R10)(DX*8), Y0
-	VPADDD       Y1, Y0, Y0
+	LEAL         (DX*4), AX
+	VPADDD       (R10)(AX*8), Y1, Y0
 	VMOVDQU      Y0, (DI)(BX*4)
 	POPCNTL      DX, DX
 	ADDQ         DX, BX
