@@ -171,12 +171,5 @@ func (a *Arena) Release() {
 	a.held, a.halted = a.held[:0], false
 }
 
-// FoesOf returns the wings of every team but one, which need not have ships here.
-func (a *Arena) FoesOf(team combat.Team) []int32 {
-	for i := range a.Forces {
-		if a.Forces[i].Team == team {
-			return a.Forces[i].Foes
-		}
-	}
-	return a.allWings
-}
+// Numbers returns the numbers from first up to end, which is no more than the arena has rows.
+func (a *Arena) Numbers(first, end int32) []int32 { return a.counting[first:end] }

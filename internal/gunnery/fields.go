@@ -21,18 +21,20 @@ type field struct {
 // fields are the forcefields on the planet. Each team's begin a new group of eight.
 type fields struct {
 	list    []field
-	boxes   kernel.Boxes // of those that are up in this leg
-	groups  []int32      // 0, 1, 2 and so on
-	teams   [256]struct{ first, end int32 }
-	covered []bool // by row: may be under a forcefield that is up
+	boxes   kernel.Boxes                    // of those that are up in this leg
+	teams   [256]struct{ first, end int32 } // the groups of each
+	covered []bool                          // by row: may be under a forcefield that is up
 	found   []int32
 }
+
+// groups returns how many groups the list fills or begins.
+func (f *fields) groups() int32 { return int32(len(f.list)+kernel.Lanes-1) / kernel.Lanes }
 
 func (f *fields) find(a *arena.Arena) {
 	for _, old := range f.list {
 		f.teams[old.team] = struct{ first, end int32 }{}
 	}
-	f.list, f.groups = f.list[:0], f.groups[:0]
+	f.list = f.list[:0]
 	for _, row := range a.Special {
 		c, team := &a.Classes[a.Class[row]], a.ForceOf(row).Team
 		if c.Field == 0 {
@@ -43,18 +45,15 @@ func (f *fields) find(a *arena.Arena) {
 			for len(f.list)%kernel.Lanes != 0 {
 				f.list = append(f.list, field{team: team})
 			}
-			span.first = int32(len(f.groups))
+			span.first = f.groups()
 		}
-		if len(f.list)%kernel.Lanes == 0 {
-			f.groups = append(f.groups, int32(len(f.groups)))
-		}
-		span.end = int32(len(f.groups))
 		f.list = append(f.list, field{row, kernel.Length(c.Field), c.FieldStrength, team})
+		span.end = f.groups()
 	}
 }
 
 func (f *fields) place(a *arena.Arena) {
-	arena.Empty(&f.boxes, len(f.groups)*kernel.Lanes)
+	arena.Empty(&f.boxes, int(f.groups())*kernel.Lanes)
 	f.found = arena.Resize(f.found, len(f.boxes.Lo))
 	f.covered = arena.Resize(f.covered, a.Len())
 	clear(f.covered)
@@ -73,7 +72,7 @@ func (f *fields) place(a *arena.Arena) {
 func (g *Guns) over(team combat.Team, at kernel.Spot) *field {
 	a, f := g.a, &g.fields
 	span := f.teams[team]
-	for _, i := range a.Select(&f.boxes, f.groups[span.first:span.end], kernel.Box{Lo: at, Hi: at}, 0, f.found) {
+	for _, i := range a.Select(&f.boxes, a.Numbers(span.first, span.end), kernel.Box{Lo: at, Hi: at}, 0, f.found) {
 		if one := &f.list[i]; at.DistSq(a.Rows.Spots[one.row]) <= one.reach*one.reach && a.Drain[one.row] < one.strength {
 			return one
 		}
