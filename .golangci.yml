@@ -45,13 +45,13 @@ linters:
         - name: superfluous-else
         - name: unreachable-code
 
-    # What each package may stand on. Tests may import anything. Each rule
+    # What each package, with its own internal/, may stand on. Tests may import anything. Each rule
     # denies the whole module and then allows the packages below its own.
     depguard:
       rules:
         ground:
           list-mode: lax
-          files: ["${config-path}/{fixed,rng,state,combat,internal/kernel,internal/pool,internal/document}/*.go", "!$test"]
+          files: ["${config-path}/{fixed,rng,state,combat,internal/pool}/**", "!$test"]
           deny: &module
             - pkg: github.com/starstep-engine/starstep/
               desc: a package may import only those below it, as listed in .golangci.yml
@@ -59,7 +59,7 @@ linters:
             - github.com/starstep-engine/starstep/fixed
         bases:
           list-mode: lax
-          files: ["${config-path}/{bases,internal/starmap}/*.go", "!$test"]
+          files: ["${config-path}/bases/**", "!$test"]
           deny: *module
           allow:
             - github.com/starstep-engine/starstep/fixed
@@ -67,34 +67,31 @@ linters:
             - github.com/starstep-engine/starstep/state
         planet:
           list-mode: lax
-          files: ["${config-path}/{planet,internal/arena,internal/gunnery}/*.go", "!$test"]
+          files: ["${config-path}/planet/**", "!$test"]
           deny: *module
           allow:
             - github.com/starstep-engine/starstep/fixed
             - github.com/starstep-engine/starstep/rng
             - github.com/starstep-engine/starstep/state
             - github.com/starstep-engine/starstep/combat
-            - github.com/starstep-engine/starstep/internal/arena
-            - github.com/starstep-engine/starstep/internal/gunnery
-            - github.com/starstep-engine/starstep/internal/kernel
+            - github.com/starstep-engine/starstep/planet/internal
             - github.com/starstep-engine/starstep/internal/pool
         galaxy:
           list-mode: lax
-          files: ["${config-path}/galaxy/*.go", "!$test"]
+          files: ["${config-path}/galaxy/**", "!$test"]
           deny: *module
           allow:
             - github.com/starstep-engine/starstep/fixed
             - github.com/starstep-engine/starstep/rng
             - github.com/starstep-engine/starstep/state
             - github.com/starstep-engine/starstep/combat
-            - github.com/starstep-engine/starstep/planet
-            - github.com/starstep-engine/starstep/lockstep
-            - github.com/starstep-engine/starstep/internal/document
+            - github.com/starstep-engine/starstep/planet$
+            - github.com/starstep-engine/starstep/lockstep$
+            - github.com/starstep-engine/starstep/galaxy/internal
             - github.com/starstep-engine/starstep/internal/pool
-            - github.com/starstep-engine/starstep/internal/starmap
         economy: # a mod, so it has only what any game has
           list-mode: lax
-          files: ["${config-path}/economy/*.go", "!$test"]
+          files: ["${config-path}/economy/**", "!$test"]
           deny: *module
           allow:
             - github.com/starstep-engine/starstep/fixed
@@ -102,43 +99,47 @@ linters:
             - github.com/starstep-engine/starstep/state
             - github.com/starstep-engine/starstep/bases
             - github.com/starstep-engine/starstep/combat
-            - github.com/starstep-engine/starstep/planet
-            - github.com/starstep-engine/starstep/galaxy
+            - github.com/starstep-engine/starstep/planet$
+            - github.com/starstep-engine/starstep/galaxy$
+            - github.com/starstep-engine/starstep/economy/internal
         lockstep:
           list-mode: lax
-          files: ["${config-path}/{lockstep,internal/protocol,internal/abreast}/*.go", "!$test"]
+          files: ["${config-path}/{lockstep,netsync/internal/protocol,internal/synccheck}/**", "!$test"]
           deny: *module
           allow:
             - github.com/starstep-engine/starstep/rng
             - github.com/starstep-engine/starstep/state
-            - github.com/starstep-engine/starstep/lockstep
+            - github.com/starstep-engine/starstep/lockstep$
+            - github.com/starstep-engine/starstep/netsync/internal/protocol
         any-game: # these carry any lockstep.Game, so they know no galaxy
           list-mode: lax
-          files: ["${config-path}/{netsync,replays,locksteptest}/*.go", "!$test"]
+          files: ["${config-path}/{netsync,replays,locksteptest}/**", "!$test"]
           deny: *module
           allow:
+            - github.com/starstep-engine/starstep/rng
             - github.com/starstep-engine/starstep/state
-            - github.com/starstep-engine/starstep/lockstep
+            - github.com/starstep-engine/starstep/lockstep$
             - github.com/starstep-engine/starstep/replays
-            - github.com/starstep-engine/starstep/internal/abreast
+            - github.com/starstep-engine/starstep/netsync
             - github.com/starstep-engine/starstep/internal/histogram
-            - github.com/starstep-engine/starstep/internal/link
-            - github.com/starstep-engine/starstep/internal/protocol
+            - github.com/starstep-engine/starstep/internal/pool
+            - github.com/starstep-engine/starstep/internal/synccheck
         link:
           list-mode: lax
-          files: ["${config-path}/internal/link/*.go", "!$test"]
+          files: ["${config-path}/netsync/internal/link/**", "!$test"]
           deny: *module
           allow:
-            - github.com/starstep-engine/starstep/internal/link/portmap
+            - github.com/starstep-engine/starstep/netsync/internal/link
+            - github.com/starstep-engine/starstep/netsync/internal/portmap
         view: # the proof that the public API is enough for a renderer
-          files: ["${config-path}/view/*.go", "!$test"]
+          files: ["${config-path}/view/**", "!$test"]
           deny:
             - pkg: github.com/starstep-engine/starstep/internal/
               desc: the view uses only the public API
             - pkg: github.com/starstep-engine/starstep/cli
               desc: the command stands on the view
         pure:
-          files: ["${config-path}/{fixed,rng,state,bases,combat,planet,lockstep,internal/protocol}/*.go", "!$test"]
+          files: ["${config-path}/{fixed,rng,state,bases,combat,planet,lockstep,netsync/internal/protocol}/**", "!$test"]
           deny:
             - pkg: net
               desc: the simulation and the protocol have no sockets

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/starstep-engine/starstep/internal/bench"
+	"github.com/starstep-engine/starstep/cli/internal/bench"
 )
 
 func (a *app) benchCommand() *cobra.Command {

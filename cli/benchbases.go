@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/starstep-engine/starstep/internal/basebench"
+	"github.com/starstep-engine/starstep/cli/internal/basebench"
 )
 
 func (a *app) benchBasesCommand() *cobra.Command {

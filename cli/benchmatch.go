@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/starstep-engine/starstep/internal/bench"
-	"github.com/starstep-engine/starstep/internal/matchbench"
+	"github.com/starstep-engine/starstep/cli/internal/bench"
+	"github.com/starstep-engine/starstep/cli/internal/matchbench"
 	"github.com/starstep-engine/starstep/lockstep"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/starstep-engine/starstep/internal/replaybench"
+	"github.com/starstep-engine/starstep/cli/internal/replaybench"
 )
 
 func (a *app) benchReplayCommand() *cobra.Command {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/starstep-engine/starstep/cli/internal/bots"
 	"github.com/starstep-engine/starstep/galaxy"
-	"github.com/starstep-engine/starstep/internal/bots"
 	"github.com/starstep-engine/starstep/netsync"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/starstep-engine/starstep/cli/internal/bots"
 	"github.com/starstep-engine/starstep/galaxy"
-	"github.com/starstep-engine/starstep/internal/bots"
 	"github.com/starstep-engine/starstep/internal/link"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync"

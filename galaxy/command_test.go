@@ -12,7 +12,6 @@ import (
 
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy"
-	"github.com/starstep-engine/starstep/internal/bench"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/planet"
 )
@@ -134,7 +133,7 @@ func TestOrdersOfTenThousandShipsAreSmall(t *testing.T) {
 }
 
 func TestSelectSpansTheShipsThatAnOrderSkips(t *testing.T) {
-	g := start(t, string(bench.War{Planets: 1, Ships: 400, Players: 1}.TOML()))
+	g := start(t, chainWar{Planets: 1, Ships: 400, Players: 1}.toml())
 	idle(g, 200)
 	west := func(s planet.Ship) bool { return s.Pos.X < 0 }
 	set := g.Select(0, 0, west)

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/starstep-engine/starstep/internal/document"
+	"github.com/starstep-engine/starstep/galaxy/internal/document"
 )
 
 // Fields reads or writes the named values of a command or of a scenario's table. One description of

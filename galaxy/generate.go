@@ -6,8 +6,8 @@ import (
 
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
-	"github.com/starstep-engine/starstep/internal/document"
-	"github.com/starstep-engine/starstep/internal/starmap"
+	"github.com/starstep-engine/starstep/galaxy/internal/document"
+	"github.com/starstep-engine/starstep/galaxy/internal/starmap"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/rng"
 )

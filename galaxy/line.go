@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/starstep-engine/starstep/internal/document"
+	"github.com/starstep-engine/starstep/galaxy/internal/document"
 	"github.com/starstep-engine/starstep/lockstep"
 )
 

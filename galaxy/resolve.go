@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/starstep-engine/starstep/internal/document"
+	"github.com/starstep-engine/starstep/galaxy/internal/document"
 )
 
 // Overrides are changes to a scenario, which apply before it is resolved.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy"
-	"github.com/starstep-engine/starstep/internal/bench"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/state"
 )
@@ -88,7 +87,7 @@ func TestOwedTimeRunsUnderTheOldTier(t *testing.T) {
 
 func TestWithoutBalanceAPlanetRunsAtItsIndex(t *testing.T) {
 	for bundle := galaxy.MinBundle; bundle <= galaxy.MaxBundle; bundle++ {
-		g := start(t, string(bench.War{Planets: 23, Ships: 8, Uneven: true}.TOML()), "balance=false", fmt.Sprint("bundle=", bundle))
+		g := start(t, chainWar{Planets: 23, Ships: 8, Uneven: true}.toml(), "balance=false", fmt.Sprint("bundle=", bundle))
 		for range 25 {
 			g.Step(nil)
 			for i := range g.Planets() {
@@ -116,7 +115,7 @@ func spike(g *galaxy.Galaxy, steps int) float64 {
 }
 
 func TestBalanceEvensOutTheSteps(t *testing.T) {
-	uneven := string(bench.War{Planets: 100, Ships: 40, Uneven: true}.TOML())
+	uneven := chainWar{Planets: 100, Ships: 40, Uneven: true}.toml()
 	if got := spike(start(t, uneven, "balance=false"), 30); got < 10 {
 		t.Errorf("without balance the dearest step is only %.1f times the median", got)
 	}
@@ -127,7 +126,7 @@ func TestBalanceEvensOutTheSteps(t *testing.T) {
 
 func TestBalanceMovesPlanetsThatGrow(t *testing.T) {
 	// The planets of one cycle are given battles after they have been dealt.
-	g := startWith(t, galaxy.Config{Mods: []galaxy.Mod{minefields()}}, "mines = []\n"+string(bench.War{Planets: 101, Ships: 8, Players: 1}.TOML()))
+	g := startWith(t, galaxy.Config{Mods: []galaxy.Mod{minefields()}}, "mines = []\n"+chainWar{Planets: 101, Ships: 8, Players: 1}.toml())
 	idle(g, 10)
 	var raids []string
 	for i := 1; i < g.Planets(); i++ {
@@ -233,7 +232,7 @@ func TestAShipLandsOnTimeInALongStep(t *testing.T) {
 func TestASteadyStepAllocatesNothing(t *testing.T) {
 	for _, workers := range []int{1, 2} {
 		// With such hulls nobody dies, so the battles stay as they are.
-		war := strings.ReplaceAll(string(bench.War{Planets: 12, Ships: 120, Players: 2}.TOML()), "00, speed", "00000, speed")
+		war := strings.ReplaceAll(chainWar{Planets: 12, Ships: 120, Players: 2}.toml(), "00, speed", "00000, speed")
 		g := startWith(t, galaxy.Config{Workers: workers}, war)
 		idle(g, 200)
 		if allocations := testing.AllocsPerRun(50, func() { g.Step(nil); g.Hash() }); allocations > 0 {

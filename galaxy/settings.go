@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/starstep-engine/starstep/internal/document"
+	"github.com/starstep-engine/starstep/galaxy/internal/document"
 	"github.com/starstep-engine/starstep/state"
 )
 

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/starstep-engine/starstep/internal/document"
+	"github.com/starstep-engine/starstep/galaxy/internal/document"
 	"github.com/starstep-engine/starstep/planet"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/starstep-engine/starstep/fixed"
-	"github.com/starstep-engine/starstep/internal/document"
+	"github.com/starstep-engine/starstep/galaxy/internal/document"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/state"
 )

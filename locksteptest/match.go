@@ -7,7 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/starstep-engine/starstep/internal/abreast"
+	"github.com/starstep-engine/starstep/internal/synccheck"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/replays"
 	"github.com/starstep-engine/starstep/state"
@@ -45,7 +45,7 @@ func Run(t *testing.T, m Match) uint64 {
 // It needs t for the other clock, so neither it nor Run can be called within [synctest.Test].
 func Check(t *testing.T, m Match) (uint64, error) {
 	var step int64
-	copies := []abreast.Copy{
+	copies := []synccheck.Copy{
 		{Name: "it is read between steps", Definition: m.Definition},
 		{Name: "its clock shows another time", Definition: m.Definition, Step: func(game lockstep.Game, entries []lockstep.Entry) {
 			synctest.Test(t, func(*testing.T) {
@@ -55,9 +55,9 @@ func Check(t *testing.T, m Match) (uint64, error) {
 		}},
 	}
 	for _, v := range m.Variants {
-		copies = append(copies, abreast.Copy{Name: "run " + v.Name, Definition: v.Definition})
+		copies = append(copies, synccheck.Copy{Name: "run " + v.Name, Definition: v.Definition})
 	}
-	pack, err := abreast.New(m.Definition, m.Definition.Identity(m.Setup), nil, copies)
+	pack, err := synccheck.New(m.Definition, m.Definition.Identity(m.Setup), nil, copies)
 	if err != nil {
 		return 0, err
 	}

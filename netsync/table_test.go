@@ -12,7 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/starstep-engine/starstep/internal/link/linktest"
+	"github.com/starstep-engine/starstep/internal/linktest"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/replays"
 	"github.com/starstep-engine/starstep/state"

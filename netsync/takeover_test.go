@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/starstep-engine/starstep/internal/link/linktest"
+	"github.com/starstep-engine/starstep/internal/linktest"
 	"github.com/starstep-engine/starstep/lockstep"
 )
 

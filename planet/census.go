@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/starstep-engine/starstep/internal/arena"
+	"github.com/starstep-engine/starstep/planet/internal/rules1/arena"
 )
 
 // Presence is what one faction has on a planet.

@@ -5,8 +5,8 @@ import (
 	"sync/atomic"
 
 	"github.com/starstep-engine/starstep/fixed"
-	"github.com/starstep-engine/starstep/internal/arena"
-	"github.com/starstep-engine/starstep/internal/kernel"
+	"github.com/starstep-engine/starstep/planet/internal/rules1/arena"
+	"github.com/starstep-engine/starstep/planet/internal/rules1/kernel"
 	"github.com/starstep-engine/starstep/rng"
 )
 

@@ -2,7 +2,7 @@ package planet
 
 import (
 	"github.com/starstep-engine/starstep/fixed"
-	"github.com/starstep-engine/starstep/internal/kernel"
+	"github.com/starstep-engine/starstep/planet/internal/rules1/kernel"
 )
 
 // gravitate slows, for one leg, the enemies near each source of gravity. The strongest source counts.

@@ -3,7 +3,7 @@ package planet
 import (
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
-	"github.com/starstep-engine/starstep/internal/arena"
+	"github.com/starstep-engine/starstep/planet/internal/rules1/arena"
 )
 
 // A long step is fought in legs. Within a leg each ship makes one straight move, and shots are not

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/starstep-engine/starstep/fixed"
-	"github.com/starstep-engine/starstep/internal/kernel"
+	"github.com/starstep-engine/starstep/planet/internal/rules1/kernel"
 )
 
 // mouthRadius is how near to a wormhole's mouth a ship must come to enter it.

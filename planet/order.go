@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/starstep-engine/starstep/fixed"
-	"github.com/starstep-engine/starstep/internal/arena"
-	"github.com/starstep-engine/starstep/internal/kernel"
+	"github.com/starstep-engine/starstep/planet/internal/rules1/arena"
+	"github.com/starstep-engine/starstep/planet/internal/rules1/kernel"
 )
 
 // OrderKind says what an [Order] is for.

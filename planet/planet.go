@@ -5,8 +5,8 @@ import (
 
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
-	"github.com/starstep-engine/starstep/internal/arena"
-	"github.com/starstep-engine/starstep/internal/gunnery"
+	"github.com/starstep-engine/starstep/planet/internal/rules1/arena"
+	"github.com/starstep-engine/starstep/planet/internal/rules1/gunnery"
 	"github.com/starstep-engine/starstep/rng"
 	"github.com/starstep-engine/starstep/state"
 )
@@ -48,6 +48,9 @@ type Rules struct {
 	Classes  []Class
 	Factions []Side
 	Columns  []string // the names of the game's own ship columns
+	// LaterColumns is how many at the end of Columns came with newer versions of the game's mods than
+	// the match plays. While they hold only zeros, they leave its hashes alone.
+	LaterColumns int
 }
 
 // Planet is one planet's state. Its reading methods change nothing, not even a cache.
@@ -74,6 +77,7 @@ type Planet struct {
 	systems    []attached
 
 	// Derived from the above.
+	hash       state.Cache
 	fleetHash  state.Cache
 	census     []Presence
 	structures Structures
@@ -133,4 +137,9 @@ func (p *Planet) Events() []Event { return p.events }
 func (p *Planet) wake() {
 	p.asleep = false
 	p.fleetHash.Touch()
+	p.hash.Touch()
 }
+
+// HashCache returns a cache for the planet's hash, to use with [state.Visitor.Cached]. Every method
+// that changes the planet touches it. Whoever changes one of its systems outside a run must do so too.
+func (p *Planet) HashCache() *state.Cache { return &p.hash }

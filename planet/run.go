@@ -2,10 +2,10 @@ package planet
 
 import (
 	"github.com/starstep-engine/starstep/fixed"
-	"github.com/starstep-engine/starstep/internal/arena"
-	"github.com/starstep-engine/starstep/internal/gunnery"
-	"github.com/starstep-engine/starstep/internal/kernel"
 	"github.com/starstep-engine/starstep/internal/pool"
+	"github.com/starstep-engine/starstep/planet/internal/rules1/arena"
+	"github.com/starstep-engine/starstep/planet/internal/rules1/gunnery"
+	"github.com/starstep-engine/starstep/planet/internal/rules1/kernel"
 )
 
 // Worker is the scratch space that running a planet needs. It holds no state, and serves one

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/starstep-engine/starstep/fixed"
-	"github.com/starstep-engine/starstep/internal/arena"
+	"github.com/starstep-engine/starstep/planet/internal/rules1/arena"
 )
 
 // Ship is a copy of one ship's row. Rows change places in every run, so keep its ID, not its row.

@@ -1,7 +1,7 @@
 package planet
 
 import (
-	"github.com/starstep-engine/starstep/internal/gunnery"
+	"github.com/starstep-engine/starstep/planet/internal/rules1/gunnery"
 	"github.com/starstep-engine/starstep/rng"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
-	"github.com/starstep-engine/starstep/internal/arena"
+	"github.com/starstep-engine/starstep/planet/internal/rules1/arena"
 	"github.com/starstep-engine/starstep/rng"
 )
 

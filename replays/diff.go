@@ -8,7 +8,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/starstep-engine/starstep/internal/abreast"
+	"github.com/starstep-engine/starstep/internal/synccheck"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/state"
 )
@@ -70,7 +70,7 @@ func Diff(ctx context.Context, def lockstep.Definition, a, b *Replay) (Parting, 
 		if stateA == nil || stateB == nil {
 			continue
 		}
-		if parting.Fields, err = state.Diff(stateA, stateB, abreast.MaxFields); err != nil || len(parting.Fields) > 0 {
+		if parting.Fields, err = state.Diff(stateA, stateB, synccheck.MaxFields); err != nil || len(parting.Fields) > 0 {
 			parting.FieldsStep = step
 			return parting, err
 		}

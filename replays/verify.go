@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/starstep-engine/starstep/internal/abreast"
+	"github.com/starstep-engine/starstep/internal/synccheck"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/state"
 )
@@ -84,7 +84,7 @@ type verifier struct {
 	cursor  *cursor
 	stretch *stretch
 	game    lockstep.Game
-	pack    *abreast.Pack // when deep
+	pack    *synccheck.Pack // when deep
 	hasher  state.Hasher
 	hash    uint64
 }
@@ -129,11 +129,11 @@ func (v *verifier) run(ctx context.Context) error {
 func (v *verifier) begin(s *stretch, snapshot []byte) (err error) {
 	v.stretch = s
 	if v.opts.Deep {
-		var copies []abreast.Copy
+		var copies []synccheck.Copy
 		for _, variant := range v.opts.Variants {
-			copies = append(copies, abreast.Copy{Name: "run " + variant.Name, Definition: variant.Definition})
+			copies = append(copies, synccheck.Copy{Name: "run " + variant.Name, Definition: variant.Definition})
 		}
-		if v.pack, err = abreast.New(v.def, v.replay.info.Identity, snapshot, copies); err == nil {
+		if v.pack, err = synccheck.New(v.def, v.replay.info.Identity, snapshot, copies); err == nil {
 			v.game = v.pack.Leader
 		}
 	} else {
@@ -192,7 +192,7 @@ func (v *verifier) explain(ctx context.Context, m *Mismatch) *Mismatch {
 			v.game.Step(rec.Entries)
 		} else if rec.kind == seekChunk {
 			// A snapshot that can't be read only leaves the fields unknown.
-			m.Fields, _ = state.Diff(state.Save(v.game), snapshot, abreast.MaxFields)
+			m.Fields, _ = state.Diff(state.Save(v.game), snapshot, synccheck.MaxFields)
 			m.FieldsStep = rec.Number
 			break
 		}
@@ -210,7 +210,7 @@ func (v *verifier) checkSeek(step int64, snapshot []byte) error {
 	if state.Hash(game) == v.hash {
 		return nil
 	}
-	fields, err := state.Diff(state.Save(v.game), state.Save(game), abreast.MaxFields)
+	fields, err := state.Diff(state.Save(v.game), state.Save(game), synccheck.MaxFields)
 	if err != nil {
 		return err
 	}

@@ -86,7 +86,7 @@ func TestTheCorpusExercisesEverything(t *testing.T) {
 	}
 	for _, thing := range want {
 		if !seen[thing] {
-			t.Errorf("no replay has %q: add it in testdata/scenarios or internal/corpus/record, and run scripts/rerecord", thing)
+			t.Errorf("no replay has %q: add it in testdata/scenarios or cli/internal/recordcorpus, and run scripts/rerecord", thing)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/starstep-engine/starstep/internal/link/linktest"
+	"github.com/starstep-engine/starstep/internal/linktest"
 )
 
 func wantError(t *testing.T, err, cause error, words ...string) {

@@ -10,7 +10,7 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/starstep-engine/starstep/internal/link/linktest"
+	"github.com/starstep-engine/starstep/internal/linktest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/starstep-engine/starstep/internal/link/linktest"
+	"github.com/starstep-engine/starstep/internal/linktest"
 )
 
 func startRelay(t *testing.T, config Config, limits RelayLimits) *Relay {

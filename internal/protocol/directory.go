@@ -27,9 +27,9 @@ func (n *Node) note(peer Peer) bool {
 	}
 	if len(n.book) >= 2*MaxMembers && n.history != nil {
 		stranger := func(key Key) bool { return n.history.head.find(key) < 0 }
-		//houserules:allow deleting has one result in any order
+		//determinism:allow deleting has one result in any order
 		maps.DeleteFunc(n.book, func(key Key, _ []byte) bool { return stranger(key) })
-		//houserules:allow deleting has one result in any order
+		//determinism:allow deleting has one result in any order
 		maps.DeleteFunc(n.dials, func(key Key, _ Time) bool { return stranger(key) })
 	}
 	n.book[peer.Key], n.changed = bytes.Clone(peer.Contact), n.history != nil

@@ -102,7 +102,7 @@ func checkSpeed(speed int) error {
 	return nil
 }
 
-//houserules:allow only for messages to the player
+//determinism:allow only for messages to the player
 func times(speed int) string { return strconv.FormatFloat(float64(speed)/NormalSpeed, 'f', -1, 64) }
 
 // Kick puts out the member with this id. Its key cannot come back.
