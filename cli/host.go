@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/starstep-engine/starstep/galaxy"
-	"github.com/starstep-engine/starstep/internal/link"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync"
 )
@@ -105,7 +104,7 @@ func (a *app) host(ctx context.Context, source string, f hostFlags) (err error) 
 			return a.playAlone(id, f.options, f.peer.awaitPage)
 		}
 		m, err := netsync.Host(ctx, a.definition(), id, f.options)
-		if errors.Is(err, link.ErrUnreachable) {
+		if errors.Is(err, netsync.ErrUnreachable) {
 			return nil, failed(err) // the relay is down, which is no fault of usage
 		}
 		if err == nil {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/starstep-engine/starstep/cli/internal/bots"
 	"github.com/starstep-engine/starstep/galaxy"
-	"github.com/starstep-engine/starstep/internal/link"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/view"
@@ -57,7 +56,7 @@ func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Opt
 	if p.patience < 0 {
 		return errors.New("--patience cannot be negative")
 	}
-	if err := a.checkWordFile(p.inviteFile, link.InviteKind); err != nil {
+	if err := a.checkWordFile(p.inviteFile, netsync.IsInvite); err != nil {
 		return err
 	}
 	replay, err := a.startRecording(p.record, inputs...)
@@ -71,7 +70,7 @@ func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Opt
 	if err != nil {
 		return err
 	}
-	if err := a.saveWord(p.inviteFile, m.Status().Invite); err != nil {
+	if err := a.saveWord(p.inviteFile, m.Status().Invite, netsync.IsInvite); err != nil {
 		return errors.Join(err, m.Close())
 	}
 	if !p.bot && !p.noPage {
@@ -111,7 +110,7 @@ func (a *app) attend(ctx context.Context, m *netsync.Match, p *peerFlags) (route
 		}
 		if s.Invite != invite {
 			invite = s.Invite
-			if err := a.saveWord(p.inviteFile, invite); err != nil {
+			if err := a.saveWord(p.inviteFile, invite, netsync.IsInvite); err != nil {
 				c.note("The invite was not saved: %v", err)
 			}
 		}

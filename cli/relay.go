@@ -11,18 +11,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/starstep-engine/starstep/internal/link"
+	"github.com/starstep-engine/starstep/netsync"
 )
 
 type relayFlags struct {
-	config   link.Config
-	limits   link.RelayLimits
+	netsync.RelayOptions
 	wordFile string
-	newWord  bool
 }
 
 func (a *app) relayCommand() *cobra.Command {
-	f := relayFlags{limits: link.DefaultRelayLimits()}
+	f := relayFlags{RelayOptions: netsync.RelayOptions{Limits: netsync.DefaultRelayLimits()}}
 	cmd := &cobra.Command{
 		Use:   "relay",
 		Short: "Introduce peers, and carry their packets when routers are in the way",
@@ -37,14 +35,14 @@ starstep relay --listen :4747 --advertise 203.0.113.9 --invite-file relay.word`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.relay(cmd.Context(), f) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.config.Listen, "listen", ":4747", "listen on UDP address `ADDR`")
-	flags.StringVar(&f.config.Advertise, "advertise", "", "put `ADDR` in the word, in place of this machine's own addresses")
+	flags.StringVar(&f.Listen, "listen", ":4747", "listen on UDP address `ADDR`")
+	flags.StringVar(&f.Advertise, "advertise", "", "put `ADDR` in the word, in place of this machine's own addresses")
 	flags.StringVar(&f.wordFile, "invite-file", "", "also write the word to `FILE`")
-	flags.BoolVar(&f.newWord, "new-word", false, "make a new word, so that the old one stops working")
-	flags.IntVar(&f.limits.Matches, "max-matches", f.limits.Matches, "serve at most `N` matches at once")
-	flags.IntVar(&f.limits.Peers, "max-peers", f.limits.Peers, "serve at most `N` peers in a match")
-	flags.IntVar(&f.limits.Rate, "max-rate", f.limits.Rate, "forward at most `BYTES` a second for a match")
-	flags.DurationVar(&f.limits.Idle, "max-idle", f.limits.Idle, "close a match that has had no traffic for this `TIME`")
+	flags.BoolVar(&f.NewKey, "new-word", false, "make a new word, so that the old one stops working")
+	flags.IntVar(&f.Limits.Matches, "max-matches", f.Limits.Matches, "serve at most `N` matches at once")
+	flags.IntVar(&f.Limits.Peers, "max-peers", f.Limits.Peers, "serve at most `N` peers in a match")
+	flags.IntVar(&f.Limits.Rate, "max-rate", f.Limits.Rate, "forward at most `BYTES` a second for a match")
+	flags.DurationVar(&f.Limits.Idle, "max-idle", f.Limits.Idle, "close a match that has had no traffic for this `TIME`")
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "log matches and refusals to standard error")
 	a.forceFlag(cmd)
 	return cmd
@@ -53,36 +51,33 @@ starstep relay --listen :4747 --advertise 203.0.113.9 --invite-file relay.word`,
 func (f relayFlags) check() error {
 	const leastRate = 10_000
 	switch {
-	case f.limits.Matches < 1:
+	case f.Limits.Matches < 1:
 		return errors.New("--max-matches must be at least 1")
-	case f.limits.Peers < 2:
+	case f.Limits.Peers < 2:
 		return errors.New("--max-peers must be at least 2")
-	case f.limits.Rate < leastRate:
+	case f.Limits.Rate < leastRate:
 		return fmt.Errorf("--max-rate must be at least %d, which two players need", leastRate)
-	case f.limits.Idle < 10*time.Second:
+	case f.Limits.Idle < 10*time.Second:
 		return errors.New("--max-idle must be at least 10s")
 	}
 	return nil
 }
 
-func (a *app) relay(ctx context.Context, f relayFlags) (err error) {
+func (a *app) relay(ctx context.Context, f relayFlags) error {
 	if err := f.check(); err != nil {
 		return err
 	}
-	f.config.Log = a.log
-	if f.config.Key, err = link.KeepKey(filepath.Join(a.stateDir(), "relay.key"), f.newWord); err != nil {
-		return err
-	}
-	relay, err := link.ListenRelay(ctx, f.config, f.limits)
+	f.Logger, f.KeyFile = a.log, filepath.Join(a.stateDir(), "relay.key")
+	relay, err := netsync.ListenRelay(ctx, f.RelayOptions)
 	if err != nil {
 		return err
 	}
 	defer relay.Close()
-	if err := a.saveWord(f.wordFile, relay.Word()); err != nil {
+	if err := a.saveWord(f.wordFile, relay.Word(), netsync.IsRelayWord); err != nil {
 		return err
 	}
 
-	addrs := relay.Contact().Addrs
+	addrs := relay.Addrs()
 	a.notef("Relaying at %v until interrupted. Hosts give this word to --relay:", addrs)
 	a.printf("%s", relay.Word())
 	if !slices.ContainsFunc(addrs, func(a netip.AddrPort) bool { return !a.Addr().IsPrivate() }) {

@@ -11,8 +11,16 @@ import (
 
 	"github.com/adrg/xdg"
 
-	"github.com/starstep-engine/starstep/internal/link"
+	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/netsync"
+	"github.com/starstep-engine/starstep/state"
 )
+
+type emptyGame struct{}
+
+func (emptyGame) Describe(*state.Visitor) {}
+func (emptyGame) Seats() int              { return 2 }
+func (emptyGame) Step([]lockstep.Entry)   {}
 
 // withRelay runs the relay command for as long as use takes, and returns its status and log.
 func withRelay(t *testing.T, use func(word string), flags ...string) (status int, log string) {
@@ -47,7 +55,9 @@ func TestARelayServesHostsWithItsWord(t *testing.T) {
 		if saved, err := os.ReadFile(file); string(saved) != word {
 			t.Errorf("the file holds %q, want %q: %v", saved, word, err)
 		}
-		host, err := link.Listen(t.Context(), link.Config{Listen: "127.0.0.1:0", Relay: word})
+		game := lockstep.Definition{Name: "empty", Rules: 1, New: func(int, []byte) (lockstep.Game, error) { return emptyGame{}, nil }}
+		opts := netsync.HostOptions{Options: netsync.Options{Listen: "127.0.0.1:0", Dir: t.TempDir()}, Relay: word}
+		host, err := netsync.Host(t.Context(), game, game.Identity(nil), opts)
 		served = err == nil && host.Close() == nil
 	}, "--invite-file", file)
 	if status != 0 || !served {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/starstep-engine/starstep/internal/soak"
+	"github.com/starstep-engine/starstep/netsync"
 )
 
 const maxSchedules = 10_000_000
@@ -17,7 +17,7 @@ const maxSchedules = 10_000_000
 type soakResult struct {
 	Schedules int    `json:"schedules"`
 	FirstSeed uint64 `json:"first_seed"`
-	soak.Outcome
+	netsync.SoakResult
 	Failures []string `json:"failures"`
 }
 
@@ -48,15 +48,15 @@ func (a *app) soak(ctx context.Context, r soakResult) error {
 		return fmt.Errorf("--schedules must be from 1 to %d", maxSchedules)
 	}
 	bar := a.progress(int64(r.Schedules), "soaking")
-	opts := soak.Options{
+	opts := netsync.SoakOptions{
 		FirstSeed: r.FirstSeed, Schedules: r.Schedules, Workers: cmp.Or(a.workers, runtime.GOMAXPROCS(0)),
 		Progress: func() { _ = bar.Add(1) },
 	}
 	if a.verbose {
-		opts.Log, opts.Workers = a.stderr, 1
+		opts.Log = a.stderr
 	}
 	var failures []error
-	r.Outcome, failures = soak.RunMany(ctx, opts)
+	r.SoakResult, failures = netsync.Soak(ctx, opts)
 	_ = bar.Finish()
 	if err := ctx.Err(); err != nil {
 		return err

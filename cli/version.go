@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/starstep-engine/starstep/galaxy"
-	"github.com/starstep-engine/starstep/internal/protocol"
+	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/replays"
 )
 
@@ -30,11 +30,11 @@ func (a *app) versionCommand() *cobra.Command {
 			if a.json {
 				return a.printJSON(map[string]any{
 					"version": release(), "go": runtime.Version(), "platform": platform,
-					"protocol": protocol.Version, "replay_format": replays.Format, "rules": galaxy.Rules,
+					"protocol": netsync.ProtocolVersion(), "replay_format": replays.Format, "rules": galaxy.Rules,
 				})
 			}
 			a.printf("%s %s (%s, %s)", a.Name, release(), runtime.Version(), platform)
-			a.printf("protocol %d, replay format %d, rules %d", protocol.Version, replays.Format, galaxy.Rules)
+			a.printf("protocol %d, replay format %d, rules %d", netsync.ProtocolVersion(), replays.Format, galaxy.Rules)
 			return nil
 		},
 	}

@@ -7,8 +7,8 @@ import (
 	"io"
 	"time"
 
-	"github.com/starstep-engine/starstep/internal/link"
-	"github.com/starstep-engine/starstep/internal/protocol"
+	"github.com/starstep-engine/starstep/netsync/internal/link"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
 const (

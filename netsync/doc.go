@@ -11,6 +11,8 @@
 // [Match.SetSpeed], [Match.Kick] and [Match.Chat]. To keep a replay, set [Options.Record], and to
 // continue from one, [HostOptions.Resume].
 //
+// For peers whose routers keep them apart, run [ListenRelay] on a machine with a public address.
+//
 // A match mends itself: a peer whose link drops dials again, another player takes over from a dead
 // host, and a peer whose state has diverged saves a report and reloads. Each shows as an [Event].
 package netsync

@@ -3,7 +3,7 @@ package netsync
 import (
 	"errors"
 
-	"github.com/starstep-engine/starstep/internal/protocol"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
 // Errors of [Host], [Join] and [Solo]. A match of another game or rules gives
@@ -11,7 +11,7 @@ import (
 var (
 	ErrInvalid       = protocol.ErrInvalid // an option, or the argument of a method, makes no sense
 	ErrBadInvite     = errors.New("bad invite")
-	ErrUnreachable   = protocol.ErrUnreachable
+	ErrUnreachable   = protocol.ErrUnreachable // the match, or for a host its relay
 	ErrOtherProtocol = protocol.ErrOtherProtocol
 	ErrRefused       = protocol.ErrRefused // the match is full, or the invite is not its own
 )
@@ -30,3 +30,9 @@ var (
 	ErrBacklog  = protocol.ErrBacklog  // too much is waiting to be sent; the command was not given
 	ErrEnded    = protocol.ErrEnded
 )
+
+// relayError makes a failure to reach the relay an [ErrUnreachable], without that error's text,
+// which speaks of a match.
+type relayError struct{ error }
+
+func (e relayError) Unwrap() []error { return []error{ErrUnreachable, e.error} }

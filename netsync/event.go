@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/starstep-engine/starstep/internal/protocol"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
 const (

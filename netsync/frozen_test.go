@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/starstep-engine/starstep/internal/frozen"
-	"github.com/starstep-engine/starstep/internal/link"
+	"github.com/starstep-engine/starstep/netsync/internal/link"
 )
 
 func TestFrozenInvite(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"crypto/rand"
 	"fmt"
 
-	"github.com/starstep-engine/starstep/internal/link"
+	"github.com/starstep-engine/starstep/netsync/internal/link"
 )
 
 const inviteFormat = 1 // the first byte of an invite
@@ -41,4 +41,10 @@ func parseInvite(word string) (invite, error) {
 		return invite{}, fmt.Errorf("%w: the host's addresses are malformed", ErrBadInvite)
 	}
 	return invite{secret(b[1:]), host}, nil
+}
+
+// IsInvite reports whether text is a whole [Status.Invite], of any release.
+func IsInvite(text string) bool {
+	_, err := link.DecodeWord(link.InviteKind, text)
+	return err == nil
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
 
-	"github.com/starstep-engine/starstep/internal/link"
-	"github.com/starstep-engine/starstep/internal/protocol"
+	"github.com/starstep-engine/starstep/netsync/internal/link"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
 // keyring is what a peer keeps on disk to come back to a match: the key that owns its seat, and

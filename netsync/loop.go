@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/starstep-engine/starstep/internal/protocol"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
 func (m *Match) now() protocol.Time { return time.Since(m.began) }

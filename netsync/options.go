@@ -11,8 +11,8 @@ import (
 
 	"github.com/adrg/xdg"
 
-	"github.com/starstep-engine/starstep/internal/protocol"
 	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
 // Options are what every peer can choose. The zero value works.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/starstep-engine/starstep/internal/link"
+	"github.com/starstep-engine/starstep/netsync/internal/link"
 )
 
 const (

@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/starstep-engine/starstep/internal/link"
-	"github.com/starstep-engine/starstep/internal/protocol"
 	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/netsync/internal/link"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
 func wantError(t *testing.T, err, kind error, words ...string) {

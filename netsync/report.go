@@ -10,8 +10,8 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"github.com/starstep-engine/starstep/internal/protocol"
 	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 	"github.com/starstep-engine/starstep/replays"
 )
 

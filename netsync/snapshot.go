@@ -9,8 +9,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/starstep-engine/starstep/internal/link"
-	"github.com/starstep-engine/starstep/internal/protocol"
+	"github.com/starstep-engine/starstep/netsync/internal/link"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
 // A snapshot travels on a stream of its own: its unpacked size in 8 bytes, little-endian, and then

@@ -11,10 +11,13 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/starstep-engine/starstep/internal/link"
-	"github.com/starstep-engine/starstep/internal/protocol"
 	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/netsync/internal/link"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
+
+// ProtocolVersion returns the version of the match protocol. Peers must have the same one.
+func ProtocolVersion() int { return protocol.Version }
 
 // Host begins a match of the game that id names, and returns once others can join it. The context
 // bounds only that.
@@ -127,8 +130,11 @@ func (m *Match) listen(ctx context.Context, s secret, config link.Config) (err e
 	m.secret, m.opts.Name = s, m.keyring.Name
 	config.Key, config.Socket, config.MapPort, config.Log = m.keyring.key(), m.opts.Socket, m.opts.MapPort, m.opts.Logger
 	m.endpoint, err = link.Listen(ctx, config)
-	if errors.Is(err, link.ErrBadAddress) || errors.Is(err, link.ErrBadWord) {
+	switch {
+	case errors.Is(err, link.ErrBadAddress), errors.Is(err, link.ErrBadWord):
 		return fmt.Errorf("%w: %w", ErrInvalid, err)
+	case errors.Is(err, link.ErrUnreachable):
+		return relayError{err}
 	}
 	return err
 }

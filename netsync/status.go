@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/starstep-engine/starstep/internal/protocol"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
 // NoSeat is the seat of a spectator or a dedicated host.

@@ -12,7 +12,7 @@ import (
 
 const module = "github.com/starstep-engine/starstep/"
 
-var simulation = []string{"fixed", "rng", "state", "combat", "planet", "bases", "economy", "galaxy", "lockstep", "internal/protocol"}
+var simulation = []string{"fixed", "rng", "state", "combat", "planet", "bases", "economy", "galaxy", "lockstep", "netsync/internal/protocol"}
 
 // load type-checks the named packages and those that they import from this module.
 func load(t *testing.T, names ...string) []*packages.Package {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/starstep-engine/starstep/internal/soak"
+	"github.com/starstep-engine/starstep/netsync/internal/soak"
 )
 
 var schedules = flag.Int("schedules", 200, "how many schedules to play")

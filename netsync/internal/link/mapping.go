@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/starstep-engine/starstep/internal/link/portmap"
+	"github.com/starstep-engine/starstep/netsync/internal/portmap"
 )
 
 // mapPort asks the router for a port. A refusal is only a warning, since the

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/starstep-engine/starstep/internal/protocol"
 	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
 // The clock of these stories is simulated, so their figures are the same on any machine.

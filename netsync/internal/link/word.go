@@ -13,8 +13,11 @@ import (
 // ErrBadWord is the cause of every failure to read an invite or a relay's word.
 var ErrBadWord = errors.New("unreadable")
 
-// InviteKind is the kind of word that lets a player into a match.
-const InviteKind = "starstep"
+// The kinds of word.
+const (
+	InviteKind = "starstep" // lets a player into a match
+	RelayKind  = "relay"    // lets a host open matches on a relay
+)
 
 const maxWord = 4096 // bytes of text
 

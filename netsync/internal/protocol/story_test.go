@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/starstep-engine/starstep/internal/protocol"
-	"github.com/starstep-engine/starstep/internal/soak"
 	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
+	"github.com/starstep-engine/starstep/netsync/internal/soak"
 )
 
 const (

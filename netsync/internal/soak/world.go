@@ -7,7 +7,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/starstep-engine/starstep/internal/protocol"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 	"github.com/starstep-engine/starstep/rng"
 )
 

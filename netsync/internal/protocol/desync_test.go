@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/starstep-engine/starstep/internal/protocol"
-	"github.com/starstep-engine/starstep/internal/soak"
 	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
+	"github.com/starstep-engine/starstep/netsync/internal/soak"
 	"github.com/starstep-engine/starstep/state"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/starstep-engine/starstep/internal/protocol"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
 func TestTheMatchOutlivesHostAfterHost(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"encoding/binary"
 	"time"
 
-	"github.com/starstep-engine/starstep/internal/protocol"
 	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
 // Peer is one run of the program in a [World]: a node, a sim, and a driver for them.

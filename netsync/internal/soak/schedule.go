@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/starstep-engine/starstep/internal/protocol"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
 const (

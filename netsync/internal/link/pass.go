@@ -7,10 +7,9 @@ import (
 )
 
 const (
-	relayWordKind = "relay"
-	secretSize    = 16
-	roomSize      = 8
-	ticketSize    = roomSize + 16
+	secretSize = 16
+	roomSize   = 8
+	ticketSize = roomSize + 16
 )
 
 // A pass lets the peers of one match use a relay. It goes into invites in place
@@ -37,12 +36,12 @@ func (t ticket) valid(secret []byte) bool {
 }
 
 func relayWord(relay Contact, secret []byte) string {
-	return EncodeWord(relayWordKind, append(relay.appendDirect(nil), secret...))
+	return EncodeWord(RelayKind, append(relay.appendDirect(nil), secret...))
 }
 
 // newPass makes the pass for a new match from a relay's word.
 func newPass(word string) (*pass, error) {
-	payload, err := DecodeWord(relayWordKind, word)
+	payload, err := DecodeWord(RelayKind, word)
 	if err != nil {
 		return nil, fmt.Errorf("the relay's word is %w", err)
 	}

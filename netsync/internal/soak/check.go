@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/starstep-engine/starstep/internal/protocol"
 	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
 const (

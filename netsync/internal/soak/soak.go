@@ -18,14 +18,14 @@ import (
 
 // Outcome says what happened in a schedule.
 type Outcome struct {
-	Faults      int    `json:"faults"`
-	Steps       int64  `json:"steps"`
-	Commands    int    `json:"commands"` // of the survivors
-	HostChanges int    `json:"host_changes"`
-	Rewinds     int    `json:"rewinds"`
-	Heals       int    `json:"heals"`
-	Forks       int    `json:"forks"`
-	Digest      uint64 `json:"-"` // of every peer's last hash and traffic
+	Faults      int
+	Steps       int64
+	Commands    int // of the survivors
+	HostChanges int
+	Rewinds     int
+	Heals       int
+	Forks       int
+	Digest      uint64 // of every peer's last hash and traffic
 }
 
 func (o *Outcome) add(other Outcome) {

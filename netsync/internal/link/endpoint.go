@@ -18,7 +18,7 @@ import (
 
 	"github.com/quic-go/quic-go"
 
-	"github.com/starstep-engine/starstep/internal/link/portmap"
+	"github.com/starstep-engine/starstep/netsync/internal/portmap"
 )
 
 // Config describes an Endpoint. The zero value listens on a free port of every
