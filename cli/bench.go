@@ -14,7 +14,7 @@ import (
 )
 
 func (a *app) benchCommand() *cobra.Command {
-	var o bench.Options
+	var o bench.GalaxyOptions
 	var profile, page string
 	cmd := &cobra.Command{
 		Use:   "bench",
@@ -63,7 +63,7 @@ starstep bench --write docs/performance.md`,
 	return cmd
 }
 
-func (a *app) bench(ctx context.Context, o bench.Options, profile string) (bench.Report, error) {
+func (a *app) bench(ctx context.Context, o bench.GalaxyOptions, profile string) (bench.Report, error) {
 	if profile != "" {
 		file, err := a.create(profile)
 		if err != nil {
@@ -76,9 +76,11 @@ func (a *app) bench(ctx context.Context, o bench.Options, profile string) (bench
 		defer pprof.StopCPUProfile()
 	}
 	o.Workers, o.Portable = a.workers, a.portable
-	o.Began = func(measure string) { a.notef("measuring %s", measure) }
-	return bench.Run(ctx, o)
+	o.Began = a.noteMeasure
+	return bench.Galaxy(ctx, o)
 }
+
+func (a *app) noteMeasure(name string) { a.notef("measuring %s", name) }
 
 func (a *app) printBench(report bench.Report) error {
 	if a.json {
@@ -88,7 +90,7 @@ func (a *app) printBench(report bench.Report) error {
 	return nil
 }
 
-func (a *app) printFigures(heading string, figures []bench.Figure) {
+func (a *app) printFigures(heading string, figures bench.Figures) {
 	a.printf("%s", heading)
 	for _, figure := range figures {
 		what, value, goal := figure.Cells()

@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/starstep-engine/starstep/cli/internal/basebench"
+	"github.com/starstep-engine/starstep/cli/internal/bench"
 )
 
 func (a *app) benchBasesCommand() *cobra.Command {
-	var o basebench.Options
+	var o bench.BasesOptions
 	cmd := &cobra.Command{
 		Use:   "bases",
 		Short: "Measure what a base costs, at rest and under fire",
@@ -26,7 +26,7 @@ Then step the benchmark galaxy on one worker, with and without such cubes at res
 				return errors.New("--rounds and --planets must be at least 1, --steps from 1 to 600, and --bases from 1 to 500, with at most 8 to a planet")
 			}
 			o.Config = a.config()
-			r, err := basebench.Run(cmd.Context(), o)
+			r, err := bench.Bases(cmd.Context(), o)
 			if err != nil {
 				return err
 			}

@@ -7,12 +7,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/starstep-engine/starstep/cli/internal/bench"
-	"github.com/starstep-engine/starstep/cli/internal/matchbench"
 	"github.com/starstep-engine/starstep/lockstep"
 )
 
 func (a *app) benchMatchCommand() *cobra.Command {
-	var o matchbench.Options
+	var o bench.MatchOptions
 	cmd := &cobra.Command{
 		Use:   "match",
 		Short: "Measure matches on loopback: a crowd's host, a guest's traffic, and rejoining",
@@ -30,20 +29,16 @@ starstep bench match --players 32 --steps 100 --json`,
 			if o.Program, err = os.Executable(); err != nil {
 				return err
 			}
-			o.Config, o.Began = a.config(), func(measure string) { a.notef("measuring %s", measure) }
-			figures, err := matchbench.Run(cmd.Context(), o)
+			o.Config, o.Began = a.config(), a.noteMeasure
+			figures, err := bench.Match(cmd.Context(), o)
 			if err != nil {
 				return failed(err)
 			}
-			if !a.json {
-				a.printFigures(bench.Hardware(), figures)
-				return nil
+			if a.json {
+				return a.printJSON(figures.Object())
 			}
-			object := map[string]any{"hardware": bench.Hardware()}
-			for _, figure := range figures {
-				object[figure.Key] = figure.Value
-			}
-			return a.printJSON(object)
+			a.printFigures(bench.Hardware(), figures)
+			return nil
 		},
 	}
 	cmd.Flags().IntVar(&o.Players, "players", 128, "put `N` players in the crowd")

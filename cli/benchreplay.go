@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/starstep-engine/starstep/cli/internal/replaybench"
+	"github.com/starstep-engine/starstep/cli/internal/bench"
 )
 
 func (a *app) benchReplayCommand() *cobra.Command {
@@ -26,7 +26,7 @@ step before a snapshot, which is the slowest.`,
 				return errors.New("--ships must be at least 20, and --steps at least 1")
 			}
 			bar := a.progress(steps, "recording")
-			r, err := replaybench.Measure(cmd.Context(), a.config(), ships, steps, func() { _ = bar.Add(1) })
+			r, err := bench.Replay(cmd.Context(), a.config(), ships, steps, func() { _ = bar.Add(1) })
 			if _ = bar.Finish(); err != nil {
 				return err
 			}

@@ -8,12 +8,7 @@ import (
 )
 
 func TestTheWarHasItsShipsAndTiers(t *testing.T) {
-	var config galaxy.Config
-	setup, err := config.Resolve("war", War{Planets: 20, Ships: 200, Players: 4, Uneven: true}.TOML(), galaxy.Overrides{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	g, err := config.New(galaxy.Rules, setup)
+	g, _, err := load(galaxy.Config{}, War{Planets: 20, Ships: 200, Players: 4, Uneven: true}.TOML())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,5 +1,3 @@
-// Package bench measures the engine's speed, in time and as multiples of a floor that is timed in the
-// same run. The multiples carry from one machine to another better than the times do.
 package bench
 
 import (
@@ -19,9 +17,9 @@ func Hardware() string {
 
 const floorRows = 200_000
 
-// Floor returns the nanoseconds a row that one plain pass takes to read and write eight 32-bit
+// floor returns the nanoseconds a row that one plain pass takes to read and write eight 32-bit
 // columns: the least that a step of a ship could cost. It is the best of many passes.
-func Floor() float64 {
+func floor() float64 {
 	var columns [8]*[floorRows]int32
 	for i := range columns {
 		// Each begins at another offset, or all eight would share the same sets of the CPU's cache.
@@ -30,9 +28,7 @@ func Floor() float64 {
 	}
 	passes := make([]time.Duration, 300)
 	for i := range passes {
-		start := time.Now()
-		addNeighbours(&columns)
-		passes[i] = time.Since(start)
+		passes[i] = timeCalls(1, func() { addNeighbours(&columns) })
 	}
 	return float64(percentile(passes, 0)) / floorRows
 }

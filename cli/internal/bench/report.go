@@ -7,13 +7,28 @@ import (
 	"slices"
 )
 
-// Report is the figures of one run, and what they were taken on.
+// Report is the figures of [Galaxy], and how they were taken.
 type Report struct {
-	Hardware string
-	Kernel   string
-	Floor    float64 // in nanoseconds
-	Steps    int
-	Figures  []Figure
+	Kernel string
+	Floor  float64 // in nanoseconds
+	Steps  int
+	Figures
+}
+
+// Figures are measured values, in the order in which they were taken.
+type Figures []Figure
+
+func (fs *Figures) add(key string, value float64, unit string, goal Goal, format string, args ...any) {
+	*fs = append(*fs, Figure{key, fmt.Sprintf(format, args...), value, unit, goal})
+}
+
+// Object returns the figures as a flat object for JSON, with each under its key beside the hardware.
+func (fs Figures) Object() map[string]any {
+	object := map[string]any{"hardware": Hardware()}
+	for _, f := range fs {
+		object[f.Key] = f.Value
+	}
+	return object
 }
 
 // Figure is one measured value.
@@ -44,15 +59,13 @@ func (f Figure) Cells() (what, value, goal string) {
 
 // Heading says in one line how the figures were taken.
 func (r Report) Heading() string {
-	return fmt.Sprintf("%s, %s kernels. The floor is %.2f ns, and each galaxy ran %d steps.", r.Hardware, r.Kernel, r.Floor, r.Steps)
+	return fmt.Sprintf("%s, %s kernels. The floor is %.2f ns, and each galaxy ran %d steps.", Hardware(), r.Kernel, r.Floor, r.Steps)
 }
 
 // MarshalJSON writes one flat object, with each figure under its key.
 func (r Report) MarshalJSON() ([]byte, error) {
-	object := map[string]any{"hardware": r.Hardware, "kernel": r.Kernel, "floor_ns": r.Floor, "steps": r.Steps}
-	for _, f := range r.Figures {
-		object[f.Key] = f.Value
-	}
+	object := r.Object()
+	object["kernel"], object["floor_ns"], object["steps"] = r.Kernel, r.Floor, r.Steps
 	return json.Marshal(object)
 }
 

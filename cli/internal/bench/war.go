@@ -28,6 +28,9 @@ frigate = { hull = 500, speed = 25, radius = 6, range = 450, damage = 22, reload
 warden = { hull = 900, speed = 30, radius = 8, range = 120, damage = 6, reload = 1, shot_speed = 600, field = 60, field_strength = 1500, gravity = 120, gravity_slow = 0.3 }
 `
 
+// String gives the galaxy's size.
+func (w War) String() string { return fmt.Sprintf("%d planets of %d ships", w.Planets, w.Ships) }
+
 // TOML returns the scenario. Its planets are named P0, P1 and so on, and its players Player0 and so on.
 func (w War) TOML() []byte {
 	text := bytes.NewBufferString(warClasses)

@@ -1,4 +1,4 @@
-package bots
+package bots_test
 
 import (
 	"testing"
@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/starstep-engine/starstep/cli/internal/bench"
+	"github.com/starstep-engine/starstep/cli/internal/bots"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/internal/linktest"
 	"github.com/starstep-engine/starstep/netsync"
@@ -21,17 +22,17 @@ func TestEightBotsAtWarAgreeWithinThreeKilobytesASecond(t *testing.T) {
 		t.Fatal(err)
 	}
 	synctest.Test(t, func(t *testing.T) {
-		network, party := linktest.New(1), &Party{Game: config.Definition(), Dir: dir}
+		network, party := linktest.New(1), &bots.Party{Game: config.Definition(), Dir: dir}
 		defer party.Close()
 		network.Set(linktest.Conditions{Delay: 50 * time.Millisecond})
 		var sockets []*linktest.Socket
 		for i := range players {
-			opts := party.options()
+			opts := party.Options()
 			sockets = append(sockets, network.Socket())
 			if opts.Socket = sockets[i]; i == 0 {
-				err = party.add(netsync.Host(t.Context(), party.Game, party.Game.Identity(setup), netsync.HostOptions{Options: opts, LastStep: 10 * seconds}))
+				err = party.Add(netsync.Host(t.Context(), party.Game, party.Game.Identity(setup), netsync.HostOptions{Options: opts, LastStep: 10 * seconds}))
 			} else {
-				err = party.add(netsync.Join(t.Context(), party.Game, party.Peers[0].Status().Invite, netsync.JoinOptions{Options: opts}))
+				err = party.Add(netsync.Join(t.Context(), party.Game, party.Peers[0].Status().Invite, netsync.JoinOptions{Options: opts}))
 			}
 			if err != nil {
 				t.Fatal(err)
@@ -50,7 +51,7 @@ func TestEightBotsAtWarAgreeWithinThreeKilobytesASecond(t *testing.T) {
 		for i := 1; i < players; i++ {
 			sent, received := sockets[i].Traffic()
 			up, down, commands := float64(sent-sentBefore[i])/took, float64(received-receivedBefore[i])/took, party.Peers[i].Stats().Commands
-			t.Logf("%s: %d commands, %.0f B/s up, %.0f B/s down", Name(i), commands, up, down)
+			t.Logf("%s: %d commands, %.0f B/s up, %.0f B/s down", bots.Name(i), commands, up, down)
 			if max(up, down) > 3000 || commands < 2*seconds {
 				t.Error("want at most 3000 B/s each way, and a few commands a second")
 			}

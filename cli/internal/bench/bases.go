@@ -1,5 +1,4 @@
-// Package basebench measures what a base costs: to step, to hash and to show.
-package basebench
+package bench
 
 import (
 	"context"
@@ -11,20 +10,19 @@ import (
 	"strings"
 	"time"
 
-	"github.com/starstep-engine/starstep/cli/internal/bench"
 	"github.com/starstep-engine/starstep/economy"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy"
 )
 
-// The cube.
+// The base that is measured is a cube of this many cells.
 const (
-	side, levels = 13, 20
-	parts        = side * side * levels
+	cubeSide, cubeLevels = 13, 20
+	cubeParts            = cubeSide * cubeSide * cubeLevels
 )
 
-// Result is the figures of one run. A cost in floors is for one part and one step.
-type Result struct {
+// BasesResult is the figures of one run. A cost in floors is for one part and one step.
+type BasesResult struct {
 	Parts   int     `json:"parts"`
 	FloorNS float64 `json:"floor_ns"`
 
@@ -39,19 +37,19 @@ type Result struct {
 	GalaxyPercent float64 `json:"galaxy_percent"`
 }
 
-// Options give the size of a run.
-type Options struct {
+// BasesOptions give the size of a run.
+type BasesOptions struct {
 	Config galaxy.Config // with the economy
 	Rounds int           // of which each figure is the best
 
 	Bases, Planets, Steps int // of the benchmark galaxy
 }
 
-// Run takes all the figures.
-func Run(ctx context.Context, o Options) (Result, error) {
+// Bases measures what a base costs: to step, to hash and to show.
+func Bases(ctx context.Context, o BasesOptions) (BasesResult, error) {
 	o.Config.Workers = 1
-	r := Result{Parts: parts, FloorNS: bench.Floor()}
-	setup, err := o.Config.Resolve("the cube", []byte(lonePlanet+cube("Aster", "Blue", 0, 0)+workshop), galaxy.Overrides{})
+	r := BasesResult{Parts: cubeParts, FloorNS: floor()}
+	setup, err := resolve(o.Config, []byte(lonePlanet+cube("Aster", "Blue", 0, 0)+workshop))
 	if err != nil {
 		return r, err
 	}
@@ -74,7 +72,7 @@ func Run(ctx context.Context, o Options) (Result, error) {
 			if err != nil {
 				return r, err
 			}
-			if floors := float64(took) / float64(t.trial.steps) / parts / r.FloorNS; round == 0 || floors < *t.floors {
+			if floors := float64(took) / float64(t.trial.steps) / cubeParts / r.FloorNS; round == 0 || floors < *t.floors {
 				*t.floors = floors
 			}
 		}
@@ -97,15 +95,7 @@ const workshop = "generators = 1\nfurnaces = 1\nstorages = 1\nore = 500\n"
 
 func cube(planet, faction string, x, y int) string {
 	return fmt.Sprintf("\n[[base]]\nplanet = %q\nfaction = %q\nat = [%d, %d]\nwidth = %d\ndepth = %[5]d\nlevels = %d\n",
-		planet, faction, x, y, side, levels)
-}
-
-func load(config galaxy.Config, scenario string) (*galaxy.Galaxy, error) {
-	setup, err := config.Resolve("the benchmark", []byte(scenario), galaxy.Overrides{})
-	if err != nil {
-		return nil, err
-	}
-	return config.New(galaxy.Rules, setup)
+		planet, faction, x, y, cubeSide, cubeLevels)
 }
 
 // bytesPerPart weighs the heap, so that it counts every index, cache and header.
@@ -118,7 +108,7 @@ func bytesPerPart(config galaxy.Config) (float64, error) {
 	}
 	var weights [2]int64
 	for i, text := range []string{lonePlanet + "economy = {}", scenario.String()} {
-		game, err := load(config, text)
+		game, _, err := load(config, []byte(text))
 		if err != nil {
 			return 0, err
 		}
@@ -129,13 +119,13 @@ func bytesPerPart(config galaxy.Config) (float64, error) {
 		weights[i] = int64(stats.HeapAlloc)
 		runtime.KeepAlive(game)
 	}
-	return float64(weights[1]-weights[0]) / (cubes * parts), nil
+	return float64(weights[1]-weights[0]) / (cubes * cubeParts), nil
 }
 
 // galaxyPercent steps the galaxy with and without bases in turn. It takes each step's best time of
 // several runs, and the median of their ratios, which leaves out what else the machine was doing.
-func galaxyPercent(ctx context.Context, o Options) (float64, error) {
-	war := string(bench.War{Planets: o.Planets, Ships: 2000, Players: 4}.TOML())
+func galaxyPercent(ctx context.Context, o BasesOptions) (float64, error) {
+	war := string(War{Planets: o.Planets, Ships: 2000, Players: 4}.TOML())
 	var built strings.Builder
 	built.WriteString(war)
 	for i := range o.Bases {
@@ -151,7 +141,7 @@ func galaxyPercent(ctx context.Context, o Options) (float64, error) {
 	for range min(o.Rounds, 5) {
 		var games [2]*galaxy.Galaxy
 		for i, scenario := range []string{war, built.String()} {
-			game, err := load(o.Config, scenario)
+			game, _, err := load(o.Config, []byte(scenario))
 			if err != nil {
 				return 0, err
 			}
@@ -160,10 +150,8 @@ func galaxyPercent(ctx context.Context, o Options) (float64, error) {
 		}
 		for step := 0; step < o.Steps && ctx.Err() == nil; step++ {
 			for turn := range games {
-				i, start := (step+turn)%2, time.Now()
-				games[i].Step(nil)
-				games[i].Hash()
-				best[i][step] = min(best[i][step], time.Since(start))
+				i := (step + turn) % 2
+				best[i][step] = min(best[i][step], timeStep(games[i]))
 			}
 		}
 		for i := range games[1].Planets() {

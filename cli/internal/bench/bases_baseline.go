@@ -1,4 +1,4 @@
-package basebench
+package bench
 
 import (
 	"encoding/binary"

@@ -1,4 +1,4 @@
-package matchbench
+package bench
 
 import (
 	"context"
@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/starstep-engine/starstep/cli/internal/bench"
 	"github.com/starstep-engine/starstep/cli/internal/bots"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/lockstep"
@@ -17,23 +16,23 @@ const earlyStep = 100
 
 // rejoins compares an early and a late return in a galaxy at peace, since at war few ships would be
 // left by the second. It also times the early one at war.
-func (s *session) rejoins(ctx context.Context) error {
-	war := bench.War{Planets: s.Planets, Ships: 2000, Players: 2}
-	if err := s.rejoin(ctx, war, "war", earlyStep); err != nil {
+func (r *matchRun) rejoins(ctx context.Context) error {
+	war := War{Planets: r.Planets, Ships: 2000, Players: 2}
+	if err := r.rejoin(ctx, war, "war", earlyStep); err != nil {
 		return err
 	}
 	war.Peace = true
-	return s.rejoin(ctx, war, "peace", earlyStep, s.LateStep)
+	return r.rejoin(ctx, war, "peace", earlyStep, r.LateStep)
 }
 
 // rejoin has a guest leave a match and come back at each of the steps. Between them the host runs as
 // fast as it can. The time runs from Join to the guest's first step.
-func (s *session) rejoin(ctx context.Context, war bench.War, state string, steps ...int64) error {
-	setup, err := s.Config.Resolve("rejoin.toml", war.TOML(), galaxy.Overrides{})
+func (r *matchRun) rejoin(ctx context.Context, war War, state string, steps ...int64) error {
+	setup, err := resolve(r.Config, war.TOML())
 	if err != nil {
 		return err
 	}
-	game, options := s.Config.Definition(), netsync.Options{Listen: bots.Loopback, Dir: s.dir}
+	game, options := r.Config.Definition(), netsync.Options{Listen: bots.Loopback, Dir: r.dir}
 	host, err := netsync.Host(ctx, game, game.Identity(setup), netsync.HostOptions{Options: options})
 	if err != nil {
 		return err
@@ -56,7 +55,7 @@ func (s *session) rejoin(ctx context.Context, war bench.War, state string, steps
 		return err
 	}
 	for _, step := range steps {
-		if err := hurry(ctx, host, step); err != nil {
+		if err := fastForward(ctx, host, step); err != nil {
 			return err
 		}
 		var ships int64
@@ -65,13 +64,13 @@ func (s *session) rejoin(ctx context.Context, war bench.War, state string, steps
 		if err != nil {
 			return err
 		}
-		s.add(fmt.Sprintf("rejoin_%s_%d_s", state, step), took.Seconds(), "s", 2, fmt.Sprintf("rejoining %d ships at %s, at step %d", ships, state, step))
+		r.figures.add(fmt.Sprintf("rejoin_%s_%d_s", state, step), took.Seconds(), "s", Goal{Most: 2}, "rejoining %d ships at %s, at step %d", ships, state, step)
 	}
 	return nil
 }
 
-// hurry runs a match to a step, and leaves it at normal speed.
-func hurry(ctx context.Context, host *netsync.Match, step int64) error {
+// fastForward runs a match to a step, and leaves it at normal speed.
+func fastForward(ctx context.Context, host *netsync.Match, step int64) error {
 	const brakingSteps = 20
 	runTo := func(step int64, speed float64) error {
 		if err := host.SetSpeed(speed); err != nil {

@@ -1,5 +1,4 @@
-// Package replaybench measures how large a long match's replay is, and how long it takes to seek in.
-package replaybench
+package bench
 
 import (
 	"context"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy"
-	"github.com/starstep-engine/starstep/internal/histogram"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/replays"
@@ -19,14 +17,14 @@ import (
 )
 
 const (
-	players     = 4
-	orderEvery  = 5   // steps between a player's orders
-	selectEvery = 100 // steps between a player's box selections
-	seeks       = 15
+	replayPlayers = 4
+	orderEvery    = 5   // steps between a player's orders
+	selectEvery   = 100 // steps between a player's box selections
+	seeks         = 15
 )
 
-// Result is what [Measure] found.
-type Result struct {
+// ReplayResult is what [Replay] found.
+type ReplayResult struct {
 	Steps        int64 `json:"steps"`
 	Ships        int64 `json:"ships"` // alive at the end
 	Orders       int64 `json:"orders"`
@@ -40,16 +38,16 @@ type Result struct {
 	SeekMax time.Duration `json:"seek_max_ns"`
 }
 
-// Measure records a match of four players in a temporary file, and seeks in it. Every ship is on a
+// Replay records a match of four players in a temporary file, and seeks in it. Every ship is on a
 // viewed planet, in a battle that none dies in, so that no step is cheap. It calls progress after
 // each step.
-func Measure(ctx context.Context, config galaxy.Config, ships, steps int64, progress func()) (res Result, err error) {
+func Replay(ctx context.Context, config galaxy.Config, ships, steps int64, progress func()) (res ReplayResult, err error) {
 	file, err := os.CreateTemp("", "bench-*.replay")
 	if err != nil {
 		return res, err
 	}
 	defer os.Remove(file.Name())
-	res, err = record(ctx, file, config, ships, steps, progress)
+	res, err = recordReplay(ctx, file, config, ships, steps, progress)
 	if err := errors.Join(err, file.Close()); err != nil {
 		return res, err
 	}
@@ -67,7 +65,7 @@ func Measure(ctx context.Context, config galaxy.Config, ships, steps int64, prog
 	res.Open, res.Bytes = time.Since(began), r.Info().Size
 
 	// Backward, and each time to the step that is farthest from the snapshot before it.
-	var took histogram.Histogram
+	var took []time.Duration
 	for i := range int64(seeks) {
 		step := (steps-1)*(seeks-i)/seeks/lockstep.SeekInterval*lockstep.SeekInterval + lockstep.SeekInterval - 1
 		if err := player.Seek(ctx, 0); err != nil {
@@ -77,28 +75,24 @@ func Measure(ctx context.Context, config galaxy.Config, ships, steps int64, prog
 		if err := player.Seek(ctx, min(step, steps)); err != nil {
 			return res, err
 		}
-		took.Add(time.Since(began))
+		took = append(took, time.Since(began))
 	}
-	res.SeekP50, res.SeekMax = took.Percentile(50), took.Percentile(100)
+	res.SeekP50, res.SeekMax = percentile(took, 50), percentile(took, 100)
 
-	err = replays.Strip(ctx, (*counter)(&res.StrippedBytes), r)
+	err = replays.Strip(ctx, (*byteCounter)(&res.StrippedBytes), r)
 	return res, err
 }
 
-type counter int64
+type byteCounter int64
 
-func (c *counter) Write(b []byte) (int, error) {
-	*c += counter(len(b))
+func (c *byteCounter) Write(b []byte) (int, error) {
+	*c += byteCounter(len(b))
 	return len(b), nil
 }
 
-func record(ctx context.Context, file *os.File, config galaxy.Config, ships, steps int64, progress func()) (Result, error) {
-	res := Result{Steps: steps}
-	setup, err := config.Resolve("the benchmark", scenario(ships), galaxy.Overrides{})
-	if err != nil {
-		return res, err
-	}
-	g, err := config.New(galaxy.Rules, setup)
+func recordReplay(ctx context.Context, file *os.File, config galaxy.Config, ships, steps int64, progress func()) (ReplayResult, error) {
+	res := ReplayResult{Steps: steps}
+	g, setup, err := load(config, replayScenario(ships))
 	if err != nil {
 		return res, err
 	}
@@ -108,10 +102,10 @@ func record(ctx context.Context, file *os.File, config galaxy.Config, ships, ste
 	}
 
 	dice := rand.New(rand.NewPCG(1, 2))
-	var selected [players]selection
+	var selected [replayPlayers]selection
 	for step := int64(1); step <= steps && ctx.Err() == nil; step++ {
 		var entries []lockstep.Entry
-		if seat := int(step % orderEvery); seat < players {
+		if seat := int(step % orderEvery); seat < replayPlayers {
 			if step%selectEvery < orderEvery || step < orderEvery {
 				selected[seat] = boxSelect(g, seat, dice)
 			}
@@ -140,7 +134,7 @@ type selection struct {
 }
 
 // boxSelect takes a seat's ships on one side of one of them. Their ids have no pattern, which is the
-// dearest kind of order.
+// largest kind of order to encode.
 func boxSelect(g *galaxy.Galaxy, seat int, dice *rand.Rand) selection {
 	p := g.Planet(seat)
 	edge, side := p.Ship(dice.IntN(p.Len())).Pos.X, dice.IntN(2) == 0
@@ -153,8 +147,8 @@ func boxSelect(g *galaxy.Galaxy, seat int, dice *rand.Rand) selection {
 	return selection{galaxy.ShipsOf(ids...), int64(len(ids))}
 }
 
-// scenario gives each player a planet, with four of their ships to each raider.
-func scenario(ships int64) []byte {
+// replayScenario gives each player a planet, with four of their ships to each raider.
+func replayScenario(ships int64) []byte {
 	text := []byte(`
 [class.hulk]
 hull = 10000000
@@ -170,8 +164,8 @@ accuracy = 0.8
 name = "Raiders"
 control = "none"
 `)
-	raiders := ships / players / 5
-	for i := range players {
+	raiders := ships / replayPlayers / 5
+	for i := range replayPlayers {
 		text = fmt.Appendf(text, `
 [[faction]]
 name = "Player %[1]d"
@@ -194,7 +188,7 @@ faction = "Raiders"
 class = "hulk"
 count = %[3]d
 spread = 800
-`, i, ships/players-raiders, raiders)
+`, i, ships/replayPlayers-raiders, raiders)
 	}
 	return text
 }

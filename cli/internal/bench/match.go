@@ -1,6 +1,4 @@
-// Package matchbench measures real matches on loopback: what a crowd costs its host, what a guest
-// sends, and how long it takes to come back.
-package matchbench
+package bench
 
 import (
 	"context"
@@ -9,13 +7,12 @@ import (
 	"os"
 	"time"
 
-	"github.com/starstep-engine/starstep/cli/internal/bench"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/lockstep"
 )
 
-// Options size the measures.
-type Options struct {
+// MatchOptions size the measures.
+type MatchOptions struct {
 	Config  galaxy.Config
 	Program string // the command, which is run to host in a process of its own
 
@@ -27,23 +24,24 @@ type Options struct {
 	Began func(measure string)
 }
 
-type session struct {
-	Options
+type matchRun struct {
+	MatchOptions
 	dir     string
-	figures []bench.Figure
+	figures Figures
 }
 
-// Run takes the measures.
-func Run(ctx context.Context, o Options) (_ []bench.Figure, err error) {
-	s := &session{Options: o}
-	if s.dir, err = os.MkdirTemp("", "matchbench-"); err != nil {
+// Match measures real matches on loopback: what a crowd costs its host, what a guest sends, and how
+// long it takes to come back.
+func Match(ctx context.Context, o MatchOptions) (_ Figures, err error) {
+	r := &matchRun{MatchOptions: o}
+	if r.dir, err = os.MkdirTemp("", "bench-"); err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(s.dir)) }()
+	defer func() { err = errors.Join(err, os.RemoveAll(r.dir)) }()
 	for _, measure := range []struct {
 		name string
 		take func(context.Context) error
-	}{{"a crowd", s.crowd}, {"a match of eight", s.eight}, {"rejoining", s.rejoins}} {
+	}{{"a crowd", r.crowd}, {"a match of eight", r.eight}, {"rejoining", r.rejoins}} {
 		o.Began(measure.name)
 		// A machine that is too busy for a crowd can leave its peers waiting for each other.
 		limit := 2*time.Minute + 3*time.Duration(o.Steps+o.LateStep/10)*lockstep.StepTime
@@ -53,11 +51,7 @@ func Run(ctx context.Context, o Options) (_ []bench.Figure, err error) {
 			return nil, fmt.Errorf("measuring %s: %w", measure.name, err)
 		}
 	}
-	return s.figures, nil
-}
-
-func (s *session) add(key string, value float64, unit string, most float64, what string) {
-	s.figures = append(s.figures, bench.Figure{Key: key, What: what, Value: value, Unit: unit, Goal: bench.Goal{Most: most}})
+	return r.figures, nil
 }
 
 func kilobytesASecond(bytes int64, over time.Duration) float64 {

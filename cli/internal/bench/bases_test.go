@@ -1,4 +1,4 @@
-package basebench
+package bench
 
 import (
 	"testing"
@@ -16,12 +16,12 @@ func TestAPartTakesAtMost24Bytes(t *testing.T) {
 }
 
 func TestTheBaselineDoesItsWork(t *testing.T) {
-	game, err := load(config(), lonePlanet+cube("Aster", "Blue", 0, 0))
+	game, _, err := load(config(), []byte(lonePlanet+cube("Aster", "Blue", 0, 0)))
 	if err != nil {
 		t.Fatal(err)
 	}
 	o := newObjects(economy.On(game.Planet(0)).Bases()[0])
-	hash, top := o.hash, o.all[parts-1]
+	hash, top := o.hash, o.all[cubeParts-1]
 	if len(o.all) != 3380 || top.proxy == nil {
 		t.Fatalf("%d objects, and the last has the proxy %v", len(o.all), top.proxy)
 	}

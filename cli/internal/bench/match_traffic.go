@@ -1,4 +1,4 @@
-package matchbench
+package bench
 
 import (
 	"bytes"
@@ -11,9 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/starstep-engine/starstep/cli/internal/bench"
 	"github.com/starstep-engine/starstep/cli/internal/bots"
-	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync"
 )
@@ -21,17 +19,17 @@ import (
 // crowd has bots in this process play under a host in another, whose CPU time is then its own. The
 // galaxy is tiny and at peace, since this machine simulates it once for each player. So most players
 // have no ships, and their commands only change what they view.
-func (s *session) crowd(ctx context.Context) error {
-	scenario, inviteFile := filepath.Join(s.dir, "crowd.toml"), filepath.Join(s.dir, "invite")
-	war := bench.War{Planets: 4, Ships: 8, Players: s.Players, Peace: true}
+func (r *matchRun) crowd(ctx context.Context) error {
+	scenario, inviteFile := filepath.Join(r.dir, "crowd.toml"), filepath.Join(r.dir, "invite")
+	war := War{Planets: 4, Ships: 8, Players: r.Players, Peace: true}
 	if err := os.WriteFile(scenario, war.TOML(), 0o600); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	var stdout, stderr bytes.Buffer
-	host := exec.CommandContext(ctx, s.Program, "host", scenario, "--bot", "--json", "--workers", "1",
-		"--steps", fmt.Sprint(s.Steps), "--listen", bots.Loopback, "--invite-file", inviteFile)
-	host.Env = append(os.Environ(), "XDG_STATE_HOME="+s.dir, "XDG_DATA_HOME="+s.dir)
+	host := exec.CommandContext(ctx, r.Program, "host", scenario, "--bot", "--json", "--workers", "1",
+		"--steps", fmt.Sprint(r.Steps), "--listen", bots.Loopback, "--invite-file", inviteFile)
+	host.Env = append(os.Environ(), "XDG_STATE_HOME="+r.dir, "XDG_DATA_HOME="+r.dir)
 	host.Stdout, host.Stderr = &stdout, &stderr
 	exited := make(chan struct{})
 	go func() {
@@ -51,11 +49,11 @@ func (s *session) crowd(ctx context.Context) error {
 			invite, _ = os.ReadFile(inviteFile) // it is missing until the host listens
 		}
 	}
-	config := s.Config
+	config := r.Config
 	config.Workers = 1
-	party := &bots.Party{Game: config.Definition(), Dir: s.dir}
+	party := &bots.Party{Game: config.Definition(), Dir: r.dir}
 	defer party.Close()
-	if err := party.Join(ctx, string(invite), s.Players-1); err != nil {
+	if err := party.Join(ctx, string(invite), r.Players-1); err != nil {
 		return err
 	}
 	if err := party.Wait(ctx); err != nil {
@@ -80,24 +78,24 @@ func (s *session) crowd(ctx context.Context) error {
 		delay = max(delay, m.Stats().CommandDelay.P99)
 	}
 	// The lobby's work is charged to the time played, so both figures are a little high.
-	played, cpu := time.Duration(s.Steps)*lockstep.StepTime, host.ProcessState.UserTime()+host.ProcessState.SystemTime()
-	s.add("host_cpu_percent", 100*cpu.Seconds()/played.Seconds(), "%", 0, fmt.Sprintf("of one core, for the host of %d players in sync", s.Players))
-	s.add("host_upload_kbps", kilobytesASecond(result.Match.BytesSent, played), "kB/s", 0, "that host's upload")
-	s.add("crowd_delay_ms", float64(delay.Milliseconds()), "ms", 0, "the worst 99th-percentile command delay among its guests")
+	played, cpu := time.Duration(r.Steps)*lockstep.StepTime, host.ProcessState.UserTime()+host.ProcessState.SystemTime()
+	r.figures.add("host_cpu_percent", 100*cpu.Seconds()/played.Seconds(), "%", Goal{}, "of one core, for the host of %d players in sync", r.Players)
+	r.figures.add("host_upload_kbps", kilobytesASecond(result.Match.BytesSent, played), "kB/s", Goal{}, "that host's upload")
+	r.figures.add("crowd_delay_ms", float64(delay.Milliseconds()), "ms", Goal{}, "the worst 99th-percentile command delay among its guests")
 	return nil
 }
 
 // eight measures the traffic of a match in which every player is fighting. It leaves out the first
 // steps, which carry the cost of joining.
-func (s *session) eight(ctx context.Context) error {
+func (r *matchRun) eight(ctx context.Context) error {
 	const joiningSteps = 40
-	setup, err := s.Config.Resolve("eight.toml", bench.War{Planets: 8, Ships: 500, Players: 8}.TOML(), galaxy.Overrides{})
+	setup, err := resolve(r.Config, War{Planets: 8, Ships: 500, Players: 8}.TOML())
 	if err != nil {
 		return err
 	}
-	party := &bots.Party{Game: s.Config.Definition(), Dir: s.dir}
+	party := &bots.Party{Game: r.Config.Definition(), Dir: r.dir}
 	defer party.Close()
-	if err := party.Host(ctx, party.Game.Identity(setup), netsync.HostOptions{LastStep: joiningSteps + s.Steps}); err != nil {
+	if err := party.Host(ctx, party.Game.Identity(setup), netsync.HostOptions{LastStep: joiningSteps + r.Steps}); err != nil {
 		return err
 	}
 	host, guests := party.Peers[0], party.Peers[1:]
@@ -118,7 +116,7 @@ func (s *session) eight(ctx context.Context) error {
 		up = max(up, kilobytesASecond(after.BytesSent-before[i].BytesSent, played))
 		down = max(down, kilobytesASecond(after.BytesReceived-before[i].BytesReceived, played))
 	}
-	s.add("guest_upload_kbps", up, "kB/s", 3, "the busiest guest's upload in a match of 8, once it has joined")
-	s.add("guest_download_kbps", down, "kB/s", 3, "and download")
+	r.figures.add("guest_upload_kbps", up, "kB/s", Goal{Most: 3}, "the busiest guest's upload in a match of 8, once it has joined")
+	r.figures.add("guest_download_kbps", down, "kB/s", Goal{Most: 3}, "and download")
 	return nil
 }

@@ -1,4 +1,4 @@
-package basebench
+package bench
 
 import (
 	"errors"
@@ -15,7 +15,7 @@ import (
 
 const (
 	sight       = 1000 * fixed.Unit // the viewer's, who stands in the cube's middle
-	hitsPerStep = (parts + 99) / 100
+	hitsPerStep = (cubeParts + 99) / 100
 )
 
 // sprite is the proxy that both designs fill.
@@ -40,7 +40,7 @@ func (t trial) run(game *galaxy.Galaxy) (time.Duration, error) {
 	p := game.Planet(0)
 	ground, system := economy.On(p), p.System(economy.Mod().Name)
 	if t.baseline {
-		return timeSteps(t.steps, newObjects(ground.Bases()[0]).step), nil
+		return timeCalls(t.steps, newObjects(ground.Bases()[0]).step), nil
 	}
 
 	structures, _ := system.(planet.Structures)
@@ -54,7 +54,7 @@ func (t trial) run(game *galaxy.Galaxy) (time.Duration, error) {
 		pool.Update(fixed.Pos{}, ground.Bases())
 	}
 	step()
-	took := timeSteps(t.steps, func() {
+	took := timeCalls(t.steps, func() {
 		if t.damage > 0 {
 			for _, id := range hits[:hitsPerStep] {
 				structures.Damage(id, t.damage)
@@ -63,7 +63,7 @@ func (t trial) run(game *galaxy.Galaxy) (time.Duration, error) {
 		}
 		step()
 	})
-	if pool.Len() != ground.Bases()[0].Len() || t.damage == 0 && (pool.Len() != parts || ground.Stock(0)[economy.Ore] == 0) {
+	if pool.Len() != ground.Bases()[0].Len() || t.damage == 0 && (pool.Len() != cubeParts || ground.Stock(0)[economy.Ore] == 0) {
 		return 0, errors.New("the cube was not all shown, or it froze")
 	}
 	return took, nil
@@ -81,12 +81,4 @@ func (t trial) aim(structures planet.Structures) (hits []planet.PartID) {
 		})
 	}
 	return hits
-}
-
-func timeSteps(steps int, step func()) time.Duration {
-	start := time.Now()
-	for range steps {
-		step()
-	}
-	return time.Since(start)
 }
