@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/coder/websocket"
+
+	"github.com/starstep-engine/starstep/view/testdata/fixture"
 )
 
 // client speaks to a server as the page does, and keeps the latest of all that it is sent.
@@ -24,7 +26,7 @@ type client struct {
 }
 
 func dial(t testing.TB, s *Server) *client {
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), fixture.Patience)
 	t.Cleanup(cancel)
 	conn, _, err := websocket.Dial(ctx, s.URL()+"socket", nil) //nolint:bodyclose // the library closes it
 	if err != nil {
@@ -55,7 +57,7 @@ func (c *client) receive() bool {
 	}
 	if kind == websocket.MessageBinary {
 		words := make([]int32, len(data)/4)
-		check(binary.Decode(data, binary.LittleEndian, words))(c.t)
+		fixture.Must(binary.Decode(data, binary.LittleEndian, words))(c.t)
 		for ; len(words) > 0; words = words[2+words[1]:] {
 			c.tables[table(words[0])] = words[2 : 2+words[1]]
 		}

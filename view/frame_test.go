@@ -10,6 +10,7 @@ import (
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/state"
+	"github.com/starstep-engine/starstep/view/testdata/fixture"
 )
 
 // still is a source whose galaxy the test steps itself.
@@ -19,8 +20,8 @@ type still struct {
 }
 
 func newStill(t testing.TB, scenario string) still {
-	id := identity(t, scenario)
-	return still{g: check(config.New(id.Rules, id.Setup))(t)}
+	id := fixture.Identity(t, scenario)
+	return still{g: fixture.Must(fixture.Config.New(id.Rules, id.Setup))(t)}
 }
 
 func (s still) read(f func(*galaxy.Galaxy)) { f(s.g) }
@@ -46,22 +47,22 @@ func TestAPlanetIsWatchedOnlyWhileItIsShown(t *testing.T) {
 		for range 300 {
 			from.g.Step(nil)
 		}
-		for _, e := range from.g.Planet(brawl).Events() {
+		for _, e := range from.g.Planet(fixture.Brawl).Events() {
 			n += int(flag(e.Kind == combat.EventShot))
 		}
 		return n
 	}
-	if f.frame(look{Planet: brawl}); shots() == 0 {
+	if f.frame(look{Planet: fixture.Brawl}); shots() == 0 {
 		t.Error("the fight that is shown has no events")
 	}
-	if f.frame(look{Planet: calm}); shots() != 0 {
+	if f.frame(look{Planet: fixture.Calm}); shots() != 0 {
 		t.Error("the fight that was left still collects events")
 	}
 }
 
 func TestAFrameHoldsOnePlanetInOrderOfID(t *testing.T) {
 	c := dial(t, watch(t, nil))
-	c.look(brawl, 0, 0, 1000)
+	c.look(fixture.Brawl, 0, 0, 1000)
 	c.ask(`{"verb":"seek","step":60}`)
 	c.until(func() bool { return c.status.Step == 60 })
 	ships := c.ships()
@@ -79,7 +80,7 @@ func TestAPlanetIsSentAgainOnlyIfThePageForgotIt(t *testing.T) {
 		visit int32
 		sent  bool
 	}{{1, true}, {1, false}, {3, true}} { // visit 2, to another planet, was over before a frame was made
-		f.frame(look{Planet: aster, Visit: c.visit, Reach: 4000})
+		f.frame(look{Planet: fixture.Aster, Visit: c.visit, Reach: 4000})
 		if parts, ships := f.tables.begun[partsTable], f.tables.begun[shipsTable]; parts != c.sent || ships != c.sent {
 			t.Errorf("frame %d has parts: %v, ships: %v", i, parts, ships)
 		}
@@ -88,12 +89,12 @@ func TestAPlanetIsSentAgainOnlyIfThePageForgotIt(t *testing.T) {
 
 func TestBasesComeAndGoWithTheCamera(t *testing.T) {
 	c := dial(t, watch(t, nil))
-	c.look(aster, 0, -480, 100)
+	c.look(fixture.Aster, 0, -480, 100)
 	c.until(func() bool { return len(c.tables[partsTable]) > 0 })
 	if nodes := len(c.tables[nodesTable]); nodes > 0 {
 		t.Errorf("%d words of ore and trees came from out of sight", nodes)
 	}
-	c.look(aster, 560, -480, 100)
+	c.look(fixture.Aster, 560, -480, 100)
 	c.until(func() bool { return len(c.tables[partsTable]) == 0 })
 	if ore := len(c.rows(nodesTable, len(nodeRow{}))); ore != 20 {
 		t.Errorf("the ore field came as %d nodes, want 20", ore)
@@ -101,11 +102,11 @@ func TestBasesComeAndGoWithTheCamera(t *testing.T) {
 }
 
 func TestAStalledTabSkipsStepsAndHoldsUpNothing(t *testing.T) {
-	match := solo(t, "armada", netsync.HostOptions{Speed: 20})
+	match := fixture.Solo(t, "armada", netsync.HostOptions{Speed: 20})
 	c := dial(t, play(t, match, Extension{}))
 	c.look(0, 0, 0, 4000)
 	// It asks at every step and reads nothing, so the socket fills up with frames of 400 kB.
-	await(t, match, "step 80", func(g *galaxy.Galaxy) bool {
+	fixture.Await(t, match, "step 80", func(g *galaxy.Galaxy) bool {
 		c.ask(`{"verb":"next"}`)
 		return g.Steps() >= 80
 	})

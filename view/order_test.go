@@ -12,12 +12,13 @@ import (
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/view/testdata/fixture"
 )
 
 func playing(t *testing.T) (*netsync.Match, *client) {
-	match := solo(t, "outpost", netsync.HostOptions{Speed: 10})
+	match := fixture.Solo(t, "outpost", netsync.HostOptions{Speed: 10})
 	c := dial(t, play(t, match, flagsView))
-	c.look(aster, 0, 0, 4000)
+	c.look(fixture.Aster, 0, 0, 4000)
 	c.until(func() bool { return c.status.Step > 0 })
 	return match, c
 }
@@ -27,8 +28,8 @@ func TestLookingAtAPlanetViewsIt(t *testing.T) {
 	if commands := match.Stats().Commands; commands != 0 {
 		t.Errorf("opening the page gave %d commands", commands)
 	}
-	c.look(calm, 0, 0, 4000)
-	c.until(func() bool { return c.status.Seats[0].View == calm })
+	c.look(fixture.Calm, 0, 0, 4000)
+	c.until(func() bool { return c.status.Seats[0].View == fixture.Calm })
 	viewed := c.status.Step
 	c.until(func() bool { return c.status.Step > viewed+10 })
 	if commands := match.Stats().Commands; commands != 1 {
@@ -38,9 +39,9 @@ func TestLookingAtAPlanetViewsIt(t *testing.T) {
 
 func TestDispatchLeavesTheMinersAtHome(t *testing.T) {
 	match, c := playing(t)
-	c.ask(`{"verb":"dispatch","planet":%d,"to":%d}`, aster, calm)
-	await(t, match, "the fighters alone travel", func(g *galaxy.Galaxy) bool {
-		for _, s := range g.Planet(aster).Ships() {
+	c.ask(`{"verb":"dispatch","planet":%d,"to":%d}`, fixture.Aster, fixture.Calm)
+	fixture.Await(t, match, "the fighters alone travel", func(g *galaxy.Galaxy) bool {
+		for _, s := range g.Planet(fixture.Aster).Ships() {
 			if (s.Order.Kind == planet.Travel) != (g.Classes()[s.Class].Name == "fighter") {
 				return false
 			}
@@ -114,8 +115,8 @@ func TestAnOrderToAThinnedFleetIsSmall(t *testing.T) {
 		}
 	}
 	g.Step(nil)
-	text := fmt.Appendf(nil, `{"verb":"command","command":{"move":{"planet":"Aster","to":[0,0],"ships":%s}}}`, check(json.Marshal(survivors))(t))
-	data := check(check(parseRequest(text))(t).order(nil).encode(g, 0))(t)
+	text := fmt.Appendf(nil, `{"verb":"command","command":{"move":{"planet":"Aster","to":[0,0],"ships":%s}}}`, fixture.Must(json.Marshal(survivors))(t))
+	data := fixture.Must(fixture.Must(parseRequest(text))(t).order(nil).encode(g, 0))(t)
 	if len(data) > 30 {
 		t.Errorf("the order takes %d bytes", len(data))
 	}

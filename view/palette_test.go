@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/view/testdata/fixture"
 )
 
 type matrix [3][3]float64
@@ -29,7 +30,7 @@ var visions = map[string]matrix{
 // lab returns a colour as it is seen, in CIELAB, where a distance of about 2 can just be noticed.
 func lab(t *testing.T, colour string, vision matrix) [3]float64 {
 	var rgb [3]float64
-	for i, b := range check(hex.DecodeString(colour[1:]))(t) {
+	for i, b := range fixture.Must(hex.DecodeString(colour[1:]))(t) {
 		if rgb[i] = float64(b) / 255 / 12.92; b > 10 {
 			rgb[i] = math.Pow((float64(b)/255+0.055)/1.055, 2.4)
 		}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/starstep-engine/starstep/view/testdata/fixture"
 )
 
 func (c *client) seek(step int64) {
@@ -13,7 +15,7 @@ func (c *client) seek(step int64) {
 
 func TestAReplayShowsTheSameWhicheverWayItGotThere(t *testing.T) {
 	c := dial(t, watch(t, nil))
-	c.look(aster, 0, 0, 4000)
+	c.look(fixture.Aster, 0, 0, 4000)
 	c.seek(40)
 	forward := c.tables[shipsTable]
 	if c.seek(150); slices.Equal(c.tables[shipsTable], forward) {
@@ -32,15 +34,15 @@ func TestAReplayStopsAtItsEndAndCanStartOver(t *testing.T) {
 	c := dial(t, watch(t, nil))
 	c.ask(`{"verb":"speed","speed":64}`)
 	c.ask(`{"verb":"pause","on":false}`)
-	c.until(func() bool { return c.status.Step == recordedSteps && c.status.Paused })
+	c.until(func() bool { return c.status.Step == fixture.RecordedSteps && c.status.Paused })
 	if len(c.events) > 0 || len(c.status.StepTimes) != plottedSteps {
 		t.Errorf("playing it through gave the events %v and %d step times", c.events, len(c.status.StepTimes))
 	}
 	c.ask(`{"verb":"speed","speed":0.1}`)
 	c.ask(`{"verb":"pause","on":false}`)
-	c.until(func() bool { return c.status.Step < recordedSteps })
+	c.until(func() bool { return c.status.Step < fixture.RecordedSteps })
 	c.ask(`{"verb":"seek","step":9999}`)
-	c.until(func() bool { return c.status.Step == recordedSteps })
+	c.until(func() bool { return c.status.Step == fixture.RecordedSteps })
 }
 
 func TestAReplayRefusesWhatOnlyAMatchCanDo(t *testing.T) {
@@ -58,11 +60,11 @@ func TestAReplayRefusesWhatOnlyAMatchCanDo(t *testing.T) {
 }
 
 func TestResumingTakesTheSeatThatIsFollowed(t *testing.T) {
-	s := watch(t, resumeAlone(t))
+	s := watch(t, fixture.ResumeAlone(t))
 	c, other := dial(t, s), dial(t, s)
 	c.seek(70)
 	other.until(func() bool { return other.status.Step == 70 })
-	c.ask(`{"verb":"look","look":{"planet":%d,"seat":1}}`, zenith)
+	c.ask(`{"verb":"look","look":{"planet":%d,"seat":1}}`, fixture.Zenith)
 	c.ask(`{"verb":"resume"}`)
 	for _, tab := range []*client{c, other} {
 		tab.until(func() bool { return tab.status.Timeline == nil && tab.status.Step > 70 })

@@ -11,11 +11,13 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
+
+	"github.com/starstep-engine/starstep/view/testdata/fixture"
 )
 
 func TestOnlyThePrintedAddressIsServed(t *testing.T) {
 	s := watch(t, nil)
-	address := check(url.Parse(s.URL()))(t)
+	address := fixture.Must(url.Parse(s.URL()))(t)
 	if address.Hostname() != "127.0.0.1" {
 		t.Fatalf("the server is at %s", address.Host)
 	}
@@ -41,7 +43,7 @@ func TestOnlyThePrintedAddressIsServed(t *testing.T) {
 		{name: "the socket from a file", url: s.URL() + "socket", origin: "null", want: http.StatusForbidden},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			r := check(http.NewRequestWithContext(t.Context(), http.MethodGet, c.url, nil))(t)
+			r := fixture.Must(http.NewRequestWithContext(t.Context(), http.MethodGet, c.url, nil))(t)
 			if strings.HasSuffix(c.url, "socket") {
 				r.Header = upgrade.Clone()
 			}
@@ -56,7 +58,7 @@ func TestOnlyThePrintedAddressIsServed(t *testing.T) {
 			if answer.StatusCode != c.want {
 				t.Fatalf("got %s, want %d", answer.Status, c.want)
 			}
-			if c.want == http.StatusForbidden && strings.Contains(string(check(io.ReadAll(answer.Body))(t)), s.gate.token) {
+			if c.want == http.StatusForbidden && strings.Contains(string(fixture.Must(io.ReadAll(answer.Body))(t)), s.gate.token) {
 				t.Error("the refusal gives the token away")
 			}
 		})

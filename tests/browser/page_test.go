@@ -1,6 +1,4 @@
-//go:build system
-
-package view
+package browser
 
 import (
 	"testing"
@@ -15,12 +13,14 @@ import (
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/view"
+	"github.com/starstep-engine/starstep/view/testdata/fixture"
 )
 
 func TestPageCommandsShips(t *testing.T) {
-	match := solo(t, "outpost", netsync.HostOptions{Speed: 2})
+	match := fixture.Solo(t, "outpost", netsync.HostOptions{Speed: 2})
 	b := browse(t, play(t, match, flagsView))
-	blue, goal := palette[0].colour, b.onPlanet(-200, -250)
+	blue, goal := "#3995fc", b.onPlanet(-200, -250)
 	if !b.shows(blue, b.onPlanet(0, -200), 50) || b.shows(blue, goal, 40) {
 		t.Fatal("the fighters are not drawn where they stand")
 	}
@@ -44,17 +44,17 @@ func TestPageCommandsShips(t *testing.T) {
 	}
 
 	b.keys("-")
-	const view = `JSON.stringify([planetCamera, [...selection.ids], selection.groups])`
-	before := value[string](b, view)
+	const saved = `JSON.stringify([planetCamera, [...selection.ids], selection.groups])`
+	before := value[string](b, saved)
 	b.do(chromedp.Reload())
 	b.loaded()
-	if after := value[string](b, view); after != before {
+	if after := value[string](b, saved); after != before {
 		t.Errorf("a reload turned %s into %s", before, after)
 	}
 
 	b.keys("g")
-	b.click(b.onMap(calm), chromedp.ButtonRight)
-	await(t, match, "the fighters are at Calm", func(g *galaxy.Galaxy) bool { return g.Planet(calm).Len() == 12 })
+	b.click(b.onMap(fixture.Calm), chromedp.ButtonRight)
+	fixture.Await(t, match, "the fighters are at Calm", func(g *galaxy.Galaxy) bool { return g.Planet(fixture.Calm).Len() == 12 })
 	b.until(`selection.rows().length === 0`)
 	b.keys("1")
 	b.reads("#where", "Calm")
@@ -62,14 +62,14 @@ func TestPageCommandsShips(t *testing.T) {
 }
 
 func TestPageBuildsAndCrafts(t *testing.T) {
-	match := solo(t, "outpost", netsync.HostOptions{Speed: 2})
+	match := fixture.Solo(t, "outpost", netsync.HostOptions{Speed: 2})
 	b := browse(t, play(t, match, flagsView))
 	wall := bases.Cell{X: 2, Y: -22, Z: 1}
 	b.keys("b")
 	b.push(`#card [name="wall"]`)
 	b.click(b.onPlanet(40, -440))
-	await(t, match, "the wall stands", func(g *galaxy.Galaxy) bool {
-		_, built := economy.On(g.Planet(aster)).PartAt(wall)
+	fixture.Await(t, match, "the wall stands", func(g *galaxy.Galaxy) bool {
+		_, built := economy.On(g.Planet(fixture.Aster)).PartAt(wall)
 		return built
 	})
 	b.until(`nameOf(topAt({x: 2, y: -22})) === "wall"`)
@@ -78,7 +78,7 @@ func TestPageBuildsAndCrafts(t *testing.T) {
 
 	b.keys("c")
 	b.push(`#card [name="fighter"]`)
-	await(t, match, "a ship is crafted", func(g *galaxy.Galaxy) bool { return economy.On(g.Planet(aster)).Totals().Ships > 0 })
+	fixture.Await(t, match, "a ship is crafted", func(g *galaxy.Galaxy) bool { return economy.On(g.Planet(fixture.Aster)).Totals().Ships > 0 })
 
 	b.push("#actions-tab")
 	b.push(`#card [name="Plant"]`)
@@ -101,21 +101,21 @@ func TestPageOfAMatch(t *testing.T) {
 	peer := func(name string) netsync.Options {
 		return netsync.Options{Name: name, Listen: "127.0.0.1:0", Dir: t.TempDir()}
 	}
-	host := closing(t, check(netsync.Host(t.Context(), config.Definition(), identity(t, "outpost"), netsync.HostOptions{Options: peer("Ada")}))(t))
+	host := fixture.Closing(t, fixture.Must(netsync.Host(t.Context(), fixture.Config.Definition(), fixture.Identity(t, "outpost"), netsync.HostOptions{Options: peer("Ada")}))(t))
 	b := browse(t, play(t, host, flagsView))
 	b.reads("#lobby", "1 of 2 players")
 	invite := value[string](b, `document.getElementById("lobby-invite").value`)
-	guest := closing(t, check(netsync.Join(t.Context(), config.Definition(), invite, netsync.JoinOptions{Options: peer(name)}))(t))
+	guest := fixture.Closing(t, fixture.Must(netsync.Join(t.Context(), fixture.Config.Definition(), invite, netsync.JoinOptions{Options: peer(name)}))(t))
 	b.reads("#standings", name)
 
-	await(t, guest, "Calm is on tier 3", func(g *galaxy.Galaxy) bool { return g.Site(calm).Tier == planet.Remote })
+	fixture.Await(t, guest, "Calm is on tier 3", func(g *galaxy.Galaxy) bool { return g.Site(fixture.Calm).Tier == planet.Remote })
 	b.keys("g")
-	b.click(b.onMap(far))
+	b.click(b.onMap(fixture.Far))
 	b.reads("#site-name", "<b>Far</b>")
-	b.click(b.onMap(calm), chromedp.ClickCount(2))
+	b.click(b.onMap(fixture.Calm), chromedp.ClickCount(2))
 	b.reads("#tier", "Tier 1")
-	await(t, guest, "the other peer has Calm on tier 1 and Aster on tier 2", func(g *galaxy.Galaxy) bool {
-		return g.Site(calm).Tier == planet.Viewed && g.Site(aster).Tier == planet.Held
+	fixture.Await(t, guest, "the other peer has Calm on tier 1 and Aster on tier 2", func(g *galaxy.Galaxy) bool {
+		return g.Site(fixture.Calm).Tier == planet.Viewed && g.Site(fixture.Aster).Tier == planet.Held
 	})
 
 	if err := guest.Chat(line); err != nil {
@@ -142,17 +142,17 @@ func TestPageOfAMatch(t *testing.T) {
 }
 
 func TestPageOfAReplay(t *testing.T) {
-	b := browse(t, watch(t, resumeAlone(t)))
+	b := browse(t, watch(t, fixture.ResumeAlone(t)))
 	b.until(`game.status.step > 0`)
 	b.push("#play")
 	b.until(`game.status.paused`)
-	const settled = `game.status.step === document.getElementById("slider").valueAsNumber && fleet.shown === fleet.clock`
+	const caughtUp = `game.status.step === document.getElementById("slider").valueAsNumber && fleet.shown === fleet.clock`
 
 	b.click(b.within("#slider", 0.9))
-	b.until(`game.status.step > 170 && ` + settled)
+	b.until(`game.status.step > 170 && ` + caughtUp)
 	east := value[float64](b, `fleet.x[fleet.find(1)]`)
 	b.drag(b.within("#slider", 0.9), b.within("#slider", 0.2))
-	b.until(`game.status.step < 50 && ` + settled)
+	b.until(`game.status.step < 50 && ` + caughtUp)
 	if x := value[float64](b, `fleet.x[fleet.find(1)]`); x > east-1000 {
 		t.Errorf("dragging back took the ship only from x = %.0f to %.0f", east, x)
 	}
@@ -174,7 +174,7 @@ func TestPageGlidesOverALongStep(t *testing.T) {
 	b.push("#play")
 	b.until(`game.status.paused`)
 	b.keys("g")
-	b.click(b.onMap(brawl), chromedp.ClickCount(2))
+	b.click(b.onMap(fixture.Brawl), chromedp.ClickCount(2))
 	b.until(`fleet.count === 20`)
 	b.do(chromedp.Focus(chromedp.CSS("#replay-speed")))
 	b.keys(kb.Home) // the slowest, at which a bundle outlasts many pictures even on a busy machine
@@ -187,13 +187,13 @@ func TestPageGlidesOverALongStep(t *testing.T) {
 // BenchmarkPage reports the CPU time of the page's script for each picture of a battle of 10,000 ships,
 // half of them selected. It includes taking in the states, of which a slow browser gets one a picture.
 func BenchmarkPage(b *testing.B) {
-	page := browse(b, play(b, solo(b, "armada", netsync.HostOptions{}), Extension{}))
+	page := browse(b, play(b, fixture.Solo(b, "armada", netsync.HostOptions{}), view.Extension{}))
 	page.keys("a---")
 	page.until(`selection.ids.size === 5000 && fleet.rowsWhere((row) => planetCamera.sees(fleet.x[row], fleet.y[row], 0)).length === 10000`)
 	page.until(`game.status.step > 50`)
-	check(chromedp.Call(page.ctx, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"}))(b)
+	fixture.Must(chromedp.Call(page.ctx, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"}))(b)
 	scriptSeconds := func() float64 {
-		for _, m := range check(chromedp.Call(page.ctx, performance.GetMetrics, cdp.Empty{}))(b).Metrics {
+		for _, m := range fixture.Must(chromedp.Call(page.ctx, performance.GetMetrics, cdp.Empty{}))(b).Metrics {
 			if m.Name == "ScriptDuration" {
 				return m.Value
 			}

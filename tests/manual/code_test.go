@@ -1,5 +1,3 @@
-//go:build system
-
 package manual
 
 import (
@@ -23,7 +21,7 @@ type library map[string]*types.Package
 const module = "github.com/starstep-engine/starstep/"
 
 func load(t *testing.T) library {
-	loaded := must(packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, module+"...", "context", "fmt", "testing"))
+	loaded := must(packages.Load(&packages.Config{Dir: root, Mode: packages.NeedName | packages.NeedTypes}, module+"...", "context", "fmt", "testing"))
 	if packages.PrintErrors(loaded) > 0 {
 		t.FailNow()
 	}

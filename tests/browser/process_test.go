@@ -1,6 +1,4 @@
-//go:build system
-
-package view
+package browser
 
 import (
 	"bufio"
@@ -16,6 +14,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"github.com/starstep-engine/starstep/view/testdata/fixture"
 )
 
 // process is the starstep command, serving a page.
@@ -27,11 +27,11 @@ type process struct {
 }
 
 func launch(t *testing.T, dir string, args ...string) *process {
-	ctx, cancel := context.WithTimeout(t.Context(), 2*patience)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*fixture.Patience)
 	p := &process{t: t, cmd: exec.CommandContext(ctx, filepath.Join(dir, "starstep"), append(args, "--no-browser", "--json")...)}
 	p.cmd.Dir, p.cmd.Stdout = dir, &p.summary
 	p.cmd.Env = append(os.Environ(), "XDG_STATE_HOME="+t.TempDir(), "XDG_DATA_HOME="+t.TempDir())
-	p.notes = bufio.NewScanner(check(p.cmd.StderrPipe())(t))
+	p.notes = bufio.NewScanner(fixture.Must(p.cmd.StderrPipe())(t))
 	if err := p.cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -70,7 +70,7 @@ func (p *process) quit() (steps, seat int) {
 func TestPageOfTheCommand(t *testing.T) {
 	const address = `http://\S+`
 	dir := t.TempDir()
-	if out, err := exec.Command("go", "build", "-o", dir, "../cmd/starstep").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-C", "../..", "-o", dir, "./cmd/starstep").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 
@@ -81,7 +81,7 @@ func TestPageOfTheCommand(t *testing.T) {
 	b.until(`game.status.step > 10`)
 	b.do(chromedp.Navigate("about:blank"))
 	playing.quit()
-	first := check(os.ReadFile(filepath.Join(dir, "first.replay")))(t)
+	first := fixture.Must(os.ReadFile(filepath.Join(dir, "first.replay")))(t)
 
 	watching := launch(t, dir, "watch", "first.replay", "--at", "5", "--record", "second.replay")
 	b.do(chromedp.Navigate(watching.says(address)))
@@ -95,7 +95,7 @@ func TestPageOfTheCommand(t *testing.T) {
 	if steps, seat := watching.quit(); steps <= 10 || seat != 1 {
 		t.Errorf("the resumed match ended after step %d, in seat %d", steps, seat)
 	}
-	if !bytes.Equal(first, check(os.ReadFile(filepath.Join(dir, "first.replay")))(t)) {
+	if !bytes.Equal(first, fixture.Must(os.ReadFile(filepath.Join(dir, "first.replay")))(t)) {
 		t.Error("resuming changed the replay")
 	}
 	if out, err := exec.Command(filepath.Join(dir, "starstep"), "verify", filepath.Join(dir, "second.replay")).CombinedOutput(); err != nil {

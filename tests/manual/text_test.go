@@ -45,7 +45,7 @@ func TestTheReadmeListsEveryPage(t *testing.T) {
 	})
 }
 
-var repositoryPath = regexp.MustCompile(`(?:^| )(?:\./)?((?:\.ci|cmd|docs|examples|internal|scripts|view)/[\w./*-]+|testdata/(?:corpus|release|scenarios)[\w./*-]*)`)
+var repositoryPath = regexp.MustCompile(`(?:^| )(?:\./)?((?:\.ci|cmd|docs|examples|internal|scripts|tests|view)/[\w./*-]+|testdata/(?:corpus|release|scenarios)[\w./*-]*)`)
 
 func TestPathsExist(t *testing.T) {
 	eachPage(t, func(t *testing.T, p page) {

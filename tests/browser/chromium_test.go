@@ -1,6 +1,4 @@
-//go:build system
-
-package view
+package browser
 
 import (
 	"bytes"
@@ -14,6 +12,9 @@ import (
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
+
+	"github.com/starstep-engine/starstep/view"
+	"github.com/starstep-engine/starstep/view/testdata/fixture"
 )
 
 // browser is a page in headless Chromium, worked by mouse and keys. Its scripts only look.
@@ -34,11 +35,11 @@ const modules = `Promise.all(["game", "fleet", "ground", "place", "selection", "
 
 // browse opens a server's page. Anything that the page logs as an error fails the test. Chromedp
 // turns the sandbox off only for root.
-func browse(t testing.TB, s *Server) *browser { return browseAt(t, s.URL()) }
+func browse(t testing.TB, s *view.Server) *browser { return browseAt(t, s.URL()) }
 
 func browseAt(t testing.TB, address string) *browser {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(check(exec.LookPath("chromium"))(t)),
+		chromedp.ExecPath(fixture.Must(exec.LookPath("chromium"))(t)),
 		chromedp.Flag("enable-unsafe-swiftshader", true), // WebGL with no GPU
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-quic", true),
@@ -73,7 +74,7 @@ func (b *browser) loaded() {
 
 func (b *browser) do(actions ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	ctx, cancel := context.WithTimeout(b.ctx, fixture.Patience)
 	defer cancel()
 	if err := chromedp.Do(ctx, actions...); err != nil {
 		b.t.Fatal(err)
@@ -82,7 +83,7 @@ func (b *browser) do(actions ...chromedp.Action[chromedp.Void]) {
 
 func value[T any](b *browser, expression string, args ...any) T {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	ctx, cancel := context.WithTimeout(b.ctx, fixture.Patience)
 	defer cancel()
 	expression = fmt.Sprintf(expression, args...)
 	v, err := chromedp.Run(ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
@@ -143,8 +144,8 @@ func (b *browser) keys(keys string, options ...chromedp.KeyOption) {
 // shows reports whether a screenshot has a colour, more or less, within some pixels of a place.
 func (b *browser) shows(colour string, at pixel, reach int) bool {
 	b.t.Helper()
-	shot := check(png.Decode(bytes.NewReader(check(chromedp.Run(b.ctx, chromedp.CaptureScreenshot()))(b.t))))(b.t)
-	want := check(hex.DecodeString(colour[1:]))(b.t)
+	shot := fixture.Must(png.Decode(bytes.NewReader(fixture.Must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot()))(b.t))))(b.t)
+	want := fixture.Must(hex.DecodeString(colour[1:]))(b.t)
 	for y := int(at.Y) - reach; y <= int(at.Y)+reach; y++ {
 		for x := int(at.X) - reach; x <= int(at.X)+reach; x++ {
 			red, green, blue, _ := shot.At(int(float64(x)*density), int(float64(y)*density)).RGBA()
@@ -163,7 +164,7 @@ func (b *browser) shows(colour string, at pixel, reach int) bool {
 // allowClipboard lets the test read back what the page has copied.
 func (b *browser) allowClipboard() {
 	b.t.Helper()
-	check(chromedp.Call(b.ctx, cdpbrowser.SetPermission, cdpbrowser.SetPermissionParams{
+	fixture.Must(chromedp.Call(b.ctx, cdpbrowser.SetPermission, cdpbrowser.SetPermissionParams{
 		Permission: &cdpbrowser.PermissionDescriptor{Name: "clipboard-read"}, Setting: cdpbrowser.PermissionSettingGranted,
 	}))(b.t)
 }

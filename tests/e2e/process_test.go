@@ -1,6 +1,6 @@
-//go:build system && linux
+//go:build linux
 
-package fieldtest
+package e2e
 
 import (
 	"context"
@@ -22,17 +22,20 @@ import (
 // patience bounds every process. It is long because the machine may be busy.
 const patience = 2 * time.Minute
 
+// root is the checkout.
+const root = "../.."
+
 // starstep is the command, built from the checkout.
 var starstep string
 
 func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "starstep-fieldtest-")
+	dir, err := os.MkdirTemp("", "starstep-e2e-")
 	if err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(dir)
 	starstep = filepath.Join(dir, "starstep")
-	if out, err := exec.Command("go", "build", "-o", starstep, "../../cmd/starstep").CombinedOutput(); err != nil {
+	if out, err := in(root, "go", "build", "-o", starstep, "./cmd/starstep").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("building: %v\n%s", err, out))
 	}
 	m.Run()

@@ -1,6 +1,4 @@
-//go:build system
-
-package view
+package browser
 
 import (
 	"context"
@@ -16,23 +14,24 @@ import (
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/state"
+	"github.com/starstep-engine/starstep/view/testdata/fixture"
 )
 
 func TestPageOfASiege(t *testing.T) {
-	id := identity(t, "siege")
-	start := check(config.New(id.Rules, id.Setup))(t)
+	id := fixture.Identity(t, "siege")
+	start := fixture.Must(fixture.Config.New(id.Rules, id.Setup))(t)
 	own := bases.Cell{X: -14, Y: 3}
-	ours, _ := economy.On(start.Planet(aster)).PartAt(own)
-	theirs, _ := economy.On(start.Planet(aster)).PartAt(bases.Cell{X: 16, Y: -5})
+	ours, _ := economy.On(start.Planet(fixture.Aster)).PartAt(own)
+	theirs, _ := economy.On(start.Planet(fixture.Aster)).PartAt(bases.Cell{X: 16, Y: -5})
 	structures := func(p *planet.Planet) planet.Structures { return p.System("economy").(planet.Structures) }
-	whole, _ := structures(start.Planet(aster)).Part(ours)
-	structures(start.Edit(aster)).Damage(ours, fixed.Point)
-	match := solo(t, "siege", netsync.HostOptions{Resume: &netsync.Saved{Snapshot: state.Save(start), Names: []string{""}}})
+	whole, _ := structures(start.Planet(fixture.Aster)).Part(ours)
+	structures(start.Edit(fixture.Aster)).Damage(ours, fixed.Point)
+	match := fixture.Solo(t, "siege", netsync.HostOptions{Resume: &netsync.Saved{Snapshot: state.Save(start), Names: []string{""}}})
 	b := browse(t, play(t, match, flagsView))
 	obey := func(what string, is func(planet.Order) bool) {
 		t.Helper()
-		await(t, match, "Blue's ships "+what, func(g *galaxy.Galaxy) bool {
-			for _, ship := range g.Planet(aster).Ships() {
+		fixture.Await(t, match, "Blue's ships "+what, func(g *galaxy.Galaxy) bool {
+			for _, ship := range g.Planet(fixture.Aster).Ships() {
 				if ship.Faction == 0 && !is(ship.Order) {
 					return false
 				}
@@ -56,8 +55,8 @@ func TestPageOfASiege(t *testing.T) {
 	b.keys("b")
 	b.push(`#card [name="repair"]`)
 	b.click(b.onPlanet(-280, 60))
-	await(t, match, "the part is whole", func(g *galaxy.Galaxy) bool {
-		part, _ := structures(g.Planet(aster)).Part(ours)
+	fixture.Await(t, match, "the part is whole", func(g *galaxy.Galaxy) bool {
+		part, _ := structures(g.Planet(fixture.Aster)).Part(ours)
 		return part.Health == whole.Health
 	})
 	b.click(b.onPlanet(-280, 60))
@@ -71,7 +70,7 @@ func TestPageOfALobby(t *testing.T) {
 	peer := func(name string) netsync.Options {
 		return netsync.Options{Name: name, Listen: "127.0.0.1:0", Dir: t.TempDir()}
 	}
-	host := closing(t, check(netsync.Host(t.Context(), config.Definition(), identity(t, "outpost"), netsync.HostOptions{Options: peer("Ada")}))(t))
+	host := fixture.Closing(t, fixture.Must(netsync.Host(t.Context(), fixture.Config.Definition(), fixture.Identity(t, "outpost"), netsync.HostOptions{Options: peer("Ada")}))(t))
 	b := browse(t, play(t, host, flagsView))
 	b.allowClipboard()
 	b.push("#lobby-invite-copy")
@@ -79,12 +78,12 @@ func TestPageOfALobby(t *testing.T) {
 	invite := value[string](b, `navigator.clipboard.readText()`)
 
 	// A second player would start the match.
-	guest := check(netsync.Join(t.Context(), config.Definition(), invite, netsync.JoinOptions{Options: peer("Bo"), Spectate: true}))(t)
+	guest := fixture.Must(netsync.Join(t.Context(), fixture.Config.Definition(), invite, netsync.JoinOptions{Options: peer("Bo"), Spectate: true}))(t)
 	defer guest.Close()
 	b.reads("#lobby-peers", "Bo")
 	b.push("#lobby-peers button")
 	b.until(`game.status.peers.length === 1`)
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), fixture.Patience)
 	defer cancel()
 	if err := guest.Await(ctx, func(netsync.Status) bool { return false }); !errors.Is(err, netsync.ErrDropped) {
 		t.Errorf("the kicked guest ended with %v", err)

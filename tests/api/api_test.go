@@ -1,6 +1,5 @@
-//go:build system
-
-package frozen
+// Package api checks with apidiff that the Go API of every release is kept.
+package api
 
 import (
 	"bytes"
@@ -11,6 +10,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/starstep-engine/starstep/internal/frozen"
 )
 
 // raisedVersion matches the change that apidiff takes for a break, and that a release is meant to make.
@@ -18,9 +19,14 @@ var raisedVersion = regexp.MustCompile(`(?m)^- \./(galaxy\.Rules|replays\.Format
 
 // breaks returns the incompatible changes since a record. Apidiff exits with 0 whatever it finds.
 func breaks(t *testing.T, record string, env ...string) string {
+	// The tool is this module's, but it must load the engine from the engine's own.
+	apidiff := filepath.Join(t.TempDir(), "apidiff")
+	if out, err := exec.Command("go", "build", "-o", apidiff, "golang.org/x/exp/cmd/apidiff").CombinedOutput(); err != nil {
+		t.Fatalf("building apidiff: %v\n%s", err, out)
+	}
 	var stderr bytes.Buffer
-	cmd := exec.Command("go", "tool", "apidiff", "-m", "-incompatible", record, "github.com/starstep-engine/starstep")
-	cmd.Env, cmd.Stderr = append(os.Environ(), env...), &stderr
+	cmd := exec.Command(apidiff, "-m", "-incompatible", record, "github.com/starstep-engine/starstep")
+	cmd.Dir, cmd.Env, cmd.Stderr = "../..", append(os.Environ(), env...), &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("%v: %v\n%s", cmd, err, &stderr)
@@ -29,7 +35,7 @@ func breaks(t *testing.T, record string, env ...string) string {
 }
 
 func TestTheAPIOfEveryReleaseIsKept(t *testing.T) {
-	for _, record := range Records(t, "api.zip") {
+	for _, record := range frozen.Records(t, "api.zip") {
 		if found := breaks(t, record); found != "" {
 			t.Errorf("since %s:\n%s", record, found)
 		}
@@ -52,7 +58,7 @@ func TestAPlantedBreakOfTheAPIIsFound(t *testing.T) {
 	check(err)
 	check(os.WriteFile(overlay, replace, 0o666))
 
-	if found := breaks(t, Records(t, "api.zip")[0], "GOFLAGS=-overlay="+overlay); !strings.Contains(found, "locksteptest.Check: removed") {
+	if found := breaks(t, frozen.Records(t, "api.zip")[0], "GOFLAGS=-overlay="+overlay); !strings.Contains(found, "locksteptest.Check: removed") {
 		t.Errorf("want locksteptest.Check reported as removed, got %q", found)
 	}
 }

@@ -1,6 +1,6 @@
-//go:build system && linux
+//go:build linux
 
-package fieldtest
+package e2e
 
 import (
 	"fmt"

@@ -1,6 +1,6 @@
-//go:build system && linux
+//go:build linux
 
-package fieldtest
+package e2e
 
 import (
 	"os/exec"
@@ -20,7 +20,7 @@ func TestEachReleasePlaysWithThePresentCode(t *testing.T) {
 	for _, record := range frozen.Records(t, "api.zip") {
 		t.Run(filepath.Base(filepath.Dir(record)), func(t *testing.T) {
 			source := t.TempDir()
-			must(t, in("../..", "bash", "-eo", "pipefail", "-c",
+			must(t, in(root, "bash", "-eo", "pipefail", "-c",
 				`git archive "$(git log -1 --format=%H -- "$0")" | tar -x -C "$1"; go build -C "$1" -trimpath ./cmd/starstep`, record, source))
 			released := filepath.Join(source, "starstep")
 			if then, now := versions(released), versions(starstep); then != now {

@@ -1,6 +1,6 @@
-//go:build system && linux
+//go:build linux
 
-package fieldtest
+package e2e
 
 import (
 	"os"
@@ -28,7 +28,7 @@ func playOnLoopback(t *testing.T, program string) {
 
 func TestAReleasedBinaryPlaysAMatch(t *testing.T) {
 	dist := t.TempDir()
-	must(t, exec.Command("../../scripts/release", dist, "linux/"+runtime.GOARCH))
+	must(t, exec.Command(root+"/scripts/release", dist, "linux/"+runtime.GOARCH))
 	must(t, in(dist, "sh", "-ec", "sha256sum --check --strict SHA256SUMS; tar -xzf starstep-*.tar.gz --strip-components=1; test -s docs/routers.md"))
 	playOnLoopback(t, filepath.Join(dist, "starstep"))
 }
@@ -45,7 +45,7 @@ func TestAModuleFetchedFromGitPlaysAMatch(t *testing.T) {
 	}
 	// The made-up version must stay out of the machine's module cache. That
 	// cache serves the dependencies, so nothing is fetched from the network.
-	must(t, in(".", "go", "mod", "download"))
+	must(t, in(root, "go", "mod", "download"))
 	downloads := filepath.Join(strings.TrimSpace(must(t, in(".", "go", "env", "GOMODCACHE"))), "cache", "download")
 	build := in(game, "sh", "-ec", "go mod init mygame; go mod edit -require="+module+"@"+version+"; go build -mod=mod -trimpath")
 	build.Env = append(os.Environ(),
