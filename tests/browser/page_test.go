@@ -32,10 +32,10 @@ func TestPageCommandsShips(t *testing.T) {
 	// While the match is paused no turn can come back, and the order is acknowledged all the same.
 	b.keys("p")
 	b.reads("#banner", "Paused")
-	value[bool](b, `addEventListener("pointerup", () => (window.acknowledged = receipts().map((r) => r.kind).join())), true`)
+	value[bool](b, `addEventListener("pointerup", () => (window.acknowledged = orderMarks().map((r) => r.kind).join())), true`)
 	b.click(goal, chromedp.ButtonRight)
 	if got := value[string](b, `acknowledged`); got != "move" {
-		t.Errorf("the click left the receipts %q", got)
+		t.Errorf("the click left the marks %q", got)
 	}
 	b.keys("p")
 	b.until(`selection.rows().every((row) => !fleet.get(row, SHIP.order) && Math.hypot(fleet.x[row] + 200, fleet.y[row] + 250) < 70)`)

@@ -82,9 +82,9 @@ class Fleet {
       y[row] = this.y[old];
       const dx = toX[row] - x[row];
       const dy = toY[row] - y[row];
-      const held = Math.min(0.6, JOSTLE / Math.sqrt(dx * dx + dy * dy));
-      toX[row] -= dx * held;
-      toY[row] -= dy * held;
+      const deferred = Math.min(0.6, JOSTLE / Math.sqrt(dx * dx + dy * dy));
+      toX[row] -= dx * deferred;
+      toY[row] -= dy * deferred;
     }
     // Whatever was left of the last glide shrinks with each state, which also absorbs jitter.
     this.#stepsLeft = !glide ? 0 : delta ? 1.05 * delta + 0.7 * (this.clock - this.shown) : this.#stepsLeft;

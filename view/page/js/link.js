@@ -17,7 +17,7 @@ const REDIAL_MS = 1000;
 
 /** @type {WebSocket | undefined} */
 let socket;
-let frameOwed = false;
+let framePending = false;
 let lastLook = "";
 
 /** @param {Listener} listener */
@@ -27,7 +27,7 @@ export function connect(listener) {
   socket = new WebSocket(new URL("socket", location.href.replace(/^http/, "ws")));
   socket.binaryType = "arraybuffer";
   socket.addEventListener("open", () => {
-    frameOwed = false;
+    framePending = false;
     lastLook = "";
     listener.connection(true);
   });
@@ -44,7 +44,7 @@ export function connect(listener) {
     if (world) listener.world(world);
     if (refused) listener.refused(refused);
     if (status) {
-      frameOwed = false;
+      framePending = false;
       listener.frame(status, tables);
       tables = {};
     }
@@ -68,6 +68,6 @@ export function askForFrame(look) {
   const text = JSON.stringify(look);
   if (text !== lastLook) ask("look", { look });
   lastLook = text;
-  if (!frameOwed) ask("next");
-  frameOwed = true;
+  if (!framePending) ask("next");
+  framePending = true;
 }

@@ -1,18 +1,17 @@
-// Takes in what the server sends, and draws a picture whenever the browser wants one.
+// Takes in what the server sends, and renders at every animation frame.
 
 import { drawGalaxy } from "./draw/galaxy.js";
 import { beginScene } from "./draw/gl.js";
-import { dressWorld } from "./draw/livery.js";
 import { drawMinimap } from "./draw/minimap.js";
 import { clearOverlay } from "./draw/overlay.js";
 import { drawPlanet } from "./draw/planet.js";
+import { loadTheme } from "./draw/theme.js";
 import { effects } from "./effects.js";
 import { fleet } from "./fleet.js";
 import { clearPlanet, game } from "./game.js";
 import { listenToKeys, panByKeys } from "./input/keys.js";
 import { listenToPointer } from "./input/pointer.js";
 import { ask, askForFrame, connect } from "./link.js";
-import { recall, remember } from "./memory.js";
 import { updateCard } from "./panels/card.js";
 import { clearLog, logEvents } from "./panels/chat.js";
 import { setText, show } from "./panels/dom.js";
@@ -23,8 +22,9 @@ import { updateMenu } from "./panels/menu.js";
 import { notify, reportWar } from "./panels/notices.js";
 import { updateRoster } from "./panels/roster.js";
 import { updateTimeline } from "./panels/timeline.js";
-import { frameAction, goTo, look, mapCamera, place, planetCamera } from "./place.js";
+import { fitCamera, goTo, look, mapCamera, place, planetCamera } from "./place.js";
 import { selection } from "./selection.js";
+import { restoreTab, saveTab } from "./storage.js";
 import { PLANET } from "./wire.js";
 
 /** @import {Status, Tables, World} from "./wire.js" */
@@ -34,13 +34,13 @@ const PANEL_MS = 100;
 
 let started = false;
 let caughtUp = false;
-let lastPicture = 0;
+let lastRender = 0;
 let lastPanels = -Infinity;
 
 /** @param {World} world */
 function receiveWorld(world) {
   game.world = world;
-  dressWorld();
+  loadTheme();
   planetCamera.extent = world.radius;
   mapCamera.extent = world.planets.reduce((most, { x, y }) => Math.max(most, Math.abs(x), Math.abs(y)), 200);
   clearLog();
@@ -83,26 +83,26 @@ function receivePlanet(planet, tables) {
     fleet.aim(game.tables.events);
     effects.add(game.tables.events, planet[PLANET.delta], planet[PLANET.shotsFly] > 0);
   }
-  if (!place.aimed) frameAction();
+  if (!place.aimed) fitCamera();
 }
 
 function start() {
   started = true;
-  if (!recall()) {
+  if (!restoreTab()) {
     mapCamera.frame(game.world.planets, 1.8);
     goTo(game.status.seats[Math.max(game.status.seat, 0)]?.view ?? 0);
     if (game.status.timeline?.first === game.status.step) ask("pause", { on: false });
   }
   listenToPointer();
   listenToKeys();
-  addEventListener("pagehide", remember);
+  addEventListener("pagehide", saveTab);
 }
 
 /** @param {number} now in milliseconds */
-function drawPicture(now) {
-  requestAnimationFrame(drawPicture);
-  const seconds = (now - lastPicture) / 1000;
-  lastPicture = now;
+function render(now) {
+  requestAnimationFrame(render);
+  const seconds = (now - lastRender) / 1000;
+  lastRender = now;
   askForFrame(look());
   if (!started) return;
 
@@ -128,4 +128,4 @@ connect({
   refused: (reason) => notify(reason, true),
   connection: (open) => show("offline", !open && game.status.phase !== "ended"),
 });
-requestAnimationFrame(drawPicture);
+requestAnimationFrame(render);

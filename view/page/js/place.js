@@ -66,7 +66,7 @@ export function toggleMap() {
 }
 
 /** Points the camera at the selection, or else at the player's own things, or else at everything. */
-export function frameAction() {
+export function fitCamera() {
   const rows = fleet.rowsWhere(() => true);
   const own = rows.filter((row) => fleet.get(row, SHIP.faction) === ownFaction());
   const chosen = selection.rows();

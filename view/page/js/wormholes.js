@@ -22,7 +22,7 @@ export function mouths() {
     const mouth = { ...wormhole, radius };
     if (camera.sees(mouth.x, mouth.y, radius)) return [mouth];
     const angle = Math.atan2(mouth.y - camera.y, mouth.x - camera.x);
-    return [mouth, { to: mouth.to, ...camera.toWorld(postToward(angle)), radius: 15 / camera.zoom, angle }];
+    return [mouth, { to: mouth.to, ...camera.toWorld(signpostToward(angle)), radius: 15 / camera.zoom, angle }];
   });
 }
 
@@ -30,7 +30,7 @@ export function mouths() {
  * The farthest pixel in a direction that is clear of the panels.
  * @param {number} angle
  */
-function postToward(angle) {
+function signpostToward(angle) {
   const panels = ["bar", "standings", "minimap", "squads", "first-steps", "card", "timeline"].map((id) => byId(id).getBoundingClientRect());
   const [dx, dy] = [Math.cos(angle), Math.sin(angle)];
   let far = Math.min((viewport.width / 2 - MARGIN) / Math.abs(dx), (viewport.height / 2 - MARGIN) / Math.abs(dy));

@@ -27,7 +27,7 @@ export function climateOf(planet) {
  * @param {number} a
  * @param {number} b
  */
-export function scatter(a, b) {
+export function hashNoise(a, b) {
   let h = Math.imul(a, 0x9e3779b1) ^ Math.imul(b + 1, 0x85ebca6b);
   h = Math.imul(h ^ (h >>> 15), 0x2c1b3c6d);
   h = Math.imul(h ^ (h >>> 13), 0x297a2d39);
@@ -42,7 +42,7 @@ function noise() {
   const side = 512;
   const heights = new Float32Array(side * side);
   for (let cells = 4, weight = 0.4; cells <= 128; cells *= 2, weight *= 0.62) {
-    const lattice = Float32Array.from({ length: cells * cells }, (_, i) => scatter(i, cells));
+    const lattice = Float32Array.from({ length: cells * cells }, (_, i) => hashNoise(i, cells));
     for (let i = 0; i < heights.length; i++) {
       const x = ((i % side) * cells) / side;
       const y = (Math.floor(i / side) * cells) / side;
@@ -122,7 +122,7 @@ export function drawBackdrop(camera, planet, radius) {
   program.use(camera);
   gl.uniform1i(program.uniform("noise"), NOISE_UNIT);
   gl.uniform1f(program.uniform("radius"), radius);
-  gl.uniform1f(program.uniform("seed"), scatter(planet, 0));
+  gl.uniform1f(program.uniform("seed"), hashNoise(planet, 0));
   for (const [name, hex] of Object.entries(climateOf(planet))) {
     gl.uniform3fv(program.uniform(name), [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16) / 255));
   }

@@ -4,8 +4,8 @@ import { effects } from "../effects.js";
 import { fleet } from "../fleet.js";
 import { game } from "../game.js";
 import { EventKind, SHOT, STEPS_A_SECOND, UNIT } from "../wire.js";
-import { factionInk, Ink, livery, shipSize } from "./livery.js";
 import { Shape } from "./sprites.js";
+import { factionInk, Ink, theme, shipSize } from "./theme.js";
 
 /** @import {Camera} from "../camera.js" */
 /** @import {Effect} from "../effects.js" */
@@ -50,7 +50,7 @@ function addBolt(batch, x, y, angle, faction, kind, scale) {
   const { blast, shotSpeed } = game.world.classes[kind];
   const length = (blast ? 9 : Math.min(8 + shotSpeed / 60, 28)) * scale;
   const breadth = (blast ? 7 : 3.2) * scale;
-  batch.add(Shape.glow, x, y, length, livery.inks[faction], 1, angle, breadth);
+  batch.add(Shape.glow, x, y, length, theme.inks[faction], 1, angle, breadth);
   batch.add(Shape.glow, x, y, 0.7 * length, Ink.flash, 0.8, angle, 0.55 * breadth);
 }
 
@@ -97,7 +97,7 @@ function addDeath(batch, effect, age, zoom) {
   const ink = factionInk(effect.faction);
   if (age < 0) {
     // The ship has left the table, but its moment within a long step is still to come.
-    batch.add(livery.pictures[effect.class], x, y, size, ink, 1, born * 100);
+    batch.add(theme.pictures[effect.class], x, y, size, ink, 1, born * 100);
     return;
   }
   const left = 1 - age;

@@ -1,45 +1,24 @@
 // The galaxy map.
 
-import { clamp } from "../camera.js";
 import { colourOf, game, ownFaction, seatName, viewersOf } from "../game.js";
-import { voyages } from "../input/orders.js";
+import { travelMarks } from "../input/orders.js";
 import { pointer } from "../input/pointer.js";
+import { globePixels, planetAt, SPACING } from "../map.js";
 import { count } from "../panels/dom.js";
 import { mapCamera as camera, place } from "../place.js";
 import { NOBODY, SITE } from "../wire.js";
-import { climateOf, drawBackdrop, scatter } from "./backdrop.js";
-import { factionInk, Ink } from "./livery.js";
+import { climateOf, drawBackdrop, hashNoise } from "./backdrop.js";
 import { label } from "./overlay.js";
 import { Batch, inkOf, Picture, Shape } from "./sprites.js";
-
-/** @import {Point} from "../camera.js" */
-
-/** About how far apart neighbours lie on the map. */
-const SPACING = 100;
+import { factionInk, Ink } from "./theme.js";
 
 /** Text is slow to draw, and more than this would not be read. */
 const MOST_CAPTIONS = 500;
 
 const batch = new Batch();
 
-/** A planet's radius on the map, in pixels. */
-function globePixels() {
-  return clamp(0.16 * SPACING * camera.zoom, 1.5, 30);
-}
-
-/** @param {Point} pixel @returns {number} the planet there, or -1 */
-export function planetAt(pixel) {
-  const here = camera.toWorld(pixel);
-  let [best, bound] = [-1, ((globePixels() + 12) / camera.zoom) ** 2];
-  game.world.planets.forEach(({ x, y }, planet) => {
-    const distance = (x - here.x) ** 2 + (y - here.y) ** 2;
-    if (distance < bound) [best, bound] = [planet, distance];
-  });
-  return best;
-}
-
 /** @param {number} planet @param {number} column */
-export function siteFact(planet, column) {
+export function siteColumn(planet, column) {
   return game.tables.sites[planet * SITE.width + column];
 }
 
@@ -50,18 +29,18 @@ export function drawGalaxy() {
   const seen = [...planets.keys()].filter((i) => camera.sees(planets[i].x, planets[i].y, SPACING));
   batch.clear();
   for (const i of seen) {
-    const owner = siteFact(i, SITE.owner);
+    const owner = siteColumn(i, SITE.owner);
     if (owner !== NOBODY) batch.add(Shape.glow, planets[i].x, planets[i].y, 0.95 * SPACING, factionInk(owner), 0.42);
   }
   planets.forEach((from, i) => {
     for (const { to } of from.wormholes) {
       if (to < i) continue;
-      const owner = siteFact(i, SITE.owner);
-      const held = owner !== NOBODY && owner === siteFact(to, SITE.owner);
-      batch.line(from, planets[to], 1.2 * pixel, held ? factionInk(owner) : Ink.lane, held ? 0.6 : 0.4);
+      const owner = siteColumn(i, SITE.owner);
+      const held = owner !== NOBODY && owner === siteColumn(to, SITE.owner);
+      batch.line(from, planets[to], 1.2 * pixel, held ? factionInk(owner) : Ink.route, held ? 0.6 : 0.4);
     }
   });
-  for (const { from, to, age } of voyages()) {
+  for (const { from, to, age } of travelMarks()) {
     const [a, b] = [planets[from], planets[to]];
     batch.line(a, b, 2 * pixel, Ink.white, 0.6 * (1 - age));
     batch.add(Picture.dart, a.x + (b.x - a.x) * age, a.y + (b.y - a.y) * age, 11 * pixel, factionInk(ownFaction()), 1, Math.atan2(b.y - a.y, b.x - a.x));
@@ -83,17 +62,17 @@ function addPlanet(planet) {
   const { x, y } = game.world.planets[planet];
   const pixel = 1 / camera.zoom;
   const radius = globePixels() * pixel;
-  const owner = siteFact(planet, SITE.owner);
+  const owner = siteColumn(planet, SITE.owner);
   if (globePixels() < 5) {
     batch.add(Picture.dot, x, y, radius + (owner === NOBODY ? 0 : 1.5 * pixel), factionInk(owner), owner === NOBODY ? 0.4 : 1);
   } else {
     // The shader takes a globe's continents from the low bits of its colour.
-    batch.add(Shape.globe, x, y, radius, inkOf(climateOf(planet).air) ^ (0x0f0f & (scatter(planet, 1) * 0xffff)));
+    batch.add(Shape.globe, x, y, radius, inkOf(climateOf(planet).air) ^ (0x0f0f & (hashNoise(planet, 1) * 0xffff)));
     if (owner !== NOBODY) for (const gap of [3.5, 5]) batch.add(Shape.ring, x, y, radius + gap * pixel, factionInk(owner));
   }
-  if (siteFact(planet, SITE.fighting)) {
-    const beat = (performance.now() / 1200 + scatter(planet, 2)) % 1;
-    batch.add(Shape.ring, x, y, radius * (1.2 + beat) + 4 * pixel, Ink.flash, 1 - beat);
+  if (siteColumn(planet, SITE.fighting)) {
+    const pulse = (performance.now() / 1200 + hashNoise(planet, 2)) % 1;
+    batch.add(Shape.ring, x, y, radius * (1.2 + pulse) + 4 * pixel, Ink.flash, 1 - pulse);
     batch.add(Picture.swords, x, y, Math.max(0.7 * radius, 4 * pixel), Ink.flash);
   }
 }
@@ -103,7 +82,7 @@ function addCaption(planet, viewers, named) {
   const site = game.world.planets[planet];
   const at = camera.toScreen(site);
   const radius = globePixels();
-  const tier = siteFact(planet, SITE.tier);
+  const tier = siteColumn(planet, SITE.tier);
   const corner = 0.75 * radius + 7;
   const badge = camera.toWorld({ x: at.x + corner, y: at.y - corner });
   if (tier < 3) {
@@ -112,8 +91,8 @@ function addCaption(planet, viewers, named) {
   }
   label(String(tier), { x: at.x + corner, y: at.y - corner + 0.5 }, tier === 3 ? "#6f7c92" : "#ffffff", "700 9px");
   if (named) label(site.name, { x: at.x, y: at.y + radius + 15 }, "#dbe4f2", radius < 12 ? "500 10px" : "600 12px");
-  const own = siteFact(planet, SITE.own);
-  const others = named ? siteFact(planet, SITE.ships) - own : 0;
+  const own = siteColumn(planet, SITE.own);
+  const others = named ? siteColumn(planet, SITE.ships) - own : 0;
   const below = at.y + radius + (named ? 29 : 14);
   if (own) label(`▲ ${count(own)}`, { x: at.x, y: below }, colourOf(ownFaction()), "700 11px");
   if (others) label(count(others), { x: at.x, y: below + (own ? 13 : 0) }, "#93a1b8", "500 11px");

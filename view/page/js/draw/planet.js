@@ -2,7 +2,7 @@
 
 import { game } from "../game.js";
 import { cellAt, middleOf } from "../ground.js";
-import { receipts } from "../input/orders.js";
+import { orderMarks } from "../input/orders.js";
 import { pointer } from "../input/pointer.js";
 import { cellsBetween, tool } from "../input/tool.js";
 import { place, planetCamera as camera } from "../place.js";
@@ -10,11 +10,11 @@ import { mouths } from "../wormholes.js";
 import { artOfPart } from "./art.js";
 import { drawBackdrop } from "./backdrop.js";
 import { addEffects, addShots } from "./fire.js";
-import { Ink } from "./livery.js";
 import { drawBox, label } from "./overlay.js";
 import { addFields, addShips } from "./ships.js";
 import { Batch, Picture, Shape } from "./sprites.js";
-import { addWorks, drawGround, partSize } from "./structures.js";
+import { addActiveStructures, drawGround, partSize } from "./structures.js";
+import { Ink } from "./theme.js";
 
 const batch = new Batch();
 
@@ -23,12 +23,12 @@ export function drawPlanet() {
   drawGround(camera);
   batch.clear();
   addWormholes();
-  addWorks(batch, camera);
+  addActiveStructures(batch, camera);
   addFields(batch, camera);
   addShips(batch, camera);
   addShots(batch, camera);
   addEffects(batch, camera);
-  addReceipts();
+  addOrderMarks();
   addTool();
   batch.draw(camera);
   if (pointer.dragFrom && !tool.held) drawBox(camera.toScreen(pointer.dragFrom), pointer.at);
@@ -46,8 +46,8 @@ function addWormholes() {
   }
 }
 
-function addReceipts() {
-  for (const { x, y, age, kind, part, rotation } of receipts()) {
+function addOrderMarks() {
+  for (const { x, y, age, kind, part, rotation } of orderMarks()) {
     if (part) {
       batch.add(Picture[artOfPart(part)], x, y, partSize(), Ink.white, 0.7 * (1 - age), (rotation * Math.PI) / 2);
       continue;

@@ -4,8 +4,8 @@ import { fleet } from "../fleet.js";
 import { game } from "../game.js";
 import { selection } from "../selection.js";
 import { OrderKind, SHIP, UNIT, WHOLE } from "../wire.js";
-import { Ink, livery, shipSize } from "./livery.js";
 import { Shape } from "./sprites.js";
+import { Ink, theme, shipSize } from "./theme.js";
 
 /** @import {Camera} from "../camera.js" */
 /** @import {Batch} from "./sprites.js" */
@@ -23,7 +23,7 @@ export function addFields(batch, camera) {
   for (let row = 0, at = 0; row < fleet.count; row++, at += SHIP.width) {
     const { field, gravity } = classes[table[at + SHIP.class]];
     if (!(field || gravity) || !camera.sees(x[row], y[row], Math.max(field, gravity))) continue;
-    const ink = livery.inks[table[at + SHIP.faction]];
+    const ink = theme.inks[table[at + SHIP.faction]];
     const strength = table[at + SHIP.field] / WHOLE;
     if (gravity) batch.add(Shape.well, x[row], y[row], gravity, ink, 0.25);
     if (field && strength) batch.add(Shape.bubble, x[row], y[row], field, ink, 0.25 + 0.55 * strength);
@@ -43,12 +43,12 @@ export function addShips(batch, camera) {
     const kind = table[at + SHIP.class];
     const size = sizes[kind];
     if (!camera.sees(x[row], y[row], 2 * size)) continue;
-    const ink = livery.inks[table[at + SHIP.faction]];
+    const ink = theme.inks[table[at + SHIP.faction]];
     if (detailed && fleet.flying[row]) {
       const [behindX, behindY] = [x[row] - Math.cos(heading[row]) * size, y[row] - Math.sin(heading[row]) * size];
       batch.add(Shape.glow, behindX, behindY, 1.3 * size, ink, 0.9, heading[row], 0.5 * size);
     }
-    batch.add(livery.pictures[kind], x[row], y[row], size, ink, 1, heading[row]);
+    batch.add(theme.pictures[kind], x[row], y[row], size, ink, 1, heading[row]);
     const hull = table[at + SHIP.hull] / WHOLE;
     if (detailed && hull < 0.7) addBar(batch, x[row], y[row] - 1.2 * size, 0.7 * size, hull, camera.zoom);
   }

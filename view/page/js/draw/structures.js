@@ -5,10 +5,10 @@ import { game } from "../game.js";
 import { cellSize, machines, middleOf, nameOf, parts } from "../ground.js";
 import { BEAM, MARKER, NODE, UNIT, WHOLE } from "../wire.js";
 import { artOfPart } from "./art.js";
-import { scatter } from "./backdrop.js";
-import { factionInk, Ink } from "./livery.js";
+import { hashNoise } from "./backdrop.js";
 import { addBar } from "./ships.js";
 import { Batch, Picture, Shape } from "./sprites.js";
+import { factionInk, Ink } from "./theme.js";
 
 /** @import {Camera} from "../camera.js" */
 /** @import {Part} from "../ground.js" */
@@ -40,7 +40,7 @@ export function drawGround(camera) {
 function addNodes(batch, table) {
   for (let at = 0; at < table.length; at += NODE.width) {
     const [x, y] = [table[at + NODE.x], table[at + NODE.y]];
-    const dice = scatter(x, y);
+    const dice = hashNoise(x, y);
     if (table[at + NODE.tree]) batch.add(Picture.tree, x * UNIT, y * UNIT, 9 + 7 * dice, Ink.tree);
     else batch.add(Picture.ore, x * UNIT, y * UNIT, 6 + 4 * dice, Ink.ore, 1, 40 * dice);
   }
@@ -61,7 +61,7 @@ function addPart(batch, part) {
 }
 
 /** @param {Batch} batch @param {Camera} camera */
-export function addWorks(batch, camera) {
+export function addActiveStructures(batch, camera) {
   for (const machine of machines()) {
     const { x, y } = middleOf(machine);
     if (!camera.sees(x, y, 2 * cellSize())) continue;

@@ -2,13 +2,12 @@
 
 import { fleet } from "../fleet.js";
 import { game, ownFaction } from "../game.js";
-import { ask } from "../link.js";
 import { toggleCard } from "../panels/card.js";
 import { openChat } from "../panels/chat.js";
 import { dialog, toggleDialog } from "../panels/dom.js";
 import { notify } from "../panels/notices.js";
-import { stepBy } from "../panels/timeline.js";
-import { activeCamera, frameAction, mapCamera, place, toggleMap, visit } from "../place.js";
+import { activeCamera, fitCamera, mapCamera, place, toggleMap, visit } from "../place.js";
+import { stepBy, togglePause } from "../playback.js";
 import { selection } from "../selection.js";
 import { SHIP } from "../wire.js";
 import { ownIds, stop } from "./orders.js";
@@ -23,10 +22,6 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** @type {Set<string>} */
 const arrowsDown = new Set();
 
-export function togglePause() {
-  ask("pause", { on: !game.status.paused });
-}
-
 /** @type {Record<string, () => void>} */
 const KEYS = {
   escape: back,
@@ -40,7 +35,7 @@ const KEYS = {
   b: () => toggleCard("build"),
   c: () => toggleCard("craft"),
   r: () => (tool.rotation = (tool.rotation + 1) % 4),
-  f: () => (place.onMap ? mapCamera.moveTo(game.world.planets[place.planet]) : frameAction()),
+  f: () => (place.onMap ? mapCamera.moveTo(game.world.planets[place.planet]) : fitCamera()),
   "+": () => activeCamera().zoomBy(1.3),
   "=": () => activeCamera().zoomBy(1.3),
   "-": () => activeCamera().zoomBy(1 / 1.3),
@@ -113,5 +108,5 @@ export function recallGroup(digit) {
     place.aimed = false;
   }
   selection.replace(group.ids);
-  if (again && fleet.count) frameAction();
+  if (again && fleet.count) fitCamera();
 }

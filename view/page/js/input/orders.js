@@ -1,4 +1,4 @@
-// Orders to ships. Each leaves a receipt on the screen at once, long before its turn comes back.
+// Orders to ships. Each leaves a mark on the screen at once, long before its turn comes back.
 
 import { fleet } from "../fleet.js";
 import { canCommand, game, isEnemy, ownFaction } from "../game.js";
@@ -12,8 +12,8 @@ import { mouthAt } from "../wormholes.js";
 
 /** @import {Point} from "../camera.js" */
 
-const RECEIPT_MS = 900;
-const VOYAGE_MS = 1400;
+const ORDER_MARK_MS = 900;
+const TRAVEL_MARK_MS = 1400;
 
 /** @type {(Point & {kind: string, part: string, rotation: number, born: number})[]} */
 let given = [];
@@ -41,13 +41,13 @@ function aged(list, life) {
 }
 
 /** The orders just given on the planet, each with an age from 0 to 1. */
-export function receipts() {
-  return (given = aged(given, RECEIPT_MS));
+export function orderMarks() {
+  return (given = aged(given, ORDER_MARK_MS));
 }
 
 /** The travel orders just given, each with an age from 0 to 1. */
-export function voyages() {
-  return (sent = aged(sent, VOYAGE_MS));
+export function travelMarks() {
+  return (sent = aged(sent, TRAVEL_MARK_MS));
 }
 
 /**

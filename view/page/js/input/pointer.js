@@ -1,8 +1,8 @@
 // The mouse on the planet and on the map.
 
-import { planetAt } from "../draw/galaxy.js";
 import { fleet } from "../fleet.js";
 import { ownFaction } from "../game.js";
+import { planetAt } from "../map.js";
 import { byId } from "../panels/dom.js";
 import { activeCamera, place, planetCamera, visit } from "../place.js";
 import { selection } from "../selection.js";
@@ -107,7 +107,7 @@ function selectBox(a, b, keep) {
 }
 
 /**
- * A double click enters a planet, looks through a wormhole, or selects a ship's like.
+ * A double click enters a planet, looks through a wormhole, or selects all ships of the same class and faction.
  * @param {MouseEvent} event
  */
 function open(event) {

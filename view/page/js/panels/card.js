@@ -1,7 +1,7 @@
 // The command card: the build menu, the craft menu and a game's own actions.
 
 import { artOfPart, icon } from "../draw/art.js";
-import { livery } from "../draw/livery.js";
+import { theme } from "../draw/theme.js";
 import { canCommand, colourOf, game, ownFaction } from "../game.js";
 import { middleOf } from "../ground.js";
 import { acknowledge, command } from "../input/orders.js";
@@ -59,13 +59,13 @@ function list(stacks) {
 }
 
 /** @param {string} item */
-function held(item) {
+function inStock(item) {
   return game.status.holdings?.stock.find((stack) => stack.item === item)?.count ?? 0;
 }
 
 /** @param {Offer} offer */
 function affordable({ name, cost }) {
-  return (open === "build" && held(`${name} kit`) > 0) || cost.every(({ item, count }) => held(item) >= count);
+  return (open === "build" && inStock(`${name} kit`) > 0) || cost.every(({ item, count }) => inStock(item) >= count);
 }
 
 function hint() {
@@ -94,27 +94,27 @@ function tile(name, picture, note, action) {
 }
 
 /** @param {Tool["verb"]} verb @param {string} name */
-function taking(verb, name) {
+function toolToggler(verb, name) {
   return () => (tool.held = tool.held?.name === name ? undefined : { verb, name });
 }
 
 function buildTiles() {
   const colour = colourOf(ownFaction());
   const tiles = (game.world.economy?.blueprints ?? []).map(({ name, cost, power }) => {
-    const element = tile(name, icon(artOfPart(name), colour), list(cost), taking("build", name));
+    const element = tile(name, icon(artOfPart(name), colour), list(cost), toolToggler("build", name));
     if (power) element.title = `${power > 0 ? "Gives" : "Uses"} ${Math.abs(power)} power`;
     return element;
   });
   return [
     ...tiles,
-    tile("repair", icon("wrench", "#dbe4f2"), "", taking("repair", "repair")),
-    tile("demolish", icon("cross", "#ff6a4d"), "", taking("demolish", "demolish")),
+    tile("repair", icon("wrench", "#dbe4f2"), "", toolToggler("repair", "repair")),
+    tile("demolish", icon("cross", "#ff6a4d"), "", toolToggler("demolish", "demolish")),
   ];
 }
 
 function craftTiles() {
   return (game.world.economy?.recipes ?? []).map(({ name, cost, seconds }) => {
-    const ship = livery.art[game.world.classes.findIndex((c) => c.name === name)];
+    const ship = theme.art[game.world.classes.findIndex((c) => c.name === name)];
     const element = tile(ship ? name : `${name} kit`, icon(ship ?? artOfPart(name), colourOf(ownFaction())), list(cost), (event) => craft(name, event.shiftKey ? 5 : 1));
     element.title = `Takes ${seconds} s`;
     return element;
@@ -147,6 +147,6 @@ function actionTiles() {
       act(name, planetCamera);
       notify(`${name}: ordered.`);
     };
-    return Object.assign(tile(name, icon("star", colourOf(ownFaction())), "", aimed ? taking("act", name) : atOnce), { title });
+    return Object.assign(tile(name, icon("star", colourOf(ownFaction())), "", aimed ? toolToggler("act", name) : atOnce), { title });
   });
 }

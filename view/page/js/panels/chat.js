@@ -9,7 +9,7 @@ import { notify } from "./notices.js";
 /** @import {MatchEvent} from "../wire.js" */
 
 const MOST_LINES = 200;
-const GRAVE = new Set(["left", "lag", "link", "host", "fork", "desync", "healed", "warning"]);
+const WARNINGS = new Set(["left", "lag", "link", "host", "fork", "desync", "healed", "warning"]);
 
 const line = input("chat-line");
 
@@ -49,7 +49,7 @@ export function logEvents(events, fresh) {
       log.append(make("li", "said", speaker, " ", make("bdi", "", text)));
     } else {
       log.append(make("li", "told", text));
-      if (fresh && GRAVE.has(kind)) notify(text, true);
+      if (fresh && WARNINGS.has(kind)) notify(text, true);
     }
   }
   while (log.children.length > MOST_LINES) log.firstChild?.remove();

@@ -4,7 +4,7 @@ import { colourOf, game, ownFaction } from "../game.js";
 import { NOBODY } from "../wire.js";
 import { byId, clock, count, make, rebuild, setText, swatch, toggleDialog } from "./dom.js";
 
-let told = "";
+let shownText = "";
 
 /** @returns {string[]} a title and a sentence, or nothing while the game goes on for this player */
 function outcome() {
@@ -25,8 +25,8 @@ function outcome() {
 
 export function updateEnding() {
   const [title = "", sentence = ""] = outcome();
-  if (title + sentence === told) return;
-  told = title + sentence;
+  if (title + sentence === shownText) return;
+  shownText = title + sentence;
   toggleDialog("ending", Boolean(title));
   const { factions, winners, step, shotsHit, deaths } = game.status;
   byId("ending").style.setProperty("--accent", colourOf(winners[0] ?? NOBODY));

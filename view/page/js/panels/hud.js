@@ -1,11 +1,11 @@
 // The top bar, the standings, the banner and the panel of the planet that is marked on the map.
 
-import { siteFact } from "../draw/galaxy.js";
+import { siteColumn } from "../draw/galaxy.js";
 import { canCommand, colourOf, game, ownFaction, seatName, viewersOf } from "../game.js";
-import { togglePause } from "../input/keys.js";
 import { tool } from "../input/tool.js";
 import { ask } from "../link.js";
 import { place, toggleMap, visit } from "../place.js";
+import { togglePause } from "../playback.js";
 import { NOBODY, PLANET, SITE } from "../wire.js";
 import { byId, clock, count, make, onClick, rebuild, setText, setValue, show, swatch, input, toggleDialog } from "./dom.js";
 
@@ -31,7 +31,7 @@ export function updateHud() {
   document.body.classList.toggle("tool", Boolean(tool.held));
   setText("where", place.onMap ? "Galaxy" : world.planets[place.planet].name);
   setText("tier", place.onMap ? `${count(world.planets.length)} planets` : (TIERS[planet[PLANET.tier]] ?? ""));
-  const fighting = siteFact(place.planet, SITE.fighting);
+  const fighting = siteColumn(place.planet, SITE.fighting);
   rebuild("owner", [place.onMap, planet[PLANET.owner], fighting], () => (place.onMap || !planet.length ? [] : ownerTag(planet[PLANET.owner], fighting)));
   setText("clock", clock(status.step) + (status.speed === 1 ? "" : ` · ${status.speed}×`));
   setText("map-label", place.onMap ? "Planet" : "Galaxy");
@@ -110,7 +110,7 @@ function updateBanner() {
 
 function updateSite() {
   const { picked } = place;
-  const [owner, tier, fighting, own, ships] = [SITE.owner, SITE.tier, SITE.fighting, SITE.own, SITE.ships].map((c) => siteFact(picked, c));
+  const [owner, tier, fighting, own, ships] = [SITE.owner, SITE.tier, SITE.fighting, SITE.own, SITE.ships].map((c) => siteColumn(picked, c));
   const viewers = viewersOf(picked).map(seatName).join(", ");
   setText("site-name", game.world.planets[picked].name);
   rebuild("site-facts", [owner, tier, fighting, own, ships, viewers], () => [

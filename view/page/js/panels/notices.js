@@ -7,11 +7,11 @@ import { byId, make } from "./dom.js";
 const SHOWN_MS = 6000;
 const MOST = 4;
 
-/** @param {string} text @param {boolean} [grave] */
-export function notify(text, grave = false) {
+/** @param {string} text @param {boolean} [warning] */
+export function notify(text, warning = false) {
   const list = byId("notices");
   for (const old of list.querySelectorAll("li")) if (old.textContent === text) old.remove();
-  const notice = make("li", grave ? "grave" : "", text);
+  const notice = make("li", warning ? "warning" : "", text);
   list.append(notice);
   if (list.children.length > MOST) list.firstChild?.remove();
   setTimeout(() => notice.remove(), SHOWN_MS);

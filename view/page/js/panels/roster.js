@@ -1,7 +1,7 @@
 // The panel of the selected ships, by class, and the control groups.
 
 import { icon } from "../draw/art.js";
-import { livery } from "../draw/livery.js";
+import { theme } from "../draw/theme.js";
 import { fleet } from "../fleet.js";
 import { canCommand, colourOf, game } from "../game.js";
 import { recallGroup } from "../input/keys.js";
@@ -42,7 +42,7 @@ export function updateRoster() {
 function squadButton({ faction, kind }) {
   const c = game.world.classes[kind];
   const narrow = () => selection.choose(selection.rows().filter((row) => fleet.get(row, SHIP.class) === kind && fleet.get(row, SHIP.faction) === faction));
-  const element = button("tile", narrow, icon(livery.art[kind], colourOf(faction)), make("b", ""), make("span", "", c.name), make("progress", ""));
+  const element = button("tile", narrow, icon(theme.art[kind], colourOf(faction)), make("b", ""), make("span", "", c.name), make("progress", ""));
   element.title = `Hull ${c.hull} · damage ${c.damage} · range ${c.range} · speed ${c.speed}`;
   return element;
 }

@@ -1,8 +1,8 @@
 // The controls of a replay.
 
 import { game } from "../game.js";
-import { togglePause } from "../input/keys.js";
 import { ask } from "../link.js";
+import { stepBy, togglePause } from "../playback.js";
 import { byId, clock, count, input, make, onClick, rebuild, setText, setValue, show } from "./dom.js";
 
 const slider = input("slider");
@@ -19,11 +19,6 @@ onClick("play", togglePause);
 onClick("step-back", () => stepBy(-1));
 onClick("step-on", () => stepBy(1));
 onClick("resume", () => ask("resume"));
-
-/** @param {number} steps */
-export function stepBy(steps) {
-  if (game.status.timeline) ask("nudge", { step: steps });
-}
 
 export function updateTimeline() {
   const { timeline, step, paused, speed } = game.status;

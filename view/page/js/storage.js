@@ -6,13 +6,13 @@ import { selection } from "./selection.js";
 // The path holds the token, so another match on the same port starts afresh.
 const KEY = `starstep${location.pathname}`;
 
-export function remember() {
+export function saveTab() {
   noteCamera();
   sessionStorage.setItem(KEY, JSON.stringify({ place, mapCamera, ids: [...selection.ids], groups: selection.groups }));
 }
 
-/** @returns {boolean} whether there was anything to recall */
-export function recall() {
+/** @returns {boolean} whether there was anything to restore */
+export function restoreTab() {
   const saved = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
   if (!saved) return false;
   Object.assign(place, saved.place);

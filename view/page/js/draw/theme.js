@@ -14,12 +14,12 @@ export const Ink = {
   flash: inkOf("#fff0c8"),
   danger: inkOf("#ff6a4d"),
   wormhole: inkOf("#8f7bff"),
-  lane: inkOf("#6f86ad"),
+  route: inkOf("#6f86ad"),
   ore: inkOf("#97876c"),
   tree: inkOf("#2f6b4c"),
 };
 
-export const livery = {
+export const theme = {
   /** By faction. @type {number[]} */
   inks: [],
   /** By class. @type {ArtName[]} */
@@ -28,15 +28,15 @@ export const livery = {
   pictures: [],
 };
 
-export function dressWorld() {
-  livery.inks = game.world.factions.map((faction) => inkOf(faction.colour));
-  livery.art = artOfClasses(game.world.classes);
-  livery.pictures = livery.art.map((name) => Picture[name]);
+export function loadTheme() {
+  theme.inks = game.world.factions.map((faction) => inkOf(faction.colour));
+  theme.art = artOfClasses(game.world.classes);
+  theme.pictures = theme.art.map((name) => Picture[name]);
 }
 
 /** @param {number} faction which may be nobody */
 export function factionInk(faction) {
-  return livery.inks[faction] ?? inkOf(colourOf(NOBODY));
+  return theme.inks[faction] ?? inkOf(colourOf(NOBODY));
 }
 
 /**

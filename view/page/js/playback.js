@@ -1,0 +1,13 @@
+// Pausing and single steps, which both keys and buttons ask for.
+
+import { game } from "./game.js";
+import { ask } from "./link.js";
+
+export function togglePause() {
+  ask("pause", { on: !game.status.paused });
+}
+
+/** @param {number} steps */
+export function stepBy(steps) {
+  if (game.status.timeline) ask("nudge", { step: steps });
+}
