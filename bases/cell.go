@@ -48,8 +48,8 @@ func (c Cell) beside() [4]Cell {
 	return [4]Cell{{c.X - 1, c.Y, c.Z}, {c.X + 1, c.Y, c.Z}, {c.X, c.Y - 1, c.Z}, {c.X, c.Y + 1, c.Z}}
 }
 
-// apart returns how many cells lie from c to d along the longer axis, levels aside.
-func (c Cell) apart(d Cell) int {
+// chebyshev returns how many cells lie from c to d along the longer axis, levels aside.
+func (c Cell) chebyshev(d Cell) int {
 	x, y := int(c.X)-int(d.X), int(c.Y)-int(d.Y)
 	return max(x, -x, y, -y)
 }

@@ -49,23 +49,23 @@ func (m *Manager) columns(i Index) (*partColumns, int) {
 	return columns, slot
 }
 
-// settle passes on a change in one cell. It looks only at the neighbours of parts whose integrity
-// changed. Every loss is positive, so there is one right answer whatever the order, and parts that
-// hold only each other wear down to nothing within nine rounds.
-func (m *Manager) settle(changed Cell) {
+// propagateIntegrity passes on a change in one cell. It looks only at the neighbours of parts whose
+// integrity changed. Every loss is positive, so there is one right answer whatever the order, and
+// parts that hold only each other wear down to nothing within nine rounds.
+func (m *Manager) propagateIntegrity(changed Cell) {
 	var room [32]Cell // enough for most changes, and on the stack
 	for queue := append(room[:0], changed); len(queue) > 0; queue = queue[1:] {
 		sides := queue[0].beside()
 		for _, c := range [...]Cell{sides[0], sides[1], sides[2], sides[3], queue[0].above()} {
-			if m.review(c) {
+			if m.updateIntegrity(c) {
 				queue = append(queue, c)
 			}
 		}
 	}
 }
 
-// review reports whether the part in c has changed its integrity or fallen.
-func (m *Manager) review(c Cell) bool {
+// updateIntegrity reports whether the part in c has changed its integrity or fallen.
+func (m *Manager) updateIntegrity(c Cell) bool {
 	i, ok := m.At(c)
 	if !ok {
 		return false

@@ -78,7 +78,7 @@ func (m *Manager) Origin() Cell { return m.origin }
 
 // Reaches reports whether a cell is within the base's reach. An empty base reaches everywhere.
 func (m *Manager) Reaches(c Cell) bool {
-	return c.Z < Levels && c.apart(Cell{}) <= worldEdge && (m.Len() == 0 || c.apart(m.origin) <= Span)
+	return c.Z < Levels && c.chebyshev(Cell{}) <= worldEdge && (m.Len() == 0 || c.chebyshev(m.origin) <= Span)
 }
 
 // Check returns the error that [Manager.Add] would, and changes nothing.
@@ -111,7 +111,7 @@ func (m *Manager) Add(p Part) (Index, error) {
 	p.Integrity, p.Serial = m.support(p.Kind, p.Cell), m.added
 	i := m.parts.Add(p)
 	m.enter(i, p.Cell)
-	m.settle(p.Cell)
+	m.propagateIntegrity(p.Cell)
 	return i, nil
 }
 
@@ -130,7 +130,7 @@ func (m *Manager) Alter(i Index, rotation uint8, health fixed.Amount) {
 func (m *Manager) Remove(i Index) {
 	if p, ok := m.Get(i); ok {
 		m.drop(i, p.Cell)
-		m.settle(p.Cell)
+		m.propagateIntegrity(p.Cell)
 	}
 }
 

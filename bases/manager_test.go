@@ -16,7 +16,7 @@ import (
 // plainBase is the model: a map of parts whose integrity is worked out from nothing each time.
 type plainBase map[Cell]Part
 
-func (b plainBase) settle() {
+func (b plainBase) propagateIntegrity() {
 	loss := map[Kind][2]int{Pillar: {2, 100}, Wall: {4, 25}, Floor: {5, 12}}
 	integrity := map[Cell]int{}
 	for again := true; again; {
@@ -90,7 +90,7 @@ func TestManagerAgreesWithAPlainModel(t *testing.T) {
 			if !taken {
 				p.Serial = serial + 1
 				model[p.Cell] = p
-				model.settle()
+				model.propagateIntegrity()
 				if _, stands := model[p.Cell]; stands {
 					want, serial = nil, serial+1
 				} else {
@@ -137,7 +137,7 @@ func TestManagerAgreesWithAPlainModel(t *testing.T) {
 				}
 			},
 			"search": func(t *rapid.T) { checkSearches(t, m, model) },
-			"":       func(t *rapid.T) { model.settle(); checkSame(t, m, model) },
+			"":       func(t *rapid.T) { model.propagateIntegrity(); checkSame(t, m, model) },
 		})
 	})
 }
@@ -250,7 +250,7 @@ func TestOnlyAffectedPartsAreLookedAt(t *testing.T) {
 	m := block(t, NewManager(PartSlots), Cell{}, 13, 13, 10)
 	// A part that is looked at again would have this wrong integrity put right.
 	const wrong = 7
-	far := func(p Part) bool { return p.Cell.apart(Cell{X: 6, Y: 6}) > 1 }
+	far := func(p Part) bool { return p.Cell.chebyshev(Cell{X: 6, Y: 6}) > 1 }
 	for i, p := range m.All() {
 		if far(p) {
 			p.Integrity = wrong

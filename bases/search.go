@@ -3,8 +3,8 @@ package bases
 import "github.com/starstep-engine/starstep/fixed"
 
 // Near reports whether any part could be within a distance of a position. It costs a few
-// comparisons. It may say yes in vain, and more often on one peer than on another, so use it only
-// to skip work.
+// comparisons. It can give false positives, which may differ between peers, so use it only to skip
+// work.
 func (m *Manager) Near(at fixed.Pos, within fixed.Dist) bool {
 	return m.Len() > 0 && at.Within(m.closest(at), within)
 }
@@ -41,7 +41,7 @@ func (m *Manager) Nearest(from fixed.Pos, within fixed.Dist, usable func(Index, 
 		}
 	}
 	consider(start.X, start.Y)
-	for ring := range int16(max(start.apart(g.low), start.apart(g.high))) {
+	for ring := range int16(max(start.chebyshev(g.low), start.chebyshev(g.high))) {
 		// The box is convex, so the way from its closest point to a part adds at least its own
 		// square to the square of the distance.
 		gap := int64(ring)*int64(CellSize) + int64(CellSize)/2

@@ -67,7 +67,7 @@ func (s *Store[T]) Arrays() int {
 
 // Add puts a thing in the first free slot, and returns its index.
 func (s *Store[T]) Add(thing T) Index {
-	number := s.room()
+	number := s.arrayWithRoom()
 	a := &s.arrays[number]
 	word := slices.IndexFunc(a.used, func(w uint64) bool { return w != math.MaxUint64 })
 	slot := word*64 + bits.TrailingZeros64(^a.used[word])
@@ -80,8 +80,8 @@ func (s *Store[T]) Add(thing T) Index {
 	return i
 }
 
-// room returns the number of an array with a free slot, and opens one only if it must.
-func (s *Store[T]) room() int {
+// arrayWithRoom returns the number of an array with a free slot, and opens one only if it must.
+func (s *Store[T]) arrayWithRoom() int {
 	number := len(s.arrays)
 	for n := range s.arrays {
 		switch count := s.arrays[n].count; {

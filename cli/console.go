@@ -31,9 +31,9 @@ type console struct {
 	logged   string
 }
 
-// follow shows a match until it or the context ends. Each time it looks, it passes the status to
-// look, whose error ends it too.
-func (a *app) follow(ctx context.Context, m *netsync.Match, look func(*console, netsync.Status) error) error {
+// follow shows a match until it or the context ends. It passes each status that it polls to
+// onStatus, whose error ends it too.
+func (a *app) follow(ctx context.Context, m *netsync.Match, onStatus func(*console, netsync.Status) error) error {
 	c := &console{app: a, match: m, loggedAt: time.Now()}
 	defer c.hideBar()
 	redraw := time.NewTicker(redrawEvery)
@@ -41,7 +41,7 @@ func (a *app) follow(ctx context.Context, m *netsync.Match, look func(*console, 
 	for {
 		c.showEvents()
 		status := m.Status()
-		if err := look(c, status); err != nil {
+		if err := onStatus(c, status); err != nil {
 			return err
 		}
 		c.showStatus(status)
@@ -78,7 +78,7 @@ func (c *console) showEvents() {
 func (a *app) showInvite(invite string) { a.notef("To join: %s join %s", a.Name, invite) }
 
 func (c *console) showStatus(s netsync.Status) {
-	line, done, total := describe(s)
+	line, done, total := statusLine(s)
 	if !c.onTerminal() {
 		if line != c.logged && (s.Phase == netsync.Lobby || time.Since(c.loggedAt) >= logEvery) {
 			c.notef("%s", line)
@@ -114,18 +114,18 @@ func (c *console) hideBar() {
 	}
 }
 
-// describe returns a line on the match, and how far along it is. The total is -1 if there is no
+// statusLine returns a line on the match, and how far along it is. The total is -1 if there is no
 // telling.
-func describe(s netsync.Status) (line string, done, total int64) {
+func statusLine(s netsync.Status) (line string, done, total int64) {
 	switch s.Phase {
 	case netsync.Lobby:
 		seated := func(p netsync.Peer) bool { return p.Connected && p.Seat != netsync.NoSeat }
-		count, names := roll(s, seated)
+		count, names := countPeers(s, seated)
 		line = fmt.Sprintf("Lobby, %d of %d players", count, s.Players)
 		if count > 0 {
 			line += ": " + names
 		}
-		return line + trouble(s), 0, -1
+		return line + loadingOrLagging(s), 0, -1
 	case netsync.Loading:
 		if s.LoadSize == 0 {
 			return "Loading the galaxy", 0, -1
@@ -143,14 +143,14 @@ func describe(s netsync.Status) (line string, done, total int64) {
 	if s.Paused {
 		line += ", paused"
 	}
-	return line + trouble(s) + path(s), s.Step, total
+	return line + loadingOrLagging(s) + routeText(s), s.Step, total
 }
 
-// path says how a guest reaches the host, and how many peers a host has.
-func path(s netsync.Status) string {
+// routeText says how a guest reaches the host, and how many peers a host has.
+func routeText(s netsync.Status) string {
 	if s.Hosting {
-		if guests, _ := roll(s, func(p netsync.Peer) bool { return p.Connected && !p.Self }); guests > 0 {
-			relayed, _ := roll(s, func(p netsync.Peer) bool { return p.Connected && p.Relayed })
+		if guests, _ := countPeers(s, func(p netsync.Peer) bool { return p.Connected && !p.Self }); guests > 0 {
+			relayed, _ := countPeers(s, func(p netsync.Peer) bool { return p.Connected && p.Relayed })
 			return fmt.Sprintf("; guests: %d direct, %d relayed", guests-relayed, relayed)
 		}
 		return ""
@@ -179,18 +179,18 @@ func routeTo(p netsync.Peer) string {
 	return "direct"
 }
 
-func trouble(s netsync.Status) (text string) {
-	if count, names := roll(s, func(p netsync.Peer) bool { return p.Connected && p.Loading }); count > 0 {
+func loadingOrLagging(s netsync.Status) (text string) {
+	if count, names := countPeers(s, func(p netsync.Peer) bool { return p.Connected && p.Loading }); count > 0 {
 		text += "; loading: " + names
 	}
-	if count, names := roll(s, func(p netsync.Peer) bool { return p.Connected && p.Lagging }); count > 0 {
+	if count, names := countPeers(s, func(p netsync.Peer) bool { return p.Connected && p.Lagging }); count > 0 {
 		text += "; lagging: " + names
 	}
 	return text
 }
 
-// roll counts some of the peers, and names the first few.
-func roll(s netsync.Status, chosen func(netsync.Peer) bool) (count int, names string) {
+// countPeers counts some of the peers, and names the first few.
+func countPeers(s netsync.Status, chosen func(netsync.Peer) bool) (count int, names string) {
 	const named = 8
 	var first []string
 	for _, p := range s.Peers {

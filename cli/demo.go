@@ -36,16 +36,16 @@ starstep demo campaign --steps 6000 --speed 50`,
 			if err != nil {
 				return err
 			}
-			party := &bots.Party{Game: a.definition(), Dir: dir}
-			if err := party.Host(cmd.Context(), id, opts); err != nil {
-				return errors.Join(err, party.Close(), os.RemoveAll(dir))
+			group := &bots.Group{Game: a.definition(), Dir: dir}
+			if err := group.Host(cmd.Context(), id, opts); err != nil {
+				return errors.Join(err, group.Close(), os.RemoveAll(dir))
 			}
-			defer party.Close()
-			_ = a.follow(cmd.Context(), party.Peers[0], func(*console, netsync.Status) error { return nil }) // only look can fail it
-			if err := party.Wait(cmd.Context()); err != nil {
+			defer group.Close()
+			_ = a.follow(cmd.Context(), group.Peers[0], func(*console, netsync.Status) error { return nil }) // only the callback can fail it
+			if err := group.Wait(cmd.Context()); err != nil {
 				return failed(err) // the folder stays, for its desync reports
 			}
-			return errors.Join(a.printParty(party), os.RemoveAll(dir))
+			return errors.Join(a.printBots(group), os.RemoveAll(dir))
 		},
 	}
 	cmd.Flags().IntVar(&opts.Players, "players", 0, "seat `N` bots (default: one in every seat)")
@@ -56,8 +56,8 @@ starstep demo campaign --steps 6000 --speed 50`,
 	return cmd
 }
 
-func (a *app) printParty(party *bots.Party) error {
-	for i, m := range party.Peers {
+func (a *app) printBots(group *bots.Group) error {
+	for i, m := range group.Peers {
 		s := m.Stats()
 		if !a.json {
 			a.printf("%s  step %d  hash %s  after giving %d commands", bots.Name(i), s.Steps, hashText(s.Hash), s.Commands)

@@ -22,9 +22,9 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// recordDuel records 20 steps of a duel whose peer, if it strays, does so in step 7. Then it lets the
+// recordDuel records 20 steps of a duel whose peer, if it diverges, does so in step 7. Then it lets the
 // caller end the record.
-func recordDuel(t *testing.T, strays bool, end func(*replays.Writer, *galaxy.Galaxy)) string {
+func recordDuel(t *testing.T, diverges bool, end func(*replays.Writer, *galaxy.Galaxy)) string {
 	var config galaxy.Config
 	setup, err := config.Load("duel", galaxy.Overrides{})
 	check(t, err)
@@ -36,7 +36,7 @@ func recordDuel(t *testing.T, strays bool, end func(*replays.Writer, *galaxy.Gal
 	w, err := replays.NewWriter(file, config.Definition().Identity(setup))
 	check(t, err)
 	for step := int64(1); step <= 20; step++ {
-		if g.Step(nil); strays && step == 7 {
+		if g.Step(nil); diverges && step == 7 {
 			g.PlantDesync()
 		}
 		w.Step(step, nil, state.Hash(g))

@@ -28,7 +28,7 @@ starstep join INVITE --spectate`,
 		Args: takes("INVITE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !a.force {
-				peer.record = besideEarlierReplays(peer.record)
+				peer.record = unusedReplayPath(peer.record)
 			}
 			return a.takePart(cmd.Context(), &peer, func(opts netsync.Options) (*netsync.Match, error) {
 				a.notef("Looking for the host.")
@@ -45,9 +45,9 @@ starstep join INVITE --spectate`,
 	return cmd
 }
 
-// besideEarlierReplays lets the same join run again: where its replay is already there, the next
+// unusedReplayPath lets the same join run again: where its replay is already there, the next
 // gets a number.
-func besideEarlierReplays(path string) string {
+func unusedReplayPath(path string) string {
 	ext := filepath.Ext(path)
 	for n, next := 2, path; ; n++ {
 		if info, err := os.Stat(next); err != nil || !info.Mode().IsRegular() {

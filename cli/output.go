@@ -43,12 +43,12 @@ func (a *app) printJSON(v any) error {
 	return err
 }
 
-// steersTerminal reports whether r could move the cursor, or reorder or break a line.
-func steersTerminal(r rune) bool {
+// isTerminalControl reports whether r could move the cursor, or reorder or break a line.
+func isTerminalControl(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
 }
 
-// printable writes the characters that steer a terminal as Go escapes.
+// printable writes terminal control characters as Go escapes.
 func printable(s string) string {
 	return escape(s, func(r rune) string { return strings.Trim(strconv.QuoteRune(r), "'") })
 }
@@ -61,7 +61,7 @@ func printableJSON(line string) string {
 func escape(s string, as func(rune) string) string {
 	var b strings.Builder
 	for _, r := range s {
-		if steersTerminal(r) {
+		if isTerminalControl(r) {
 			b.WriteString(as(r))
 		} else {
 			b.WriteRune(r)

@@ -57,37 +57,37 @@ func Check(t *testing.T, m Match) (uint64, error) {
 	for _, v := range m.Variants {
 		copies = append(copies, synccheck.Copy{Name: "run " + v.Name, Definition: v.Definition})
 	}
-	pack, err := synccheck.New(m.Definition, m.Definition.Identity(m.Setup), nil, copies)
+	checker, err := synccheck.New(m.Definition, m.Definition.Identity(m.Setup), nil, copies)
 	if err != nil {
 		return 0, err
 	}
-	watched := copies[0].Game
+	observed := copies[0].Game
 
 	for {
-		parting, err := pack.Compare()
+		divergence, err := checker.Compare()
 		if err != nil {
 			return 0, err
 		}
-		if parting != nil {
-			return 0, &replays.Mismatch{Step: step, Reason: parting.Reason, Fields: parting.Fields, FieldsStep: step}
+		if divergence != nil {
+			return 0, &replays.Mismatch{Step: step, Reason: divergence.Reason, Fields: divergence.Fields, FieldsStep: step}
 		}
 		if step >= cmp.Or(m.Steps, 100) {
-			return state.Hash(pack.Leader), nil
+			return state.Hash(checker.Reference), nil
 		}
 		step++
-		entries, err := m.look(step, watched)
+		entries, err := m.readAndAct(step, observed)
 		if err != nil {
 			return 0, fmt.Errorf("step %d: %w", step, err)
 		}
-		pack.Step(entries)
+		checker.Step(entries)
 	}
 }
 
 // clockStride is how far the other clock moves from step to step. It changes every unit of time.
 const clockStride = 25*time.Hour + time.Minute + time.Second + time.Millisecond + time.Microsecond + 1
 
-// look reads the game, and returns the step's entries as they would come off the wire.
-func (m Match) look(step int64, game lockstep.Game) (entries []lockstep.Entry, err error) {
+// readAndAct reads the game, and returns the step's entries as they would come off the wire.
+func (m Match) readAndAct(step int64, game lockstep.Game) (entries []lockstep.Entry, err error) {
 	if m.Read != nil {
 		m.Read(game)
 	}

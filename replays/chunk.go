@@ -72,7 +72,7 @@ type chunkReader struct {
 	file   *io.SectionReader
 	offset int64 // of the next chunk
 	start  int64 // of the chunk last tried
-	step   int64 // from the last sound head
+	step   int64 // from the last intact head
 	buffer []byte
 }
 
@@ -84,7 +84,7 @@ func (r *chunkReader) next() (chunk, error) {
 	if err != nil {
 		return chunk{}, err
 	}
-	if !sound(head) {
+	if !checksumOK(head) {
 		return chunk{}, r.damaged("the checksum of its head is wrong")
 	}
 	c := chunk{kind: chunkKind(head[0]), step: int64(binary.LittleEndian.Uint64(head[1:]))}
@@ -97,7 +97,7 @@ func (r *chunkReader) next() (chunk, error) {
 	if err != nil {
 		return chunk{}, err
 	}
-	if !sound(body) {
+	if !checksumOK(body) {
 		return chunk{}, r.damaged("the checksum of its contents is wrong")
 	}
 	c.payload = body[:size]
@@ -116,8 +116,8 @@ func (r *chunkReader) read(offset, size int64) ([]byte, error) {
 	return r.buffer, nil
 }
 
-// sound reports whether b ends with the checksum of the rest.
-func sound(b []byte) bool {
+// checksumOK reports whether b ends with the checksum of the rest.
+func checksumOK(b []byte) bool {
 	end := len(b) - checksumSize
 	return crc32.ChecksumIEEE(b[:end]) == binary.LittleEndian.Uint32(b[end:])
 }

@@ -132,7 +132,7 @@ func (c *cursor) decodeSteps(ch chunk) error {
 		if err != nil {
 			return err
 		}
-		c.history = remember(c.history, entries)
+		c.history = appendHistory(c.history, entries)
 		for i := range steps {
 			if steps[i].Entries, entries, err = lockstep.DecodeEntries(entries); err != nil {
 				return err

@@ -54,7 +54,7 @@ func Diff(ctx context.Context, def lockstep.Definition, a, b *Replay) (Parting, 
 		return parting, err
 	}
 
-	sides := [2]witness{newWitness(playerA, parting.A), newWitness(playerB, parting.B)}
+	sides := [2]diffSide{newDiffSide(playerA, parting.A), newDiffSide(playerB, parting.B)}
 	steps := slices.Concat([]int64{parting.Step}, a.info.Bases, b.info.Bases)
 	for _, p := range slices.Concat(sides[0].seeks, sides[1].seeks) {
 		steps = append(steps, p.step)
@@ -118,30 +118,30 @@ func firstParting(ctx context.Context, a, b *Replay) (Parting, error) {
 	return Parting{Agreed: agreed}, nil
 }
 
-// witness produces the states that a replay's peer had from a parting on.
-type witness struct {
-	*stretch // the one that ran the step of the parting
+// diffSide produces the states that a replay's peer had from a parting on.
+type diffSide struct {
+	*segment // the one that ran the step of the parting
 	player   *Player
 }
 
-func newWitness(p *Player, parted Step) witness {
-	return witness{p.replay.timeline[p.replay.stretchAt(parted.Number-1)], p}
+func newDiffSide(p *Player, parted Step) diffSide {
+	return diffSide{p.replay.timeline[p.replay.segmentAt(parted.Number-1)], p}
 }
 
 // stateAfter returns nil if the state is neither stored nor what the entries lead to.
-func (w witness) stateAfter(ctx context.Context, step int64) ([]byte, error) {
-	for _, p := range w.seeks {
+func (d diffSide) stateAfter(ctx context.Context, step int64) ([]byte, error) {
+	for _, p := range d.seeks {
 		if p.step == step {
-			snapshot, _, err := w.player.replay.snapshotAt(p)
+			snapshot, _, err := d.player.replay.snapshotAt(p)
 			return snapshot, err
 		}
 	}
-	err := w.player.Seek(ctx, step)
+	err := d.player.Seek(ctx, step)
 	if errors.Is(err, ErrNoSuchStep) || errors.As(err, new(*Mismatch)) {
 		return nil, nil
 	}
-	if err != nil || w.player.astray {
+	if err != nil || d.player.offRecord {
 		return nil, err
 	}
-	return state.Save(w.player.game), nil
+	return state.Save(d.player.game), nil
 }

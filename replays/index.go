@@ -12,27 +12,27 @@ import (
 
 const never = math.MaxInt64
 
-// stretch is a run of steps that follow from one state: the fresh game, or a base snapshot.
-type stretch struct {
-	start    point
-	seeks    []point
+// segment is a run of steps that follow from one state: the fresh game, or a base snapshot.
+type segment struct {
+	start    checkpoint
+	seeks    []checkpoint
 	last     int64 // the last step recorded
-	until    int64 // the last step that no later stretch has undone
+	until    int64 // the last step that no later segment has undone
 	diverged int64 // the first step whose hash need not follow from the entries, or never
 }
 
-// point is a place in the file where simulating can begin.
-type point struct {
+// checkpoint is a place in the file where simulating can begin.
+type checkpoint struct {
 	step   int64
 	offset int64
 	fresh  bool // there is no snapshot: the game is as its setup makes it
 }
 
-// index reads the rest of the file once, and notes its stretches.
+// index reads the rest of the file once, and notes its segments.
 func (r *Replay) index(chunks *chunkReader) error {
 	r.firstChunk = chunks.offset
-	s := &stretch{start: point{offset: chunks.offset, fresh: true}, diverged: never}
-	r.stretches = []*stretch{s}
+	s := &segment{start: checkpoint{offset: chunks.offset, fresh: true}, diverged: never}
+	r.segments = []*segment{s}
 	rewind := int64(never)
 	for !r.info.Complete {
 		c, err := chunks.next()
@@ -50,14 +50,14 @@ func (r *Replay) index(chunks *chunkReader) error {
 			return chunks.damaged(fmt.Sprintf("it does not follow step %d", s.last))
 		}
 
-		here := point{step: c.step, offset: chunks.start}
+		here := checkpoint{step: c.step, offset: chunks.start}
 		switch c.kind {
 		case stepsChunk:
 			s.last, r.info.Hash = rec.Number, rec.Hash
 		case baseChunk:
 			s.until, rewind = min(s.last, rewind), never
-			s = &stretch{start: here, last: c.step, diverged: never}
-			r.stretches = append(r.stretches, s)
+			s = &segment{start: here, last: c.step, diverged: never}
+			r.segments = append(r.segments, s)
 			r.info.Bases, r.info.Hash = append(r.info.Bases, c.step), rec.Hash
 		case seekChunk:
 			s.seeks = append(s.seeks, here)
@@ -80,17 +80,18 @@ func (r *Replay) index(chunks *chunkReader) error {
 		return fmt.Errorf("%w at byte %d: there is more after its end", ErrDamaged, chunks.offset)
 	}
 	s.until = s.last
-	r.layTimeline()
+	r.buildTimeline()
 	return nil
 }
 
-// layTimeline works out which stretches stand: a later one undoes whatever came after its start.
-func (r *Replay) layTimeline() {
-	if len(r.stretches) > 1 && r.stretches[0].last == 0 {
-		r.stretches = r.stretches[1:] // the record begins with a base
+// buildTimeline works out which segments count. A rewind or a healed desync starts a segment at an
+// earlier step, which undoes what the segments before it recorded after that step.
+func (r *Replay) buildTimeline() {
+	if len(r.segments) > 1 && r.segments[0].last == 0 {
+		r.segments = r.segments[1:] // the record begins with a base
 	}
 	undoneFrom := int64(never)
-	for _, s := range slices.Backward(r.stretches) {
+	for _, s := range slices.Backward(r.segments) {
 		s.until = min(s.until, undoneFrom)
 		if s.start.step < undoneFrom && s.start.step <= s.until {
 			r.timeline = append(r.timeline, s)
@@ -107,8 +108,8 @@ func (r *Replay) layTimeline() {
 	}
 }
 
-// stretchAt returns the index in the timeline of the last stretch that starts at or before the step.
-func (r *Replay) stretchAt(step int64) int {
+// segmentAt returns the index in the timeline of the last segment that starts at or before the step.
+func (r *Replay) segmentAt(step int64) int {
 	i := len(r.timeline) - 1
 	for i > 0 && r.timeline[i].start.step > step {
 		i--
@@ -116,8 +117,8 @@ func (r *Replay) stretchAt(step int64) int {
 	return i
 }
 
-// pointBefore returns the latest sound point at or before the step.
-func (s *stretch) pointBefore(step int64) point {
+// checkpointBefore returns the latest checkpoint at or before the step that a desync has not spoiled.
+func (s *segment) checkpointBefore(step int64) checkpoint {
 	for _, p := range slices.Backward(s.seeks) {
 		if p.step <= step && p.step < s.diverged {
 			return p
@@ -126,8 +127,8 @@ func (s *stretch) pointBefore(step int64) point {
 	return s.start
 }
 
-// snapshotAt returns the snapshot at a point, or nil for the fresh game, and a cursor after it.
-func (r *Replay) snapshotAt(p point) ([]byte, *cursor, error) {
+// snapshotAt returns the snapshot at a checkpoint, or nil for the fresh game, and a cursor after it.
+func (r *Replay) snapshotAt(p checkpoint) ([]byte, *cursor, error) {
 	c := r.cursorAt(p.offset)
 	if p.fresh {
 		return nil, c, nil

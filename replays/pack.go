@@ -14,8 +14,8 @@ import (
 // before them, so ordering the same large fleet again costs a few bytes.
 const historySize = 32 << 10
 
-// remember appends b to the history, and forgets what DEFLATE can no longer reach.
-func remember(history, b []byte) []byte {
+// appendHistory appends b to the history, and forgets what DEFLATE can no longer reach.
+func appendHistory(history, b []byte) []byte {
 	history = append(history, b...)
 	return append(history[:0], history[max(0, len(history)-historySize):]...)
 }

@@ -19,11 +19,11 @@ type Player struct {
 	replay *Replay
 	hasher state.Hasher
 
-	game    lockstep.Game
-	step    int64
-	astray  bool // the game is not as the peer had it
-	stretch int  // in the timeline
-	cursor  *cursor
+	game      lockstep.Game
+	step      int64
+	offRecord bool // the game's hash is not the recorded one
+	segment   int  // in the timeline
+	cursor    *cursor
 }
 
 // NewPlayer returns a player at the replay's [Info.First] step.
@@ -51,9 +51,9 @@ func (p *Player) Step() int64 { return p.step }
 // same, and the player can go on.
 func (p *Player) Next() error {
 	timeline := p.replay.timeline
-	s, following := timeline[p.stretch], timeline[p.stretch+1:]
+	s, following := timeline[p.segment], timeline[p.segment+1:]
 	if len(following) > 0 && (p.step == s.until || p.step+1 == following[0].start.step) {
-		return p.jump(p.stretch+1, following[0].start)
+		return p.jump(p.segment+1, following[0].start)
 	}
 	if p.step == s.until {
 		return io.EOF
@@ -64,7 +64,7 @@ func (p *Player) Next() error {
 	}
 	p.game.Step(step.Entries)
 	hash := p.hasher.Sum(p.game)
-	if p.step, p.astray = step.Number, hash != step.Hash; p.astray && p.step < s.diverged {
+	if p.step, p.offRecord = step.Number, hash != step.Hash; p.offRecord && p.step < s.diverged {
 		return wrongHash(step, hash)
 	}
 	return nil
@@ -78,8 +78,8 @@ func (p *Player) Seek(ctx context.Context, step int64) error {
 	} else if next := info.Nearest(step); next != step {
 		return fmt.Errorf("%w: its peer missed step %d, and was back at step %d", ErrNoSuchStep, step, next)
 	}
-	i := p.replay.stretchAt(step)
-	if from := p.replay.timeline[i].pointBefore(step); i != p.stretch || p.step > step || p.step < from.step {
+	i := p.replay.segmentAt(step)
+	if from := p.replay.timeline[i].checkpointBefore(step); i != p.segment || p.step > step || p.step < from.step {
 		if err := p.jump(i, from); err != nil {
 			return err
 		}
@@ -95,7 +95,7 @@ func (p *Player) Seek(ctx context.Context, step int64) error {
 	return nil
 }
 
-func (p *Player) jump(stretch int, to point) error {
+func (p *Player) jump(segment int, to checkpoint) error {
 	snapshot, c, err := p.replay.snapshotAt(to)
 	if err != nil {
 		return err
@@ -104,6 +104,6 @@ func (p *Player) jump(stretch int, to point) error {
 	if err != nil {
 		return err
 	}
-	p.game, p.step, p.astray, p.stretch, p.cursor = game, to.step, false, stretch, c
+	p.game, p.step, p.offRecord, p.segment, p.cursor = game, to.step, false, segment, c
 	return nil
 }

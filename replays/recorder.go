@@ -35,21 +35,21 @@ type Recorder struct {
 
 	mu      sync.Mutex
 	jobs    []job
-	waiting load  // the jobs, and those under way
-	skipped bool  // a seek snapshot was left out
-	stop    error // why no more jobs are taken
+	waiting backlog // the jobs, and those under way
+	skipped bool    // a seek snapshot was left out
+	stop    error   // why no more jobs are taken
 }
 
 var _ lockstep.Recorder = (*Recorder)(nil)
 
 type job struct {
-	load
+	backlog
 	do func(*Writer)
 }
 
-type load struct{ bytes, bases, seeks int }
+type backlog struct{ bytes, bases, seeks int }
 
-func (l *load) add(other load, sign int) {
+func (l *backlog) add(other backlog, sign int) {
 	l.bytes += sign * other.bytes
 	l.bases += sign * other.bases
 	l.seeks += sign * other.seeks
@@ -70,18 +70,18 @@ func NewRecorder(w io.Writer, id lockstep.Identity, warn func(error)) (*Recorder
 		warn = func(error) {}
 	}
 	r := &Recorder{writer: writer, warn: warn, wake: make(chan struct{}, 1), done: make(chan struct{})}
-	writer.out = watchedDisk{w, r}
+	writer.out = slowWriteWarner{w, r}
 	go r.run()
 	return r, nil
 }
 
-// watchedDisk warns of a write that is slow, without waiting for it to end.
-type watchedDisk struct {
+// slowWriteWarner warns of a write that is slow, without waiting for it to end.
+type slowWriteWarner struct {
 	disk     io.Writer
 	recorder *Recorder
 }
 
-func (d watchedDisk) Write(b []byte) (int, error) {
+func (d slowWriteWarner) Write(b []byte) (int, error) {
 	defer time.AfterFunc(slowWrite, d.recorder.warnSlow).Stop()
 	return d.disk.Write(b)
 }
@@ -95,23 +95,23 @@ func (r *Recorder) warnSlow() {
 // Step records that the game ran these entries and then had this hash.
 func (r *Recorder) Step(step int64, entries []lockstep.Entry, hash uint64) {
 	encoded := lockstep.AppendEntries(nil, entries)
-	r.add(load{bytes: jobOverhead + len(encoded)}, func(w *Writer) { w.encodedStep(step, encoded, hash) })
+	r.add(backlog{bytes: jobOverhead + len(encoded)}, func(w *Writer) { w.encodedStep(step, encoded, hash) })
 }
 
 // Base records that the game was replaced by a snapshot taken after the step.
 func (r *Recorder) Base(step int64, hash uint64, snapshot []byte) {
-	r.add(load{bases: 1}, func(w *Writer) { w.Base(step, hash, snapshot) })
+	r.add(backlog{bases: 1}, func(w *Writer) { w.Base(step, hash, snapshot) })
 }
 
 // SeekPoint records a snapshot of the game after the step that was just recorded, unless two earlier
 // ones still wait for the disk.
 func (r *Recorder) SeekPoint(step int64, snapshot []byte) {
-	r.add(load{seeks: 1}, func(w *Writer) { w.SeekPoint(step, snapshot) })
+	r.add(backlog{seeks: 1}, func(w *Writer) { w.SeekPoint(step, snapshot) })
 }
 
 // Mark records something that happened to the match.
 func (r *Recorder) Mark(mark lockstep.Mark) {
-	r.add(load{bytes: jobOverhead + len(mark.Note)}, func(w *Writer) { w.Mark(mark) })
+	r.add(backlog{bytes: jobOverhead + len(mark.Note)}, func(w *Writer) { w.Mark(mark) })
 }
 
 // Close waits until all is written, marks the replay as complete, and returns the error that stopped
@@ -125,7 +125,7 @@ func (r *Recorder) Close() error {
 	return r.stop
 }
 
-func (r *Recorder) add(l load, do func(*Writer)) {
+func (r *Recorder) add(l backlog, do func(*Writer)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
@@ -195,7 +195,7 @@ func (r *Recorder) writeUntilStopped() error {
 		for _, j := range jobs {
 			j.do(r.writer)
 			r.mu.Lock()
-			r.waiting.add(j.load, -1)
+			r.waiting.add(j.backlog, -1)
 			r.mu.Unlock()
 		}
 		if stop != nil {

@@ -21,8 +21,8 @@ type Replay struct {
 	info   Info
 
 	firstChunk int64      // the offset after the header
-	stretches  []*stretch // in the file's order
-	timeline   []*stretch // those that are part of the match as it finally went, in step order
+	segments   []*segment // in the file's order
+	timeline   []*segment // those that are part of the match as it finally went, in step order
 }
 
 // Info is what a replay says of itself.

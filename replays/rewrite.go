@@ -44,7 +44,7 @@ func Rebuild(ctx context.Context, w io.Writer, def lockstep.Definition, r *Repla
 	v := verifier{def: def, replay: r, opts: VerifyOptions{Progress: progress}}
 	v.passed = func(rec record, snapshot []byte) {
 		out.copy(rec, snapshot)
-		if rec.kind == stepsChunk && rec.Number%every == 0 && rec.Number < v.stretch.diverged {
+		if rec.kind == stepsChunk && rec.Number%every == 0 && rec.Number < v.segment.diverged {
 			out.SeekPoint(rec.Number, state.Save(v.game))
 		}
 	}

@@ -68,8 +68,8 @@ func Verify(ctx context.Context, def lockstep.Definition, r *Replay, opts Verify
 	if err := v.run(ctx); err != nil {
 		return 0, err
 	}
-	if v.stretch.diverged != never && r.info.Complete {
-		return 0, &Mismatch{Step: v.stretch.diverged, Reason: "the peer diverged, and the desync was never healed"}
+	if v.segment.diverged != never && r.info.Complete {
+		return 0, &Mismatch{Step: v.segment.diverged, Reason: "the peer diverged, and the desync was never healed"}
 	}
 	return v.hash, nil
 }
@@ -82,21 +82,21 @@ type verifier struct {
 	passed func(rec record, snapshot []byte) // if set, gets each record that has been checked
 
 	cursor  *cursor
-	stretch *stretch
+	segment *segment
 	game    lockstep.Game
-	pack    *synccheck.Pack // when deep
+	checker *synccheck.Checker // when deep
 	hasher  state.Hasher
 	hash    uint64
 }
 
 func (v *verifier) run(ctx context.Context) error {
-	stretches := v.replay.stretches
+	segments := v.replay.segments
 	v.cursor = v.replay.cursorAt(v.replay.firstChunk)
-	if stretches[0].start.fresh {
-		if err := v.begin(stretches[0], nil); err != nil {
+	if segments[0].start.fresh {
+		if err := v.begin(segments[0], nil); err != nil {
 			return err
 		}
-		stretches = stretches[1:]
+		segments = segments[1:]
 	}
 	for ctx.Err() == nil {
 		rec, snapshot, err := v.cursor.nextUnpacked()
@@ -105,15 +105,15 @@ func (v *verifier) run(ctx context.Context) error {
 		}
 		switch {
 		case err != nil:
-		case rec.kind == baseChunk && len(stretches) > 0:
-			if err = v.begin(stretches[0], snapshot); err == nil && v.hash != rec.Hash {
+		case rec.kind == baseChunk && len(segments) > 0:
+			if err = v.begin(segments[0], snapshot); err == nil && v.hash != rec.Hash {
 				err = wrongHash(rec.Step, v.hash)
 			}
-			stretches = stretches[1:]
-		case v.stretch == nil: // what comes before the first base needs no game
+			segments = segments[1:]
+		case v.segment == nil: // what comes before the first base needs no game
 		case rec.kind == stepsChunk:
 			err = v.step(ctx, rec.Step)
-		case rec.kind == seekChunk && rec.Number < v.stretch.diverged:
+		case rec.kind == seekChunk && rec.Number < v.segment.diverged:
 			err = v.checkSeek(rec.Number, snapshot)
 		}
 		if err != nil {
@@ -126,15 +126,15 @@ func (v *verifier) run(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func (v *verifier) begin(s *stretch, snapshot []byte) (err error) {
-	v.stretch = s
+func (v *verifier) begin(s *segment, snapshot []byte) (err error) {
+	v.segment = s
 	if v.opts.Deep {
 		var copies []synccheck.Copy
 		for _, variant := range v.opts.Variants {
 			copies = append(copies, synccheck.Copy{Name: "run " + variant.Name, Definition: variant.Definition})
 		}
-		if v.pack, err = synccheck.New(v.def, v.replay.info.Identity, snapshot, copies); err == nil {
-			v.game = v.pack.Leader
+		if v.checker, err = synccheck.New(v.def, v.replay.info.Identity, snapshot, copies); err == nil {
+			v.game = v.checker.Reference
 		}
 	} else {
 		v.game, err = v.def.Restore(v.replay.info.Identity, snapshot)
@@ -142,18 +142,18 @@ func (v *verifier) begin(s *stretch, snapshot []byte) (err error) {
 	if err != nil {
 		return err
 	}
-	return v.settle(s.start.step)
+	return v.hashAndCompare(s.start.step)
 }
 
-// settle hashes the game after a step, and compares its copies.
-func (v *verifier) settle(step int64) error {
-	if v.pack != nil {
-		parting, err := v.pack.Compare()
+// hashAndCompare sets v.hash after a step. In a deep verification it compares the copies first.
+func (v *verifier) hashAndCompare(step int64) error {
+	if v.checker != nil {
+		divergence, err := v.checker.Compare()
 		if err != nil {
 			return err
 		}
-		if parting != nil {
-			return &Mismatch{Step: step, Reason: parting.Reason, Fields: parting.Fields, FieldsStep: step}
+		if divergence != nil {
+			return &Mismatch{Step: step, Reason: divergence.Reason, Fields: divergence.Fields, FieldsStep: step}
 		}
 	}
 	v.hash = v.hasher.Sum(v.game)
@@ -161,15 +161,15 @@ func (v *verifier) settle(step int64) error {
 }
 
 func (v *verifier) step(ctx context.Context, step Step) error {
-	if v.pack != nil {
-		v.pack.Step(step.Entries)
+	if v.checker != nil {
+		v.checker.Step(step.Entries)
 	} else {
 		v.game.Step(step.Entries)
 	}
-	if err := v.settle(step.Number); err != nil {
+	if err := v.hashAndCompare(step.Number); err != nil {
 		return err
 	}
-	if v.hash != step.Hash && step.Number < v.stretch.diverged {
+	if v.hash != step.Hash && step.Number < v.segment.diverged {
 		return v.explain(ctx, wrongHash(step, v.hash))
 	}
 	if v.opts.Progress != nil {
@@ -178,9 +178,9 @@ func (v *verifier) step(ctx context.Context, step Step) error {
 	return nil
 }
 
-// explain runs on to the stretch's next seek snapshot, if there is one, to name the fields.
+// explain runs on to the segment's next seek snapshot, if there is one, to name the fields.
 func (v *verifier) explain(ctx context.Context, m *Mismatch) *Mismatch {
-	if seeks := v.stretch.seeks; len(seeks) == 0 || seeks[len(seeks)-1].step < m.Step {
+	if seeks := v.segment.seeks; len(seeks) == 0 || seeks[len(seeks)-1].step < m.Step {
 		return m
 	}
 	for ctx.Err() == nil {

@@ -83,7 +83,7 @@ func (w *Writer) flush() {
 		payload = binary.AppendUvarint(payload, uint64(len(w.history)))
 		payload, err = w.small.pack(payload, w.entries, w.history, maxEntries)
 		w.fail(err)
-		w.history = remember(w.history, w.entries)
+		w.history = appendHistory(w.history, w.entries)
 	}
 	w.write(chunk{stepsChunk, w.last - int64(count) + 1, payload})
 	w.hashes, w.entries = w.hashes[:0], w.entries[:0]

@@ -26,7 +26,7 @@ type client struct {
 }
 
 func dial(t testing.TB, s *Server) *client {
-	ctx, cancel := context.WithTimeout(t.Context(), fixture.Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), fixture.Timeout)
 	t.Cleanup(cancel)
 	conn, _, err := websocket.Dial(ctx, s.URL()+"socket", nil) //nolint:bodyclose // the library closes it
 	if err != nil {

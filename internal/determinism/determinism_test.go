@@ -39,23 +39,23 @@ func load(t *testing.T, names ...string) []*packages.Package {
 	return must(packages.NeedTypes|packages.NeedSyntax|packages.NeedTypesInfo, ours)
 }
 
-func TestTheSimulationKeepsTheRules(t *testing.T) {
+func TestTheSimulationPassesTheDeterminismCheck(t *testing.T) {
 	for _, p := range load(t, simulation...) {
-		for _, b := range breaches(p) {
+		for _, b := range violations(p) {
 			t.Errorf("%s:%d: %s", b.file, b.line, b.rule)
 		}
 	}
 }
 
 // The planted package marks each line that must be caught. No other may be.
-func TestEveryPlantedBreachIsCaught(t *testing.T) {
+func TestEveryPlantedViolationIsCaught(t *testing.T) {
 	p := load(t, "internal/determinism/testdata/broken")[0]
 	var got, want []string
-	for _, b := range breaches(p) {
+	for _, b := range violations(p) {
 		got = append(got, fmt.Sprintf("%d: %s", b.line, b.rule))
 	}
 	for _, comment := range p.Syntax[0].Comments {
-		if rule, ok := strings.CutPrefix(comment.Text(), "breach: "); ok {
+		if rule, ok := strings.CutPrefix(comment.Text(), "violation: "); ok {
 			want = append(want, fmt.Sprintf("%d: %s", p.Fset.Position(comment.Pos()).Line, strings.TrimSpace(rule)))
 		}
 	}

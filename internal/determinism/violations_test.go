@@ -32,27 +32,27 @@ var bannedFuncs = map[string]string{
 }
 
 // These change their first argument.
-var changers = []string{"clear", "copy", "delete", "Sort", "SortFunc", "SortStableFunc", "Reverse"}
+var mutators = []string{"clear", "copy", "delete", "Sort", "SortFunc", "SortStableFunc", "Reverse"}
 
 // These have pointer methods that change nothing.
 var immutable = []string{"*regexp.Regexp", "*strings.Replacer", "*hash/crc32.Table"}
 
-type breach struct {
+type violation struct {
 	file string
 	line int
 	rule string
 }
 
-func breaches(p *packages.Package) (found []breach) {
+func violations(p *packages.Package) (found []violation) {
 	for _, file := range p.Syntax {
 		allowed := allowedLines(p.Fset, file)
 		ast.Inspect(file, func(n ast.Node) bool {
 			if sortsKeys(p.TypesInfo, n) {
 				return false
 			}
-			if rule := broken(p.TypesInfo, n); rule != "" {
+			if rule := violatedRule(p.TypesInfo, n); rule != "" {
 				at := p.Fset.Position(n.Pos())
-				if b := (breach{at.Filename, at.Line, rule}); !allowed[at.Line] && !slices.Contains(found, b) {
+				if b := (violation{at.Filename, at.Line, rule}); !allowed[at.Line] && !slices.Contains(found, b) {
 					found = append(found, b)
 				}
 			}
@@ -88,8 +88,8 @@ func sortsKeys(info *types.Info, n ast.Node) bool {
 	return argument(argument(n, "slices.Sorted"), "maps.Keys") != nil
 }
 
-// broken returns the rule that n itself breaks, if any.
-func broken(info *types.Info, n ast.Node) string {
+// violatedRule returns the rule that n itself breaks, if any.
+func violatedRule(info *types.Info, n ast.Node) string {
 	if e, ok := n.(ast.Expr); ok && info.TypeOf(e) != nil {
 		// Untyped constants are exact, so the compiler's 1e6 is no float.
 		basic, ok := info.TypeOf(e).Underlying().(*types.Basic)
@@ -140,7 +140,7 @@ func changed(info *types.Info, n ast.Node) []ast.Expr {
 			return []ast.Expr{n.X}
 		}
 	case *ast.CallExpr:
-		if f := typeutil.Callee(info, n); f != nil && slices.Contains(changers, f.Name()) {
+		if f := typeutil.Callee(info, n); f != nil && slices.Contains(mutators, f.Name()) {
 			return n.Args[:min(1, len(n.Args))]
 		}
 	case *ast.SelectorExpr:

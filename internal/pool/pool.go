@@ -10,7 +10,7 @@ import (
 
 // Pool runs jobs on a fixed number of workers, for one caller at a time.
 type Pool struct {
-	helpers []func()
+	others  []func() // the loop of each worker but the caller
 	running sync.WaitGroup
 	held    atomic.Bool
 
@@ -29,7 +29,7 @@ type share struct {
 func New(workers int) *Pool {
 	p := &Pool{shares: make([]share, max(workers, 1))}
 	for worker := 1; worker < workers; worker++ {
-		p.helpers = append(p.helpers, func() {
+		p.others = append(p.others, func() {
 			for p.work(worker); p.held.Load(); p.work(worker) {
 				runtime.Gosched()
 			}
@@ -46,7 +46,7 @@ func (p *Pool) Workers() int { return len(p.shares) }
 // wake them for. Each worker then begins with the same jobs every time, whose data is in its cache.
 func (p *Pool) Hold() {
 	p.held.Store(true)
-	p.start(len(p.helpers))
+	p.start(len(p.others))
 }
 
 // Release ends a Hold.
@@ -80,10 +80,10 @@ func (p *Pool) Each(jobs int, do func(worker, job int)) {
 	}
 }
 
-func (p *Pool) start(helpers int) {
-	for _, helper := range p.helpers[:max(0, min(len(p.helpers), helpers))] {
+func (p *Pool) start(workers int) {
+	for _, loop := range p.others[:max(0, min(len(p.others), workers))] {
 		p.running.Add(1)
-		go helper()
+		go loop()
 	}
 }
 

@@ -74,7 +74,7 @@ func (b *browser) loaded() {
 
 func (b *browser) do(actions ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, fixture.Patience)
+	ctx, cancel := context.WithTimeout(b.ctx, fixture.Timeout)
 	defer cancel()
 	if err := chromedp.Do(ctx, actions...); err != nil {
 		b.t.Fatal(err)
@@ -83,7 +83,7 @@ func (b *browser) do(actions ...chromedp.Action[chromedp.Void]) {
 
 func value[T any](b *browser, expression string, args ...any) T {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, fixture.Patience)
+	ctx, cancel := context.WithTimeout(b.ctx, fixture.Timeout)
 	defer cancel()
 	expression = fmt.Sprintf(expression, args...)
 	v, err := chromedp.Run(ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))

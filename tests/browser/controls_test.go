@@ -83,7 +83,7 @@ func TestPageOfALobby(t *testing.T) {
 	b.reads("#lobby-peers", "Bo")
 	b.push("#lobby-peers button")
 	b.until(`game.status.peers.length === 1`)
-	ctx, cancel := context.WithTimeout(t.Context(), fixture.Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), fixture.Timeout)
 	defer cancel()
 	if err := guest.Await(ctx, func(netsync.Status) bool { return false }); !errors.Is(err, netsync.ErrDropped) {
 		t.Errorf("the kicked guest ended with %v", err)

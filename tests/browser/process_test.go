@@ -27,7 +27,7 @@ type process struct {
 }
 
 func launch(t *testing.T, dir string, args ...string) *process {
-	ctx, cancel := context.WithTimeout(t.Context(), 2*fixture.Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*fixture.Timeout)
 	p := &process{t: t, cmd: exec.CommandContext(ctx, filepath.Join(dir, "starstep"), append(args, "--no-browser", "--json")...)}
 	p.cmd.Dir, p.cmd.Stdout = dir, &p.summary
 	p.cmd.Env = append(os.Environ(), "XDG_STATE_HOME="+t.TempDir(), "XDG_DATA_HOME="+t.TempDir())

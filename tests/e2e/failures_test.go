@@ -12,21 +12,21 @@ import (
 )
 
 const (
-	loopback     = "--listen=127.0.0.1:0"
-	eveningSteps = 250
+	loopback   = "--listen=127.0.0.1:0"
+	matchSteps = 250
 )
 
 // local starts a peer on loopback.
 func local(t *testing.T, name string, args ...string) *process {
 	t.Helper()
-	return peer(t, name, []string{starstep}, append(args, loopback, "--invite-file=word")...)
+	return peer(t, name, []string{starstep}, append(args, loopback, "--invite-file=invite")...)
 }
 
-// gather starts a match of three, in which Bob gets the extra flags, and lets it reach step 20.
-func gather(t *testing.T, flags ...string) (first, ann, bob *process, invite string) {
+// startThree starts a match of three, in which Bob gets the extra flags, and lets it reach step 20.
+func startThree(t *testing.T, flags ...string) (first, ann, bob *process, invite string) {
 	t.Helper()
-	first = host(t, []string{starstep}, 3, eveningSteps, loopback, "--speed=2.5")
-	invite = first.word()
+	first = host(t, []string{starstep}, 3, matchSteps, loopback, "--speed=2.5")
+	invite = first.invite()
 	ann, bob = local(t, "ann", "join", invite), local(t, "bob", append([]string{"join", invite}, flags...)...)
 	for _, p := range []*process{first, ann, bob} {
 		p.reaches(20)
@@ -44,8 +44,8 @@ func (p *process) crashAndRejoin(invite string) *process {
 
 func TestAKilledGuestComesBack(t *testing.T) {
 	t.Parallel()
-	first, ann, bob, invite := gather(t)
-	s := agree(t, eveningSteps, first, ann, bob.crashAndRejoin(invite))
+	first, ann, bob, invite := startThree(t)
+	s := endInSync(t, matchSteps, first, ann, bob.crashAndRejoin(invite))
 	if seats := *s[1].Match.Seat + *s[2].Match.Seat; seats != 1+2 || s[2].Match.Commands == 0 || s[2].Match.Path != "direct" {
 		t.Errorf("ann has seat %d and bob %d: %+v", *s[1].Match.Seat, *s[2].Match.Seat, s[2].Match)
 	}
@@ -53,32 +53,32 @@ func TestAKilledGuestComesBack(t *testing.T) {
 
 func TestAKilledHostIsReplacedAndComesBack(t *testing.T) {
 	t.Parallel()
-	first, ann, bob, invite := gather(t)
-	s := agree(t, eveningSteps, ann, bob, first.crashAndRejoin(invite))
+	first, ann, bob, invite := startThree(t)
+	s := endInSync(t, matchSteps, ann, bob, first.crashAndRejoin(invite))
 	if s[0].Match.HostChanges != 1 || s[1].Match.HostChanges != 1 || *s[2].Match.Seat != 0 {
 		t.Errorf("%+v", s)
 	}
-	if said := ann.read("stderr") + bob.read("stderr"); strings.Count(said, "join starstep-") != 1 || ann.word() == invite {
+	if said := ann.read("stderr") + bob.read("stderr"); strings.Count(said, "join starstep-") != 1 || ann.invite() == invite {
 		t.Error("the new host should print a new invite")
 	}
 }
 
 func TestAnInterruptedHostHandsOver(t *testing.T) {
 	t.Parallel()
-	first, ann, bob, _ := gather(t)
+	first, ann, bob, _ := startThree(t)
 	if err := first.cmd.Process.Signal(os.Interrupt); err != nil {
 		t.Fatal(err)
 	}
 	if left, recorded := first.finish(), first.verified(); left.Hash != recorded.Hash {
 		t.Errorf("the host left with %+v and recorded %+v", left, recorded)
 	}
-	agree(t, eveningSteps, ann, bob)
+	endInSync(t, matchSteps, ann, bob)
 }
 
 func TestAPlantedDesyncIsReportedAndHealed(t *testing.T) {
 	t.Parallel()
-	first, ann, bob, _ := gather(t, "--plant-desync=40")
-	for _, s := range agreeAfter(t, 1, eveningSteps, first, ann, bob) {
+	first, ann, bob, _ := startThree(t, "--plant-desync=40")
+	for _, s := range endInSyncAfter(t, 1, matchSteps, first, ann, bob) {
 		desync := s.Match.Desyncs[0]
 		report, err := os.ReadFile(desync.Report)
 		if desync.Step != 40 || !strings.Contains(string(report), "planets/") || !strings.Contains(string(report), "]/hull: ") {
@@ -90,11 +90,11 @@ func TestAPlantedDesyncIsReportedAndHealed(t *testing.T) {
 func TestAResumedMatchSeatsPlayersByName(t *testing.T) {
 	t.Parallel()
 	first := local(t, "host", "host", "duel", "--steps=60", "--speed=10")
-	agree(t, 60, first, local(t, "ann", "join", first.word()))
+	endInSync(t, 60, first, local(t, "ann", "join", first.invite()))
 	original := first.read("match.replay")
 
 	ann := local(t, "ann", "host", "--resume", filepath.Join(first.home, "match.replay"), "--at=45", "--steps=90", "--speed=10")
-	s := agree(t, 90, ann, local(t, "host", "join", ann.word()))
+	s := endInSync(t, 90, ann, local(t, "host", "join", ann.invite()))
 	if *s[0].Match.Seat != 1 || *s[1].Match.Seat != 0 {
 		t.Errorf("ann has seat %d, and the old host %d", *s[0].Match.Seat, *s[1].Match.Seat)
 	}

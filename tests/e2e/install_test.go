@@ -13,7 +13,7 @@ import (
 
 const module = "github.com/starstep-engine/starstep"
 
-func in(dir string, command ...string) *exec.Cmd {
+func commandIn(dir string, command ...string) *exec.Cmd {
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Dir = dir
 	return cmd
@@ -23,21 +23,21 @@ func in(dir string, command ...string) *exec.Cmd {
 func playOnLoopback(t *testing.T, program string) {
 	t.Helper()
 	first := host(t, []string{program}, 2, 20, loopback)
-	agree(t, 20, first, join(t, "guest", []string{starstep}, first.word()))
+	endInSync(t, 20, first, join(t, "guest", []string{starstep}, first.invite()))
 }
 
 func TestAReleasedBinaryPlaysAMatch(t *testing.T) {
 	dist := t.TempDir()
 	must(t, exec.Command(root+"/scripts/release", dist, "linux/"+runtime.GOARCH))
-	must(t, in(dist, "sh", "-ec", "sha256sum --check --strict SHA256SUMS; tar -xzf starstep-*.tar.gz --strip-components=1; test -s docs/routers.md"))
+	must(t, commandIn(dist, "sh", "-ec", "sha256sum --check --strict SHA256SUMS; tar -xzf starstep-*.tar.gz --strip-components=1; test -s docs/routers.md"))
 	playOnLoopback(t, filepath.Join(dist, "starstep"))
 }
 
 func TestAModuleFetchedFromGitPlaysAMatch(t *testing.T) {
 	const version = "v1.0.0"
 	repository, game, cache := t.TempDir(), t.TempDir(), t.TempDir()
-	must(t, in(repository, "git", "init", "--bare"))
-	must(t, in(repository, "git", "fetch", "--update-shallow", strings.TrimSpace(must(t, in(".", "git", "rev-parse", "--show-toplevel"))), "HEAD:refs/tags/"+version))
+	must(t, commandIn(repository, "git", "init", "--bare"))
+	must(t, commandIn(repository, "git", "fetch", "--update-shallow", strings.TrimSpace(must(t, commandIn(".", "git", "rev-parse", "--show-toplevel"))), "HEAD:refs/tags/"+version))
 
 	main := "package main\n\nimport \"" + module + "/cli\"\n\nfunc main() { cli.Program{Name: \"mygame\"}.Main() }\n"
 	if err := os.WriteFile(filepath.Join(game, "main.go"), []byte(main), 0o600); err != nil {
@@ -45,9 +45,9 @@ func TestAModuleFetchedFromGitPlaysAMatch(t *testing.T) {
 	}
 	// The made-up version must stay out of the machine's module cache. That
 	// cache serves the dependencies, so nothing is fetched from the network.
-	must(t, in(root, "go", "mod", "download"))
-	downloads := filepath.Join(strings.TrimSpace(must(t, in(".", "go", "env", "GOMODCACHE"))), "cache", "download")
-	build := in(game, "sh", "-ec", "go mod init mygame; go mod edit -require="+module+"@"+version+"; go build -mod=mod -trimpath")
+	must(t, commandIn(root, "go", "mod", "download"))
+	downloads := filepath.Join(strings.TrimSpace(must(t, commandIn(".", "go", "env", "GOMODCACHE"))), "cache", "download")
+	build := commandIn(game, "sh", "-ec", "go mod init mygame; go mod edit -require="+module+"@"+version+"; go build -mod=mod -trimpath")
 	build.Env = append(os.Environ(),
 		"GOMODCACHE="+cache, "GOFLAGS=-modcacherw", "CGO_ENABLED=0", "GOPROXY=file://"+downloads, "GONOPROXY="+module, "GOSUMDB=off",
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+repository+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+module,

@@ -19,8 +19,8 @@ import (
 	"github.com/starstep-engine/starstep/replays"
 )
 
-// patience bounds every process. It is long because the machine may be busy.
-const patience = 2 * time.Minute
+// timeout bounds every process. It is long because the machine may be busy.
+const timeout = 2 * time.Minute
 
 // root is the checkout.
 const root = "../.."
@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(dir)
 	starstep = filepath.Join(dir, "starstep")
-	if out, err := in(root, "go", "build", "-o", starstep, "./cmd/starstep").CombinedOutput(); err != nil {
+	if out, err := commandIn(root, "go", "build", "-o", starstep, "./cmd/starstep").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("building: %v\n%s", err, out))
 	}
 	m.Run()
@@ -67,7 +67,7 @@ func start(t *testing.T, name string, command []string, args ...string) *process
 
 func startIn(t *testing.T, home, name string, command []string) *process {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), timeout)
 	p := &process{t: t, name: name, home: home, done: make(chan struct{})}
 	p.cmd = exec.CommandContext(ctx, command[0], command[1:]...)
 	p.cmd.Dir, p.cmd.Env = p.home, []string{"HOME=" + p.home, "PATH=" + os.Getenv("PATH")}
@@ -127,11 +127,11 @@ func (p *process) await(what string, happened func() bool) {
 	}
 }
 
-// word waits for the process's --invite-file.
-func (p *process) word() string {
+// invite waits for the process's --invite-file.
+func (p *process) invite() string {
 	p.t.Helper()
-	p.await("writing its word", func() bool { return strings.HasSuffix(p.read("word"), "\n") })
-	return strings.TrimSpace(p.read("word"))
+	p.await("writing its invite", func() bool { return strings.HasSuffix(p.read("invite"), "\n") })
+	return strings.TrimSpace(p.read("invite"))
 }
 
 // reaches waits until a peer has recorded a step.
@@ -149,7 +149,7 @@ func (p *process) reaches(step int64) {
 
 func host(t *testing.T, command []string, players, steps int, flags ...string) *process {
 	t.Helper()
-	args := []string{"host", "skirmish", "--invite-file=word", fmt.Sprint("--players=", players), fmt.Sprint("--steps=", steps)}
+	args := []string{"host", "skirmish", "--invite-file=invite", fmt.Sprint("--players=", players), fmt.Sprint("--steps=", steps)}
 	return peer(t, "host", command, append(args, flags...)...)
 }
 
@@ -201,21 +201,21 @@ func (p *process) verified() (s summary) {
 	if p.read("match-2.replay") != "" { // it has joined twice
 		replay = "match-2.replay"
 	}
-	out, err := in(p.home, starstep, "verify", "--json", replay).Output()
+	out, err := commandIn(p.home, starstep, "verify", "--json", replay).Output()
 	if err := errors.Join(err, json.Unmarshal(out, &s)); err != nil {
 		p.t.Fatalf("verifying the replay of %s: %v\n%s", p.name, err, out)
 	}
 	return s
 }
 
-// agree checks that the peers and their replays end on the last step, in sync all the way.
-func agree(t *testing.T, steps int, peers ...*process) []summary {
+// endInSync checks that the peers and their replays end on the last step, in sync all the way.
+func endInSync(t *testing.T, steps int, peers ...*process) []summary {
 	t.Helper()
-	return agreeAfter(t, 0, steps, peers...)
+	return endInSyncAfter(t, 0, steps, peers...)
 }
 
-// agreeAfter is agree for a match with that many desyncs.
-func agreeAfter(t *testing.T, desyncs, steps int, peers ...*process) (summaries []summary) {
+// endInSyncAfter is endInSync for a match with that many desyncs.
+func endInSyncAfter(t *testing.T, desyncs, steps int, peers ...*process) (summaries []summary) {
 	t.Helper()
 	for _, p := range peers {
 		s, recorded := p.finish(), p.verified()

@@ -20,16 +20,16 @@ func TestEachReleasePlaysWithThePresentCode(t *testing.T) {
 	for _, record := range frozen.Records(t, "api.zip") {
 		t.Run(filepath.Base(filepath.Dir(record)), func(t *testing.T) {
 			source := t.TempDir()
-			must(t, in(root, "bash", "-eo", "pipefail", "-c",
+			must(t, commandIn(root, "bash", "-eo", "pipefail", "-c",
 				`git archive "$(git log -1 --format=%H -- "$0")" | tar -x -C "$1"; go build -C "$1" -trimpath ./cmd/starstep`, record, source))
 			released := filepath.Join(source, "starstep")
 			if then, now := versions(released), versions(starstep); then != now {
 				t.Skipf("it has %sand this has %s", then, now)
 			}
 			first := host(t, []string{released}, 2, 40, loopback)
-			agree(t, 40, first, join(t, "guest", []string{starstep}, first.word()))
+			endInSync(t, 40, first, join(t, "guest", []string{starstep}, first.invite()))
 			second := host(t, []string{starstep}, 2, 40, loopback)
-			agree(t, 40, second, join(t, "guest", []string{released}, second.word()))
+			endInSync(t, 40, second, join(t, "guest", []string{released}, second.invite()))
 		})
 	}
 }

@@ -15,24 +15,24 @@ const (
 func startRelay(t *testing.T, i *internet) *process {
 	t.Helper()
 	server, _ := i.server()
-	return start(t, "relay", server.command(starstep), "relay", "--invite-file=word", "--verbose")
+	return start(t, "relay", server.command(starstep), "relay", "--invite-file=invite", "--verbose")
 }
 
-// playThree starts a match with two guests, each in a home of its own.
-func playThree(t *testing.T, i *internet, ports string, first *process) (a, b *process) {
+// joinTwoGuests starts a match with two guests, each in a home of its own.
+func joinTwoGuests(t *testing.T, i *internet, ports string, first *process) (a, b *process) {
 	t.Helper()
-	a = join(t, "a", i.home(ports).starstep(), first.word())
-	b = join(t, "b", i.home(ports).starstep(), first.word())
+	a = join(t, "a", i.home(ports).starstep(), first.invite())
+	b = join(t, "b", i.home(ports).starstep(), first.invite())
 	a.reaches(underWay)
 	b.reaches(underWay)
 	return a, b
 }
 
-// survive kills the host, and checks that the guests end the match together over a path of that kind.
-func survive(t *testing.T, first, a, b *process, path string) {
+// killHostAndFinish kills the host, and checks that the guests end the match together over a path of that kind.
+func killHostAndFinish(t *testing.T, first, a, b *process, path string) {
 	t.Helper()
 	first.kill()
-	for _, s := range agree(t, lastStep, a, b) {
+	for _, s := range endInSync(t, lastStep, a, b) {
 		if s.Match.HostChanges != 1 || s.Match.Path != path {
 			t.Errorf("a guest saw %d changes of host over a %q path, want 1 and %q", s.Match.HostChanges, s.Match.Path, path)
 		}
@@ -45,16 +45,16 @@ func TestAMatchSurvivesItsHostThroughPunchedHoles(t *testing.T) {
 	h := i.home(portPreserving)
 	h.router.sh("nft add rule inet filter prerouting iifname wan udp dport 4700 dnat ip to %s", computerAddress)
 	first := host(t, h.starstep(), 3, lastStep, "--listen=:4700", "--advertise="+h.outside)
-	a, b := playThree(t, i, portPreserving, first)
-	survive(t, first, a, b, "direct")
+	a, b := joinTwoGuests(t, i, portPreserving, first)
+	killHostAndFinish(t, first, a, b, "direct")
 }
 
 func TestAMatchSurvivesItsHostByRelay(t *testing.T) {
 	t.Parallel()
 	i := newInternet(t)
-	first := host(t, i.home(portRandomizing).starstep(), 3, lastStep, "--relay="+startRelay(t, i).word())
-	a, b := playThree(t, i, portRandomizing, first)
-	survive(t, first, a, b, "relayed")
+	first := host(t, i.home(portRandomizing).starstep(), 3, lastStep, "--relay="+startRelay(t, i).invite())
+	a, b := joinTwoGuests(t, i, portRandomizing, first)
+	killHostAndFinish(t, first, a, b, "relayed")
 }
 
 func TestTheOldHostGetsBackInByRelay(t *testing.T) {
@@ -62,24 +62,24 @@ func TestTheOldHostGetsBackInByRelay(t *testing.T) {
 	const lastStep = 150
 	i := newInternet(t)
 	h := i.home(portRandomizing)
-	first := host(t, h.starstep(), 3, lastStep, "--relay="+startRelay(t, i).word())
-	invite := first.word()
-	a, b := playThree(t, i, portRandomizing, first)
+	first := host(t, h.starstep(), 3, lastStep, "--relay="+startRelay(t, i).invite())
+	invite := first.invite()
+	a, b := joinTwoGuests(t, i, portRandomizing, first)
 	first.kill()
 	a.reaches(underWay + 30)
 	withOldKey := append(h.computer.command("env"), "XDG_STATE_HOME="+first.home+"/.local/state", starstep)
-	agree(t, lastStep, a, b, join(t, "host", withOldKey, invite))
+	endInSync(t, lastStep, a, b, join(t, "host", withOldKey, invite))
 }
 
 func TestIntroducedPeersOutliveTheRelayAndThenTheHost(t *testing.T) {
 	t.Parallel()
 	i := newInternet(t)
 	relay := startRelay(t, i)
-	first := host(t, i.home(portPreserving).starstep(), 3, lastStep, "--relay="+relay.word())
-	a, b := playThree(t, i, portPreserving, first)
+	first := host(t, i.home(portPreserving).starstep(), 3, lastStep, "--relay="+relay.invite())
+	a, b := joinTwoGuests(t, i, portPreserving, first)
 	relay.kill()
 	first.reaches(underWay + 20)
-	survive(t, first, a, b, "direct")
+	killHostAndFinish(t, first, a, b, "direct")
 }
 
 func TestAPortIsMappedAndGivenBack(t *testing.T) {
@@ -94,11 +94,11 @@ func TestAPortIsMappedAndGivenBack(t *testing.T) {
 			h := i.home(portPreserving)
 			h.serveMappings(settings)
 			first := host(t, h.starstep(), 2, 10, "--map-port")
-			invite := first.word()
+			invite := first.invite()
 			if !h.mapped() {
 				t.Fatal("the router forwards no port")
 			}
-			agree(t, 10, first, join(t, "guest", i.home(portRandomizing).starstep(), invite))
+			endInSync(t, 10, first, join(t, "guest", i.home(portRandomizing).starstep(), invite))
 			if h.mapped() {
 				t.Error("the port was not given back")
 			}
@@ -111,12 +111,12 @@ func TestAGuestCarriesOnFromANewAddress(t *testing.T) {
 	i := newInternet(t)
 	server, _ := i.server()
 	first, h := host(t, server.command(starstep), 2, 50), i.home(portPreserving)
-	guest := join(t, "guest", h.starstep(), first.word())
+	guest := join(t, "guest", h.starstep(), first.invite())
 	guest.reaches(10)
 	// In batches, so that a busy machine does not turn the change into an outage.
 	h.router.sh("echo 'address delete %s/24 dev wan\naddress add 11.0.0.200/24 dev wan' | ip -batch -", h.outside)
 	h.computer.sh("echo 'address flush dev eth\naddress add 192.168.1.3/24 dev eth\nroute add default via 192.168.1.1' | ip -batch -")
-	if s := agree(t, 50, guest, first)[0]; s.Match.HostChanges > 0 {
+	if s := endInSync(t, 50, guest, first)[0]; s.Match.HostChanges > 0 {
 		t.Error("the guest lost its host")
 	}
 }
@@ -129,14 +129,14 @@ func TestIPv6IsUsedWhenIPv4IsBlocked(t *testing.T) {
 	one.sh("ip address add 2001:db8::1/64 dev wan nodad")
 	other.sh("ip address flush dev wan scope global; ip address add 2001:db8::2/64 dev wan nodad")
 	first := host(t, one.command(starstep), 2, 10)
-	agree(t, 10, first, join(t, "guest", other.command(starstep), first.word()))
+	endInSync(t, 10, first, join(t, "guest", other.command(starstep), first.invite()))
 }
 
 func TestWhenNothingWorksBothSidesAreToldWhatToDo(t *testing.T) {
 	t.Parallel()
 	i := newInternet(t)
 	first := host(t, i.home(portPreserving).starstep(), 2, 10, "--map-port")
-	guest := join(t, "guest", i.home(portPreserving).starstep(), first.word())
+	guest := join(t, "guest", i.home(portPreserving).starstep(), first.invite())
 	if status := guest.status(); status != 1 {
 		t.Errorf("the guest exited with status %d, want 1", status)
 	}
@@ -156,9 +156,9 @@ func TestAHostIsToldThatItsRelayIsDown(t *testing.T) {
 	t.Parallel()
 	i := newInternet(t)
 	relay := startRelay(t, i)
-	word := relay.word()
+	invite := relay.invite()
 	relay.kill()
-	first := host(t, i.home(portPreserving).starstep(), 2, 10, "--relay="+word)
+	first := host(t, i.home(portPreserving).starstep(), 2, 10, "--relay="+invite)
 	if first.status() != 1 || !strings.Contains(first.read("stderr"), "relay is running") {
 		t.Error("want exit status 1, and advice")
 	}

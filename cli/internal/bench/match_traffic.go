@@ -51,12 +51,12 @@ func (r *matchRun) crowd(ctx context.Context) error {
 	}
 	config := r.Config
 	config.Workers = 1
-	party := &bots.Party{Game: config.Definition(), Dir: r.dir}
-	defer party.Close()
-	if err := party.Join(ctx, string(invite), r.Players-1); err != nil {
+	group := &bots.Group{Game: config.Definition(), Dir: r.dir}
+	defer group.Close()
+	if err := group.Join(ctx, string(invite), r.Players-1); err != nil {
 		return err
 	}
-	if err := party.Wait(ctx); err != nil {
+	if err := group.Wait(ctx); err != nil {
 		return err
 	}
 	<-exited
@@ -70,11 +70,11 @@ func (r *matchRun) crowd(ctx context.Context) error {
 	if err := errors.Join(context.Cause(ctx), json.Unmarshal(stdout.Bytes(), &result)); err != nil {
 		return err
 	}
-	if guests := fmt.Sprintf("%016x", party.Peers[0].Stats().Hash); result.Hash != guests {
+	if guests := fmt.Sprintf("%016x", group.Peers[0].Stats().Hash); result.Hash != guests {
 		return fmt.Errorf("the host ended with hash %s, and its guests with %s", result.Hash, guests)
 	}
 	var delay time.Duration
-	for _, m := range party.Peers {
+	for _, m := range group.Peers {
 		delay = max(delay, m.Stats().CommandDelay.P99)
 	}
 	// The lobby's work is charged to the time played, so both figures are a little high.
@@ -93,12 +93,12 @@ func (r *matchRun) eight(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	party := &bots.Party{Game: r.Config.Definition(), Dir: r.dir}
-	defer party.Close()
-	if err := party.Host(ctx, party.Game.Identity(setup), netsync.HostOptions{LastStep: joiningSteps + r.Steps}); err != nil {
+	group := &bots.Group{Game: r.Config.Definition(), Dir: r.dir}
+	defer group.Close()
+	if err := group.Host(ctx, group.Game.Identity(setup), netsync.HostOptions{LastStep: joiningSteps + r.Steps}); err != nil {
 		return err
 	}
-	host, guests := party.Peers[0], party.Peers[1:]
+	host, guests := group.Peers[0], group.Peers[1:]
 	if err := host.Await(ctx, func(s netsync.Status) bool { return s.Step >= joiningSteps }); err != nil {
 		return err
 	}
@@ -106,7 +106,7 @@ func (r *matchRun) eight(ctx context.Context) error {
 	for _, m := range guests {
 		before = append(before, m.Stats())
 	}
-	if err := party.Wait(ctx); err != nil {
+	if err := group.Wait(ctx); err != nil {
 		return err
 	}
 	var up, down float64

@@ -4,6 +4,6 @@ import "github.com/starstep-engine/starstep/netsync"
 
 // The test is outside this package because it imports bench, which imports this one.
 
-func (p *Party) Add(m *netsync.Match, err error) error { return p.add(m, err) }
+func (g *Group) Add(m *netsync.Match, err error) error { return g.add(m, err) }
 
-func (p *Party) Options() netsync.Options { return p.options() }
+func (g *Group) Options() netsync.Options { return g.options() }

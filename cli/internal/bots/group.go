@@ -11,11 +11,11 @@ import (
 	"github.com/starstep-engine/starstep/netsync"
 )
 
-// Loopback is where the peers of a [Party] listen.
+// Loopback is where the peers of a [Group] listen.
 const Loopback = "127.0.0.1:0"
 
-// Party is several bot peers in one process. Each has its own socket, key and galaxy.
-type Party struct {
+// Group is several bot peers in one process. Each has its own socket, key and galaxy.
+type Group struct {
 	Game lockstep.Definition
 	Dir  string // for keys and desync reports
 
@@ -23,35 +23,35 @@ type Party struct {
 	playing errgroup.Group
 }
 
-// Name returns the name of a party's peer, counted from 0.
+// Name returns the name of a group's peer, counted from 0.
 func Name(peer int) string { return fmt.Sprint("bot", peer+1) }
 
-func (p *Party) options() netsync.Options {
-	return netsync.Options{Name: Name(len(p.Peers)), Listen: Loopback, Dir: p.Dir}
+func (g *Group) options() netsync.Options {
+	return netsync.Options{Name: Name(len(g.Peers)), Listen: Loopback, Dir: g.Dir}
 }
 
-func (p *Party) add(m *netsync.Match, err error) error {
+func (g *Group) add(m *netsync.Match, err error) error {
 	if err == nil {
-		p.Peers = append(p.Peers, m)
-		p.playing.Go(func() error { return Play(m) })
+		g.Peers = append(g.Peers, m)
+		g.playing.Go(func() error { return Play(m) })
 	}
 	return err
 }
 
 // Host begins a match, and joins as many bots to it as it waits for.
-func (p *Party) Host(ctx context.Context, id lockstep.Identity, opts netsync.HostOptions) error {
-	opts.Options = p.options()
-	if err := p.add(netsync.Host(ctx, p.Game, id, opts)); err != nil {
+func (g *Group) Host(ctx context.Context, id lockstep.Identity, opts netsync.HostOptions) error {
+	opts.Options = g.options()
+	if err := g.add(netsync.Host(ctx, g.Game, id, opts)); err != nil {
 		return err
 	}
-	status := p.Peers[0].Status()
-	return p.Join(ctx, status.Invite, status.Players-1)
+	status := g.Peers[0].Status()
+	return g.Join(ctx, status.Invite, status.Players-1)
 }
 
 // Join joins count bots to a match.
-func (p *Party) Join(ctx context.Context, invite string, count int) error {
+func (g *Group) Join(ctx context.Context, invite string, count int) error {
 	for range count {
-		if err := p.add(netsync.Join(ctx, p.Game, invite, netsync.JoinOptions{Options: p.options()})); err != nil {
+		if err := g.add(netsync.Join(ctx, g.Game, invite, netsync.JoinOptions{Options: g.options()})); err != nil {
 			return err
 		}
 	}
@@ -59,14 +59,14 @@ func (p *Party) Join(ctx context.Context, invite string, count int) error {
 }
 
 // Wait waits until the match has ended for every peer, and checks that they ended alike.
-func (p *Party) Wait(ctx context.Context) error {
-	for i, m := range p.Peers {
+func (g *Group) Wait(ctx context.Context) error {
+	for i, m := range g.Peers {
 		select {
 		case <-m.Done():
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
-		got, want := m.Stats(), p.Peers[0].Stats()
+		got, want := m.Stats(), g.Peers[0].Stats()
 		switch {
 		case m.Err() != nil:
 			return fmt.Errorf("%s: %w", Name(i), m.Err())
@@ -77,14 +77,14 @@ func (p *Party) Wait(ctx context.Context) error {
 				Name(i), got.Steps, got.Hash, Name(0), want.Steps, want.Hash)
 		}
 	}
-	return p.playing.Wait()
+	return g.playing.Wait()
 }
 
 // Close takes every peer out of the match.
-func (p *Party) Close() error {
+func (g *Group) Close() error {
 	var leaving errgroup.Group
-	for _, m := range p.Peers {
+	for _, m := range g.Peers {
 		leaving.Go(m.Close)
 	}
-	return errors.Join(leaving.Wait(), p.playing.Wait())
+	return errors.Join(leaving.Wait(), g.playing.Wait())
 }

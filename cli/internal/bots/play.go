@@ -11,8 +11,8 @@ import (
 	"github.com/starstep-engine/starstep/netsync"
 )
 
-// A bot acts after a pause in this range of game time. It keeps no rhythm with the turns, as a
-// person keeps none, so the delay of its commands is what a person's would be.
+// A bot acts after a pause in this range of game time. The pause is random so that its commands fall
+// anywhere within a turn, and meet the same delay as a person's.
 const (
 	shortestPause = 150 * time.Millisecond
 	longestPause  = 500 * time.Millisecond
@@ -58,7 +58,7 @@ func act(m *netsync.Match, bot *galaxy.Bot) (err error) {
 		err = m.Send(encoded)
 	}
 	if errors.Is(err, netsync.ErrBacklog) || errors.Is(err, netsync.ErrEnded) {
-		return nil // as a person would, it shrugs and tries something later
+		return nil // the command is dropped, and the bot acts again after its next pause
 	}
 	return err
 }

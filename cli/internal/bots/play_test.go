@@ -22,17 +22,17 @@ func TestEightBotsAtWarAgreeWithinThreeKilobytesASecond(t *testing.T) {
 		t.Fatal(err)
 	}
 	synctest.Test(t, func(t *testing.T) {
-		network, party := linktest.New(1), &bots.Party{Game: config.Definition(), Dir: dir}
-		defer party.Close()
+		network, group := linktest.New(1), &bots.Group{Game: config.Definition(), Dir: dir}
+		defer group.Close()
 		network.Set(linktest.Conditions{Delay: 50 * time.Millisecond})
 		var sockets []*linktest.Socket
 		for i := range players {
-			opts := party.Options()
+			opts := group.Options()
 			sockets = append(sockets, network.Socket())
 			if opts.Socket = sockets[i]; i == 0 {
-				err = party.Add(netsync.Host(t.Context(), party.Game, party.Game.Identity(setup), netsync.HostOptions{Options: opts, LastStep: 10 * seconds}))
+				err = group.Add(netsync.Host(t.Context(), group.Game, group.Game.Identity(setup), netsync.HostOptions{Options: opts, LastStep: 10 * seconds}))
 			} else {
-				err = party.Add(netsync.Join(t.Context(), party.Game, party.Peers[0].Status().Invite, netsync.JoinOptions{Options: opts}))
+				err = group.Add(netsync.Join(t.Context(), group.Game, group.Peers[0].Status().Invite, netsync.JoinOptions{Options: opts}))
 			}
 			if err != nil {
 				t.Fatal(err)
@@ -44,13 +44,13 @@ func TestEightBotsAtWarAgreeWithinThreeKilobytesASecond(t *testing.T) {
 			sentBefore[i], receivedBefore[i] = socket.Traffic()
 		}
 		began := time.Now()
-		if err := party.Wait(t.Context()); err != nil {
+		if err := group.Wait(t.Context()); err != nil {
 			t.Fatal(err)
 		}
 		took := time.Since(began).Seconds()
 		for i := 1; i < players; i++ {
 			sent, received := sockets[i].Traffic()
-			up, down, commands := float64(sent-sentBefore[i])/took, float64(received-receivedBefore[i])/took, party.Peers[i].Stats().Commands
+			up, down, commands := float64(sent-sentBefore[i])/took, float64(received-receivedBefore[i])/took, group.Peers[i].Stats().Commands
 			t.Logf("%s: %d commands, %.0f B/s up, %.0f B/s down", bots.Name(i), commands, up, down)
 			if max(up, down) > 3000 || commands < 2*seconds {
 				t.Error("want at most 3000 B/s each way, and a few commands a second")

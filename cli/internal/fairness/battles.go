@@ -101,8 +101,8 @@ func writeClass(text *bytes.Buffer, i int, c planet.Class) {
 		c.Accuracy, c.Blast, c.Field, c.FieldStrength, c.Gravity, c.GravitySlow)
 }
 
-// watch is a way to fight the battles.
-type watch struct {
+// viewMode is how the battles are viewed, which decides their tier.
+type viewMode struct {
 	name   string
 	coarse bool
 	player bool // a player owns the first fleet
@@ -110,8 +110,8 @@ type watch struct {
 }
 
 // fight returns each battle's margin, with the dice of the batch's seed plus reroll.
-func (b batch) fight(ctx context.Context, w watch, reroll int64) ([]float64, error) {
-	g, err := b.galaxy(w, b.seed+reroll)
+func (b batch) fight(ctx context.Context, mode viewMode, reroll int64) ([]float64, error) {
+	g, err := b.galaxy(mode, b.seed+reroll)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +120,7 @@ func (b batch) fight(ctx context.Context, w watch, reroll int64) ([]float64, err
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		entries, err := b.flips(g, w.flip, step)
+		entries, err := b.flips(g, mode.flip, step)
 		if err != nil {
 			return nil, err
 		}
@@ -133,9 +133,9 @@ func (b batch) fight(ctx context.Context, w watch, reroll int64) ([]float64, err
 	return margins, nil
 }
 
-func (b batch) galaxy(w watch, seed int64) (*galaxy.Galaxy, error) {
+func (b batch) galaxy(mode viewMode, seed int64) (*galaxy.Galaxy, error) {
 	control := "none"
-	if w.player {
+	if mode.player {
 		control = "player"
 	}
 	text := bytes.NewBuffer(bytes.Clone(b.text))
@@ -143,7 +143,7 @@ func (b batch) galaxy(w watch, seed int64) (*galaxy.Galaxy, error) {
 		fmt.Fprintf(text, "[[faction]]\nname = 'A%d'\ncontrol = '%s'\nteam = 1\nview = 'Home'\n", i, control)
 	}
 	fmt.Fprintf(text, "[[faction]]\nname = 'B'\ncontrol = 'none'\n[settings]\ncoarse = %t\nbundle = %d\nbundle_tier2 = %t\nbalance = %t\n",
-		w.coarse, b.Settings.Bundle, b.Settings.BundleTier2, b.Settings.Balance)
+		mode.coarse, b.Settings.Bundle, b.Settings.BundleTier2, b.Settings.Balance)
 	if b.Settings.PlayerShotsBoth {
 		text.WriteString("player_shots = 'both'\n")
 	}
@@ -157,13 +157,13 @@ func (b batch) galaxy(w watch, seed int64) (*galaxy.Galaxy, error) {
 
 // flips returns the commands of the seats whose view changes in a step. They are out of phase with
 // one another, so that every phase is tried.
-func (b batch) flips(g *galaxy.Galaxy, rhythm, step int) (entries []lockstep.Entry, err error) {
-	for seat := 0; seat < b.battles && rhythm > 0; seat++ {
-		if (step+seat)%rhythm != 0 {
+func (b batch) flips(g *galaxy.Galaxy, period, step int) (entries []lockstep.Entry, err error) {
+	for seat := 0; seat < b.battles && period > 0; seat++ {
+		if (step+seat)%period != 0 {
 			continue
 		}
 		view := galaxy.View{Planet: seat}
-		if (step+seat)/rhythm%2 == 1 {
+		if (step+seat)/period%2 == 1 {
 			view.Planet = b.battles
 		}
 		data, err := g.Encode(&view)

@@ -29,7 +29,7 @@ type Options struct {
 	Seed     uint64
 	Battles  int   // for each pairing
 	Steps    int   // that a battle lasts
-	Flips    []int // rhythms, in steps, at which a player's view is also to come and go
+	Flips    []int // periods, in steps, at which a player's view is also to come and go
 	Workers  int
 	Portable bool
 	Progress func(done, total int) // in battles; may be nil
@@ -67,26 +67,26 @@ type Pairing struct {
 	Bias  float64 `json:"bias"`  // the size of that, less two standard errors, which may be chance
 }
 
-// Measure returns a result for tier 2, for tier 3, and for each rhythm of flipping the view.
+// Measure returns a result for tier 2, for tier 3, and for each period of flipping the view.
 func Measure(ctx context.Context, o Options) ([]Result, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	watches := []watch{{"tier 2", true, true, 0}, {"tier 3", true, false, 0}}
-	for _, rhythm := range o.Flips {
-		watches = append(watches, watch{fmt.Sprint("flip ", rhythm), true, true, rhythm})
+	modes := []viewMode{{"tier 2", true, true, 0}, {"tier 3", true, false, 0}}
+	for _, period := range o.Flips {
+		modes = append(modes, viewMode{fmt.Sprint("flip ", period), true, true, period})
 	}
-	results := make([]Result, len(watches))
+	results := make([]Result, len(modes))
 	sides, dice := fleets(o.Classes), newDice(o.Seed)
 	pairings, done := len(sides)*(len(sides)+1)/2, 0
 	for i, a := range sides {
 		for _, b := range sides[i:] {
-			// Viewed, viewed with a new seed, and then each watch with that seed.
-			margins := make([][]float64, 2+len(watches))
+			// Viewed, viewed with a new seed, and then each mode with that seed.
+			margins := make([][]float64, 2+len(modes))
 			for left := o.Battles; left > 0; left -= batchSize {
 				batch := newBatch(o, a, b, min(left, batchSize), dice)
-				for j, w := range append([]watch{{}, {}}, watches...) {
-					fought, err := batch.fight(ctx, w, int64(min(j, 1)))
+				for j, mode := range append([]viewMode{{}, {}}, modes...) {
+					fought, err := batch.fight(ctx, mode, int64(min(j, 1)))
 					if err != nil {
 						return nil, err
 					}
@@ -96,11 +96,11 @@ func Measure(ctx context.Context, o Options) ([]Result, error) {
 					o.Progress(done, pairings*o.Battles)
 				}
 			}
-			for j, w := range watches {
+			for j, mode := range modes {
 				p := compare(margins[0], margins[1], margins[2+j])
 				p.A, p.B = a.name, b.name
 				r := &results[j]
-				r.Mode, r.Pairings, r.Bias = w.name, append(r.Pairings, p), max(r.Bias, p.Bias)
+				r.Mode, r.Pairings, r.Bias = mode.name, append(r.Pairings, p), max(r.Bias, p.Bias)
 				r.Noise += p.Noise / float64(pairings)
 				r.Error += p.Error / float64(pairings)
 			}
@@ -128,21 +128,21 @@ func (o Options) check() error {
 	case o.Steps < 1:
 		return errors.New("a battle needs at least 1 step")
 	}
-	for _, rhythm := range o.Flips {
-		if rhythm < 1 {
+	for _, period := range o.Flips {
+		if period < 1 {
 			return errors.New("a rhythm must be at least 1 step")
 		}
 	}
 	return nil
 }
 
-func compare(viewed, again, unviewed []float64) (p Pairing) {
+func compare(viewed, reseeded, unviewed []float64) (p Pairing) {
 	n := float64(len(viewed))
 	var squares float64
 	for i, v := range viewed {
-		p.Noise += math.Abs(again[i]-v) / n
+		p.Noise += math.Abs(reseeded[i]-v) / n
 		p.Error += math.Abs(unviewed[i]-v) / n
-		shift := unviewed[i] - (v+again[i])/2
+		shift := unviewed[i] - (v+reseeded[i])/2
 		p.Shift += shift / n
 		squares += shift * shift
 	}

@@ -11,33 +11,33 @@ import (
 )
 
 func TestCompareTellsBiasFromChance(t *testing.T) {
-	viewed, again := []float64{10, -20, 30, 0}, []float64{14, -24, 34, -4}
+	viewed, reseeded := []float64{10, -20, 30, 0}, []float64{14, -24, 34, -4}
 	for _, c := range []struct {
 		unviewed []float64
 		want     Pairing
 	}{
-		{again, Pairing{Noise: 4, Error: 4}},
+		{reseeded, Pairing{Noise: 4, Error: 4}},
 		{[]float64{2, -32, 22, -12}, Pairing{Noise: 4, Error: 10, Shift: -10, Bias: 10}},
 		{[]float64{25, -15, 45, 5}, Pairing{Noise: 4, Error: 10, Shift: 10, Bias: 10 - 2*math.Sqrt(3)}},
 	} {
-		if got := compare(viewed, again, c.unviewed); got != c.want {
+		if got := compare(viewed, reseeded, c.unviewed); got != c.want {
 			t.Errorf("%v gives %+v, want %+v", c.unviewed, got, c.want)
 		}
 	}
 }
 
-func TestEachWatchPutsTheBattlesOnItsTier(t *testing.T) {
+func TestEachViewModePutsTheBattlesOnItsTier(t *testing.T) {
 	gnat := planet.Class{Name: "gnat", Hull: 5000, Speed: fixed.Unit, Range: fixed.Unit, Damage: 100, Reload: 1000, ShotSpeed: fixed.Unit, Accuracy: 1}
 	o := Options{Classes: []planet.Class{gnat}, Settings: galaxy.Settings{Bundle: 10, BundleTier2: true}}
 	side := fleets(o.Classes)[0]
 	b := newBatch(o, side, side, 2, newDice(1))
-	for w, want := range map[watch][]planet.Tier{
+	for mode, want := range map[viewMode][]planet.Tier{
 		{}:                                    {1, 1, 1, 1, 1, 1},
 		{coarse: true}:                        {3, 3, 3, 3, 3, 3},
 		{coarse: true, player: true}:          {2, 2, 2, 2, 2, 2},
 		{coarse: true, player: true, flip: 2}: {1, 1, 2, 2, 1, 1},
 	} {
-		g, err := b.galaxy(w, 1)
+		g, err := b.galaxy(mode, 1)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -46,18 +46,18 @@ func TestEachWatchPutsTheBattlesOnItsTier(t *testing.T) {
 		}
 		var got []planet.Tier
 		for step := range want {
-			entries, err := b.flips(g, w.flip, step)
+			entries, err := b.flips(g, mode.flip, step)
 			if err != nil {
 				t.Fatal(err)
 			}
 			g.Step(entries)
 			got = append(got, g.Site(0).Tier)
-			if !w.coarse {
+			if !mode.coarse {
 				got[step] = g.Planet(0).Tier()
 			}
 		}
 		if !slices.Equal(got, want) {
-			t.Errorf("%+v: the tiers are %v, want %v", w, got, want)
+			t.Errorf("%+v: the tiers are %v, want %v", mode, got, want)
 		}
 	}
 }

@@ -1,11 +1,11 @@
-// Package broken breaks each house rule in each way that the test looks for.
+// Package broken breaks the determinism check in each way that it looks for.
 package broken
 
 import (
 	"errors"
 	"maps"
 	"math"
-	dice "math/rand/v2" // breach: randomness from outside the state
+	dice "math/rand/v2" // violation: randomness from outside the state
 	"slices"
 	"strconv"
 	"sync"
@@ -14,7 +14,7 @@ import (
 
 type (
 	hulls map[string]int32
-	ratio float32 // breach: a float
+	ratio float32 // violation: a float
 )
 
 var (
@@ -27,21 +27,21 @@ var (
 
 func floats(n int64, text string) int64 {
 	const million = 1e6
-	half := 0.5                               // breach: a float
-	n += int64(math.Sqrt(2) * half)           // breach: a float
-	parsed, _ := strconv.ParseFloat(text, 64) // breach: a float
-	_ = parsed                                // breach: a float
+	half := 0.5                               // violation: a float
+	n += int64(math.Sqrt(2) * half)           // violation: a float
+	parsed, _ := strconv.ParseFloat(text, 64) // violation: a float
+	_ = parsed                                // violation: a float
 	return n * million
 }
 
 func iteration[M ~map[string]int32](named hulls, generic M) (order []string) {
-	for name := range named { // breach: map iteration
+	for name := range named { // violation: map iteration
 		order = append(order, name)
 	}
-	for name := range generic { // breach: map iteration
+	for name := range generic { // violation: map iteration
 		order = append(order, name)
 	}
-	order = slices.AppendSeq(order, maps.Keys(named)) // breach: map iteration
+	order = slices.AppendSeq(order, maps.Keys(named)) // violation: map iteration
 	//determinism:allow it only counts
 	for range named {
 		order = append(order, "")
@@ -50,17 +50,17 @@ func iteration[M ~map[string]int32](named hulls, generic M) (order []string) {
 }
 
 func clocks(pause wall.Duration) int64 {
-	now := wall.Now // breach: a clock
+	now := wall.Now // violation: a clock
 	return now().Unix() + int64(pause/wall.Second) + dice.Int64()
 }
 
 func globals() (string, error) {
-	launch.count++         // breach: a global that changes
-	known["Aster"] = 1     // breach: a global that changes
-	delete(known, "Aster") // breach: a global that changes
-	slices.Sort(names[:])  // breach: a global that changes
-	_ = &launch            // breach: a global that changes
-	_ = scratch.Get()      // breach: a global that changes
+	launch.count++         // violation: a global that changes
+	known["Aster"] = 1     // violation: a global that changes
+	delete(known, "Aster") // violation: a global that changes
+	slices.Sort(names[:])  // violation: a global that changes
+	_ = &launch            // violation: a global that changes
+	_ = scratch.Get()      // violation: a global that changes
 	local := names
 	local[0] = errSunk.Error()
 	return local[known["Briar"]], errSunk
