@@ -18,7 +18,7 @@ fleet = [
 economy = { home_bases = true, ore = 200, trees = 300 }`)
 	w.run(9000)
 	for i := range 2 {
-		g := On(w.Planet(i))
+		g := At(w.Galaxy, i)
 		if len(g.Bases()) != 1 || len(g.Bases()[0].Machines()) != 10 || g.Totals().Ships < 15 {
 			t.Errorf("after 15 minutes, planet %d has %d bases and made %+v", i, len(g.Bases()), g.Totals())
 		}
@@ -48,7 +48,7 @@ func TestBotsBuildInEveryBuiltInScenario(t *testing.T) {
 			w.Step(nil)
 			w.Step(nil)
 		}
-		if got := On(w.Planet(w.Faction(0).Home)).Totals(); got.Built == 0 || got.Ships == 0 || got.Ore == 0 {
+		if got := At(w.Galaxy, w.Faction(0).Home).Totals(); got.Built == 0 || got.Ships == 0 || got.Ore == 0 {
 			t.Errorf("%s: in a minute a bot made %+v", name, got)
 		}
 	}

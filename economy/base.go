@@ -50,7 +50,7 @@ func (b *Base) Radius() fixed.Dist { return b.parts.Radius() }
 // Power returns what the generators supply, and what the other machines would draw if all worked.
 func (b *Base) Power() (supply, demand int32) {
 	for i := range b.machines {
-		demand += max(-power(b.machines[i].Kind), 0)
+		demand += max(-b.ground.blueprint(b.machines[i].Kind).Power, 0)
 	}
 	return b.supply(), demand
 }
@@ -159,7 +159,7 @@ func (b *Base) fits(kind Kind, c bases.Cell) error {
 
 // add builds a part that fits.
 func (b *Base) add(kind Kind, c bases.Cell, rotation uint8) {
-	health := blueprint(kind).Health
+	health := b.ground.blueprint(kind).Health
 	if !active(kind) {
 		_, _ = b.parts.Add(bases.Part{Kind: kind, Cell: c, Rotation: rotation, Health: health}) // fits has checked it
 		b.touchParts()

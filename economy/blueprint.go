@@ -27,40 +27,30 @@ type Blueprint struct {
 	Power  int32 // what it supplies or, if negative, draws while it works
 }
 
-// Blueprints returns the blueprint of each [Kind], in order.
-func Blueprints() []Blueprint {
-	all := make([]Blueprint, kindCount)
-	for kind := range kindCount {
-		all[kind] = blueprint(kind)
+// Blueprints returns the default blueprint of each [Kind], in order. A match may have others: see
+// [Ground.Blueprints].
+func Blueprints() []Blueprint { return new(defaultTuning()).blueprints[:] }
+
+// Blueprints returns the match's blueprint of each [Kind], in order.
+func (g *Ground) Blueprints() []Blueprint {
+	if g == nil {
+		return nil
 	}
-	return all
+	return g.catalogue.blueprints[:]
 }
 
-// blueprint has all that is needed to start from nothing made of wood, which needs no furnace.
-func blueprint(kind Kind) Blueprint {
-	switch kind {
-	case bases.Foundation:
-		return Blueprint{kind, "foundation", 200 * fixed.Point, Items{Wood: 2}, power(kind)}
-	case bases.Pillar:
-		return Blueprint{kind, "pillar", 150 * fixed.Point, Items{Wood: 2}, power(kind)}
-	case bases.Wall:
-		return Blueprint{kind, "wall", 400 * fixed.Point, Items{Wood: 4}, power(kind)}
-	case bases.Floor:
-		return Blueprint{kind, "floor", 100 * fixed.Point, Items{Wood: 2}, power(kind)}
-	case Generator:
-		return Blueprint{kind, "generator", 500 * fixed.Point, Items{Wood: 30}, power(kind)}
-	case Furnace:
-		return Blueprint{kind, "furnace", 600 * fixed.Point, Items{Wood: 20}, power(kind)}
-	case Storage:
-		return Blueprint{kind, "storage", 800 * fixed.Point, Items{Wood: 20}, power(kind)}
-	case Station:
-		return Blueprint{kind, "station", 1000 * fixed.Point, Items{Wood: 10, Metal: 30}, power(kind)}
+func (g *Ground) blueprint(kind Kind) *Blueprint { return &g.catalogue.blueprints[kind] }
+
+func partNames() []string {
+	return []string{"foundation", "pillar", "wall", "floor", "generator", "furnace", "storage", "station"}
+}
+
+// partName returns "" for a kind that does not exist.
+func partName(kind Kind) string {
+	if kind >= kindCount {
+		return ""
 	}
-	return Blueprint{}
+	return partNames()[kind]
 }
 
 func active(kind Kind) bool { return kind >= Generator }
-
-func power(kind Kind) int32 {
-	return [kindCount]int32{Generator: 10, Furnace: -3, Station: -6}[kind]
-}

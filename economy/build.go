@@ -33,18 +33,14 @@ func (*Build) Name() string { return "build" }
 func (c *Build) Fields(f *galaxy.Fields) {
 	f.Optional("rotation")
 	f.Planet("planet", &c.Planet)
-	var names []string
-	for _, b := range Blueprints() {
-		names = append(names, b.Name)
-	}
-	galaxy.Choice(f, "part", &c.Kind, names...)
+	galaxy.Choice(f, "part", &c.Kind, partNames()...)
 	cellField(f, &c.Cell)
 	galaxy.Int(f, "rotation", &c.Rotation, 0, 3)
 }
 
 // Check says why the command would be refused now, or returns nil. It changes nothing.
 func (c *Build) Check(game *galaxy.Galaxy, by planet.Faction) error {
-	g := groundAt(game, c.Planet)
+	g := At(game, c.Planet)
 	switch {
 	case c.Kind >= kindCount || c.Rotation > 3:
 		return bases.ErrPart
@@ -68,7 +64,7 @@ func (c *Build) Check(game *galaxy.Galaxy, by planet.Faction) error {
 		return refuse(bases.ErrOverlap, "ore or a tree stands there")
 	}
 	stock := g.Stock(by)
-	return afford(stock, price(stock, c.Kind))
+	return afford(stock, g.price(stock, c.Kind))
 }
 
 func (c *Build) checkFounding(g *Ground, by planet.Faction) error {
@@ -94,9 +90,9 @@ func (c *Build) checkFounding(g *Ground, by planet.Faction) error {
 	return refuse(ErrOwner, "a new base needs a ship of yours within %v units", pioneerReach)
 }
 
-func price(stock Items, kind Kind) (cost Items) {
+func (g *Ground) price(stock Items, kind Kind) (cost Items) {
 	if stock[Kit(kind)] == 0 {
-		return blueprint(kind).Cost
+		return g.blueprint(kind).Cost
 	}
 	cost[Kit(kind)] = 1
 	return cost
@@ -108,20 +104,13 @@ func (c *Build) Apply(game *galaxy.Galaxy, by planet.Faction) {
 	if c.Check(game, by) != nil {
 		return
 	}
-	g.pay(by, price(g.Stock(by), c.Kind))
+	g.pay(by, g.price(g.Stock(by), c.Kind))
 	if b := g.baseAt(c.Cell); b != nil {
 		b.add(c.Kind, c.Cell, c.Rotation)
 	} else {
 		g.found(by, c.Cell, c.Rotation)
 	}
 	g.totals.Built++
-}
-
-func groundAt(game *galaxy.Galaxy, at int) *Ground {
-	if at < 0 || at >= game.Planets() {
-		return nil
-	}
-	return On(game.Planet(at))
 }
 
 // cellField describes a cell as [x, y, z].

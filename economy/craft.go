@@ -32,13 +32,13 @@ func (c *Craft) Fields(f *galaxy.Fields) {
 
 // Check says why the command would be refused now, or returns nil. It changes nothing.
 func (c *Craft) Check(game *galaxy.Galaxy, by planet.Faction) error {
-	g := groundAt(game, c.Planet)
+	g := At(game, c.Planet)
 	b, part, err := g.ownPart(by, c.Cell)
 	switch {
 	case err != nil:
 		return err
 	case part.kind != Station:
-		return refuse(ErrNoPart, "a %s is no station", blueprint(part.kind).Name)
+		return refuse(ErrNoPart, "a %s is no station", partName(part.kind))
 	case c.Count == 0:
 		return nil
 	case c.Count < 0 || int(c.Count) > maxQueue-len(b.machineAt(c.Cell).Queue):

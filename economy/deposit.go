@@ -5,6 +5,7 @@ import (
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/state"
+	"slices"
 )
 
 // Deposit is an ore field or a forest. It is a [bases.Source] of its nodes.
@@ -33,6 +34,11 @@ func (d *Deposit) Centre() fixed.Pos { return d.field.Centre() }
 
 // Radius returns the radius of that disc.
 func (d *Deposit) Radius() fixed.Dist { return d.field.Radius() }
+
+// has reports whether any ore, or any wood, is left.
+func (g *Ground) has(item Item) bool {
+	return slices.ContainsFunc(g.Deposits(), func(d *Deposit) bool { return d.item == item && d.Len() > 0 })
+}
 
 // lode is a node, by its place among a planet's deposits.
 type lode struct {

@@ -4,7 +4,7 @@
 // To play with it, put [Mod] in a [galaxy.Config]. It costs nothing and leaves the hash unchanged in
 // a match whose scenario has none of its keys.
 //
-// To see what stands on a planet, call [On]. Each [Base] and [Deposit] is a source for a
+// To see what stands on a planet, call [At]. Each [Base] and [Deposit] is a source for a
 // [bases.Pool].
 //
 // To build, give a [Build], [Repair], [Demolish] or [Craft] command. Each has a Check method that

@@ -45,7 +45,7 @@ func Example() {
 	for range 100 {
 		game.Step(nil)
 	}
-	fmt.Println(economy.On(game.Planet(0)).Stock(0))
+	fmt.Println(economy.At(game, 0).Stock(0))
 
 	fmt.Println(wall.Check(game, 0))
 	wall.Cell.Z++

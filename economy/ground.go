@@ -6,6 +6,7 @@ import (
 
 	"github.com/starstep-engine/starstep/bases"
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/state"
 )
@@ -28,7 +29,17 @@ type Ground struct {
 	hash      state.Cache
 }
 
-// On returns what stands on a planet, or nil if the scenario put nothing there.
+// At returns what stands on a galaxy's planet, or nil if the scenario put nothing there or there is
+// no such planet.
+func At(game *galaxy.Galaxy, at int) *Ground {
+	if at < 0 || at >= game.Planets() {
+		return nil
+	}
+	s, _ := game.Inspect(at).System(modName).(*system)
+	return (*Ground)(s)
+}
+
+// On is [At] for code that holds the planet itself, as a system does.
 func On(p *planet.Planet) *Ground {
 	s, _ := p.System(modName).(*system)
 	return (*Ground)(s)

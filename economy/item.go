@@ -24,7 +24,7 @@ func Kit(kind Kind) Item { return firstKit + Item(kind) }
 // String names the item.
 func (i Item) String() string {
 	if i >= firstKit {
-		return blueprint(Kind(i-firstKit)).Name + " kit"
+		return partName(Kind(i-firstKit)) + " kit"
 	}
 	return [...]string{"ore", "wood", "metal"}[i]
 }

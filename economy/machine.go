@@ -68,7 +68,7 @@ func (b *Base) work(now int64) {
 	spare := b.supply()
 	for i := range b.machines {
 		m := &b.machines[i]
-		draw := max(-power(m.Kind), 0)
+		draw := max(-b.ground.blueprint(m.Kind).Power, 0)
 		if powered := spare >= draw; powered != m.Powered {
 			m.Powered = powered
 			b.touchMachine(m)
@@ -88,7 +88,7 @@ func (b *Base) work(now int64) {
 func (b *Base) supply() int32 {
 	var supply int32
 	for i := range b.machines {
-		supply += max(power(b.machines[i].Kind), 0)
+		supply += max(b.ground.blueprint(b.machines[i].Kind).Power, 0)
 	}
 	return supply
 }

@@ -27,6 +27,7 @@ func Mod() galaxy.Mod {
 	return galaxy.Mod{
 		Name:      modName,
 		Version:   1,
+		Editions:  []galaxy.Edition{editionV1()},
 		Keys:      keys(),
 		Classes:   classes,
 		Scenarios: additions,
@@ -36,8 +37,9 @@ func Mod() galaxy.Mod {
 			func() galaxy.Command { return &Demolish{} },
 			func() galaxy.Command { return &Craft{} },
 		},
-		Start:  start,
-		Advise: advise,
-		Report: report,
+		Start:     start,
+		Advise:    adviseAI,
+		AdviseBot: adviseBot,
+		Report:    report,
 	}
 }

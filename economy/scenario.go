@@ -34,7 +34,7 @@ type basePlan struct {
 }
 
 func (b *basePlan) read(f *galaxy.Fields) {
-	*b = basePlan{width: 5, depth: 5, levels: 1}
+	*b = basePlan{width: baseSideV1, depth: baseSideV1, levels: 1}
 	f.Optional("width", "depth", "levels", "walls", "generators", "furnaces", "storages", "stations", "ore", "wood", "metal")
 	f.Planet("planet", &b.planet)
 	f.Faction("faction", &b.owner)
@@ -44,7 +44,7 @@ func (b *basePlan) read(f *galaxy.Fields) {
 	galaxy.Int(f, "levels", &b.levels, 1, 20) // the highest that floors stand
 	galaxy.Int(f, "walls", &b.walls, 0, 5)
 	for kind := Generator; kind < kindCount; kind++ {
-		galaxy.Int(f, blueprint(kind).Name+"s", &b.machines[kind], 0, maxMachines)
+		galaxy.Int(f, partName(kind)+"s", &b.machines[kind], 0, maxMachines)
 	}
 	for item := range firstKit {
 		galaxy.Int(f, item.String(), &b.stock[item], 0, maxMachines*storageRoom)
@@ -64,16 +64,8 @@ type depositPlan struct {
 	amount int32
 }
 
-// nodeAmount is what a node holds unless the scenario says otherwise.
-func nodeAmount(item Item) int32 {
-	if item == Ore {
-		return 50
-	}
-	return 10
-}
-
 func (d *depositPlan) read(f *galaxy.Fields, item Item) {
-	*d = depositPlan{item: item, amount: nodeAmount(item)}
+	*d = depositPlan{item: item, amount: nodeAmountV1(item)}
 	f.Optional("amount")
 	f.Planet("planet", &d.planet)
 	f.Pos("at", &d.at)
@@ -91,35 +83,36 @@ type everywhere struct {
 	miners    int32 // with each home base
 	ore       int32 // nodes on each planet
 	trees     int32
+	tuning
 }
 
 func (e *everywhere) read(f *galaxy.Fields) {
-	e.miners = 3
 	f.Optional("home_bases", "miners", "ore", "trees")
 	f.Bool("home_bases", &e.homeBases)
 	galaxy.Int(f, "miners", &e.miners, 0, 100)
 	galaxy.Int(f, "ore", &e.ore, 0, maxPlanetNodes)
 	galaxy.Int(f, "trees", &e.trees, 0, maxPlanetNodes)
+	e.tuning.fields(f)
 }
 
 // readCatalogue reads the [[recipe]] and [[miner]] tables.
-func readCatalogue(game *galaxy.Galaxy, f *galaxy.Fields) *catalogue {
-	c := &catalogue{smelting: smelting(), classes: game.Classes(), digTime: make([]fixed.Duration, len(game.Classes()))}
+func readCatalogue(game *galaxy.Galaxy, f *galaxy.Fields, t tuning) *catalogue {
+	c := &catalogue{tuning: t, classes: game.Classes(), digTime: make([]fixed.Duration, len(game.Classes()))}
 	for faction := range game.Factions() {
 		c.teams = append(c.teams, game.Faction(planet.Faction(faction)).Team)
 	}
 	galaxy.List(f, "recipe", &c.recipes, len(c.classes), c.readRecipe)
 	if len(c.recipes) == 0 {
 		for id, class := range c.classes {
-			c.recipes = append(c.recipes, shipRecipe(planet.ClassID(id), class))
+			c.recipes = append(c.recipes, shipRecipeV1(planet.ClassID(id), class))
 		}
 	}
-	for _, b := range Blueprints() {
-		c.recipes = append(c.recipes, kitRecipe(b))
+	for kind := range kindCount {
+		c.recipes = append(c.recipes, c.kitRecipe(kind))
 	}
 	galaxy.List(f, "miner", &c.miners, len(c.classes), c.readMiner)
 	if id, ok := game.FindClass("miner"); ok && len(c.miners) == 0 && canMine(c.classes[id]) {
-		c.miners, c.digTime[id] = append(c.miners, id), fixed.Second
+		c.miners, c.digTime[id] = append(c.miners, id), digTimeV1
 	}
 	return c
 }
@@ -130,11 +123,9 @@ func (c *catalogue) readRecipe(f *galaxy.Fields, r *Recipe) {
 	if slices.ContainsFunc(c.recipes, func(r Recipe) bool { return r.ship && r.class == class }) {
 		f.Fail("class", "%q has a recipe already", c.classes[class].Name)
 	}
-	*r = shipRecipe(class, c.classes[class])
-	f.Optional("wood", "metal", "time")
-	galaxy.Int(f, "wood", &r.Cost[Wood], 0, storageRoom)
-	galaxy.Int(f, "metal", &r.Cost[Metal], 0, storageRoom)
-	f.Duration("time", &r.Time, fixed.Step, 3600*fixed.Second)
+	*r = shipRecipeV1(class, c.classes[class])
+	f.Defaults(new(defaultShipRecipe(class, c.classes[class])).fields)
+	r.fields(f)
 }
 
 func (c *catalogue) readMiner(f *galaxy.Fields, class *planet.ClassID) {
@@ -144,9 +135,9 @@ func (c *catalogue) readMiner(f *galaxy.Fields, class *planet.ClassID) {
 	} else if !canMine(c.classes[*class]) {
 		f.Fail("class", "%q cannot mine: a miner has a speed and no damage", c.classes[*class].Name)
 	}
-	c.digTime[*class] = fixed.Second
+	c.digTime[*class] = digTimeV1
 	f.Optional("time")
-	f.Duration("time", &c.digTime[*class], fixed.Step, 3600*fixed.Second)
+	f.Duration("time", &c.digTime[*class], fixed.Step, longestTask)
 }
 
 func canMine(c planet.Class) bool { return c.Speed > 0 && c.Damage == 0 }

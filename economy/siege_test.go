@@ -52,7 +52,7 @@ func fleet(faction, class string, count, x int) string {
 // wounds returns how many passive parts are damaged, and the points that they have lost.
 func (w world) wounds() (parts int, points int32) {
 	for _, part := range w.ground().bases[0].parts.All() {
-		if lost := blueprint(part.Kind).Health - part.Health; lost > 0 {
+		if lost := w.ground().blueprint(part.Kind).Health - part.Health; lost > 0 {
 			parts, points = parts+1, points+int32(lost/100)
 		}
 	}
@@ -67,7 +67,7 @@ func TestPartsAreShotBlastedAndShieldedOnEveryTier(t *testing.T) {
 			if parts, points := w.wounds(); parts != 1 || points < 180 || points > 200 {
 				t.Errorf("20 s of a gun took %d points from %d parts", points, parts)
 			}
-			if wall, _ := w.ground().bases[0].at(cell(2, 0, 2)); wall.health == blueprint(bases.Wall).Health {
+			if wall, _ := w.ground().bases[0].at(cell(2, 0, 2)); wall.health == w.ground().blueprint(bases.Wall).Health {
 				t.Error("the top of the nearest wall was not hit")
 			}
 

@@ -43,7 +43,7 @@ func TestDeterminism(t *testing.T) {
 			if step%23 == 0 {
 				return []lockstep.Entry{w.entry(blue, &galaxy.View{Planet: int(step % 2)})}
 			}
-			if c := advise(game.(*galaxy.Galaxy), blue, 0); c != nil && step%7 == 0 {
+			if c := adviseAI(game.(*galaxy.Galaxy), blue, 0); c != nil && step%7 == 0 {
 				return []lockstep.Entry{w.entry(blue, c)}
 			}
 			return nil
@@ -117,7 +117,7 @@ func FuzzSnapshot(f *testing.F) {
 		}
 		w.run(15)
 		w.ground().Miners()
-		if c := advise(w.Galaxy, blue, 0); c != nil {
+		if c := adviseAI(w.Galaxy, blue, 0); c != nil {
 			c.Apply(w.Galaxy, blue)
 		}
 	})

@@ -34,7 +34,7 @@ type summary struct {
 func report(game *galaxy.Galaxy) any {
 	var s summary
 	for i := range game.Planets() {
-		g := On(game.Planet(i))
+		g := At(game, i)
 		for _, b := range g.Bases() {
 			s.Bases += min(b.Len(), 1)
 			s.Parts += b.size()

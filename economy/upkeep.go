@@ -14,7 +14,7 @@ func (g *Ground) ownPart(by planet.Faction, c bases.Cell) (*Base, piece, error) 
 		return nil, part, refuse(ErrNoPart, "the cell %v is empty", c)
 	}
 	if b.owner != by {
-		return nil, part, refuse(ErrOwner, "the %s is another faction's", blueprint(part.kind).Name)
+		return nil, part, refuse(ErrOwner, "the %s is another faction's", partName(part.kind))
 	}
 	return b, part, nil
 }
@@ -36,19 +36,19 @@ func (c *Repair) Fields(f *galaxy.Fields) {
 
 // Check says why the command would be refused now, or returns nil. It changes nothing.
 func (c *Repair) Check(game *galaxy.Galaxy, by planet.Faction) error {
-	g := groundAt(game, c.Planet)
+	g := At(game, c.Planet)
 	_, part, err := g.ownPart(by, c.Cell)
 	if err != nil {
 		return err
 	}
-	if plan := blueprint(part.kind); part.health >= plan.Health {
+	if plan := g.blueprint(part.kind); part.health >= plan.Health {
 		return refuse(ErrNoPart, "the %s is not damaged", plan.Name)
 	}
-	return afford(g.Stock(by), part.repairCost())
+	return afford(g.Stock(by), g.repairCost(part))
 }
 
-func (p piece) repairCost() Items {
-	plan := blueprint(p.kind)
+func (g *Ground) repairCost(p piece) Items {
+	plan := g.blueprint(p.kind)
 	return plan.Cost.share(int64(plan.Health-p.health), int64(plan.Health))
 }
 
@@ -59,8 +59,8 @@ func (c *Repair) Apply(game *galaxy.Galaxy, by planet.Faction) {
 		return
 	}
 	b, part, _ := g.ownPart(by, c.Cell)
-	g.pay(by, part.repairCost())
-	b.setHealth(c.Cell, blueprint(part.kind).Health)
+	g.pay(by, g.repairCost(part))
+	b.setHealth(c.Cell, g.blueprint(part.kind).Health)
 }
 
 // Demolish is the command to take a part down, and with it all that it alone held up. What an
@@ -81,7 +81,7 @@ func (c *Demolish) Fields(f *galaxy.Fields) {
 
 // Check says why the command would be refused now, or returns nil. It changes nothing.
 func (c *Demolish) Check(game *galaxy.Galaxy, by planet.Faction) error {
-	_, _, err := groundAt(game, c.Planet).ownPart(by, c.Cell)
+	_, _, err := At(game, c.Planet).ownPart(by, c.Cell)
 	return err
 }
 

@@ -69,7 +69,7 @@ func (w world) fresh() world {
 	return world{game, w.t, w.setup}
 }
 
-func (w world) ground() *Ground { return On(w.Planet(0)) }
+func (w world) ground() *Ground { return At(w.Galaxy, 0) }
 
 func (w world) run(steps int) {
 	w.t.Helper()
@@ -107,7 +107,7 @@ func (w world) machine(kind Kind) *machine {
 			return &b.machines[i]
 		}
 	}
-	w.t.Fatalf("there is no %s", blueprint(kind).Name)
+	w.t.Fatalf("there is no %s", partName(kind))
 	return nil
 }
 

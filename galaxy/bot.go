@@ -7,11 +7,12 @@ import (
 )
 
 // Bot plays a seat as a person would: it looks around its planets, views one before it gives orders
-// there, and steers its battles. It is no part of the game, which sees only its commands.
+// there, and steers its battles. It is no part of the game, which sees only its commands, so how it
+// plays can change in any release.
 type Bot struct {
 	seat    int
 	dice    rng.Quality
-	plans   conquest
+	plans   conquestV1
 	next    int // the planet that it considers next
 	glances int // how many more times it acts before it looks elsewhere
 	// An order takes some steps to come back in a turn, and is not to be given twice meanwhile.
@@ -61,7 +62,7 @@ func (b *Bot) manage(g *Galaxy, f planet.Faction, here int) Command {
 	if s, ok := b.plans.decide(g, f, here); ok && len(g.Route(here, s.to)) > 0 {
 		return &Travel{here, g.Select(here, f, func(ship planet.Ship) bool { return s.takes(g, ship) }), s.to}
 	}
-	return g.advice(f, here)
+	return g.advice(f, here, true)
 }
 
 func (b *Bot) concerned(g *Galaxy, f planet.Faction, at int) bool {
@@ -94,7 +95,7 @@ func (b *Bot) steer(g *Galaxy, f planet.Faction, here int) Command {
 	const squadRadius, sight = 60 * fixed.Unit, 400 * fixed.Unit
 	var leader, prey planet.Ship
 	candidates := 0
-	for _, ship := range g.Planet(here).Ships() {
+	for _, ship := range g.Inspect(here).Ships() {
 		if ship.Faction == f && free(g, ship) {
 			if candidates++; b.roll(candidates) == 0 {
 				leader = ship
@@ -105,7 +106,7 @@ func (b *Bot) steer(g *Galaxy, f planet.Faction, here int) Command {
 		at, _ := b.lookAround(g, f, here)
 		return &View{at}
 	}
-	for _, ship := range g.Planet(here).Ships() {
+	for _, ship := range g.Inspect(here).Ships() {
 		if g.team(ship.Faction) != g.team(f) && ship.Pos.Within(leader.Pos, sight) && (prey.ID == 0 || ship.Hull < prey.Hull) {
 			prey = ship
 		}

@@ -4,8 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/galaxy/internal/codec"
+	"github.com/starstep-engine/starstep/galaxy/internal/document"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/planet"
 )
@@ -27,11 +30,14 @@ type Command interface {
 // Encode returns the data of the entry that gives a command: a byte for its mod, a byte for its place
 // there, and its fields. It reads nothing that a step changes. The error is [ErrCommand].
 func (g *Galaxy) Encode(c Command) ([]byte, error) {
-	code, known := g.findCommand(c.Name())
-	if known == nil {
-		return nil, fmt.Errorf("%w: this match has no command %q", ErrCommand, c.Name())
+	kind, err := g.findCommand(c.Name())
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrCommand, err)
 	}
-	data, err := g.write(code, writeBinary, c.Fields)
+	data, err := kind.context.AppendBinary([]byte{kind.mod, kind.place}, described(c.Fields))
+	if err == nil {
+		err = kind.context.CheckKept(described(c.Fields), described(kind.create().Fields))
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %s: %w", ErrCommand, c.Name(), err)
 	}
@@ -41,24 +47,47 @@ func (g *Galaxy) Encode(c Command) ([]byte, error) {
 	return data, nil
 }
 
-// findCommand returns the code of the command of that name and a new one, or nil.
-func (g *Galaxy) findCommand(name string) (code []byte, c Command) {
-	for m, mod := range g.mods {
-		for i, newCommand := range mod.Commands {
-			if c := newCommand(); c.Name() == name {
-				return []byte{byte(m), byte(i)}, c
-			}
-		}
-	}
-	return nil, nil
+// commandKind is a command that a match has.
+type commandKind struct {
+	name       string
+	mod, place byte // its code
+	create     func() Command
+	context    codec.Context
 }
 
-func (g *Galaxy) decodeCommand(data []byte) (Command, error) {
-	if len(data) < 2 || int(data[0]) >= len(g.mods) || int(data[1]) >= len(g.mods[data[0]].Commands) {
-		return nil, errors.New("no command has this code")
+// listCommands fills in the match's commands. A mod's own wins over a later built-in one of its name.
+func (g *Galaxy) listCommands() {
+	for m, mod := range g.mods {
+		for place, create := range mod.Commands {
+			name := create().Name()
+			g.commands = slices.DeleteFunc(g.commands, func(k commandKind) bool { return k.name == name })
+			g.commands = append(g.commands, commandKind{name, byte(m), byte(place), create, g.context(mod)})
+		}
 	}
-	c := g.mods[data[0]].Commands[data[1]]()
-	return c, g.decode(data[2:], c.Fields)
+}
+
+func (g *Galaxy) findCommand(name string) (*commandKind, error) {
+	if i := slices.IndexFunc(g.commands, func(k commandKind) bool { return k.name == name }); i >= 0 {
+		return &g.commands[i], nil
+	}
+	for _, mod := range g.mods {
+		if why, later := codec.Why(mod.laterCommands, name); later {
+			return nil, fmt.Errorf("the command %q %s", name, why)
+		}
+	}
+	return nil, fmt.Errorf("%w %s", errUnknownCommand, document.Show(name))
+}
+
+var errUnknownCommand = errors.New("unknown command")
+
+func (g *Galaxy) decodeCommand(data []byte) (Command, *commandKind, error) {
+	for i := range g.commands {
+		if kind := &g.commands[i]; len(data) >= 2 && kind.mod == data[0] && kind.place == data[1] {
+			c := kind.create()
+			return c, kind, kind.context.ReadBinary(data[2:], described(c.Fields))
+		}
+	}
+	return nil, nil, errUnknownCommand
 }
 
 // View makes a seat view a planet, which puts it on tier 1.
@@ -113,7 +142,7 @@ func (*Attack) Name() string { return "attack" }
 func (c *Attack) Fields(f *Fields) {
 	orderFields(f, &c.Planet, &c.Ships)
 	f.Optional("target", "part")
-	Int(f, "target", &c.Target, 0, lastShipID)
+	Int(f, "target", &c.Target, 0, codec.LastShipID)
 	Int(f, "part", &c.Part, 0, math.MaxUint64)
 	if (c.Target == 0) == (c.Part == 0) {
 		f.Fail("target", "want either a target or a part")
@@ -194,12 +223,12 @@ func (g *Galaxy) order(at int, by planet.Faction, ships ShipSet, order planet.Or
 
 // anyShip reports whether a ship matches that is on a planet, or lands in the time that it is owed.
 func (g *Galaxy) anyShip(at int, matches func(planet.Ship) bool) bool {
-	for _, ship := range g.Planet(at).Ships() {
+	for _, ship := range g.Inspect(at).Ships() {
 		if matches(ship) {
 			return true
 		}
 	}
-	for t := range g.Planet(at).Inbound() {
+	for t := range g.Inspect(at).Inbound() {
 		if t.Step+planet.TripSteps <= g.step && matches(t.Ship) {
 			return true
 		}

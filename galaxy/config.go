@@ -54,20 +54,32 @@ func (c Config) Definition() lockstep.Definition {
 	}
 }
 
-// New returns the galaxy of a setup before its first step, under a version of the rules.
+// New returns the galaxy of a setup before its first step, under a version of the rules. A setup
+// that was resolved for other rules loads too: older rules skip the keys that came after them.
 func (c Config) New(rules int, setup []byte) (*Galaxy, error) {
-	if rules < 1 || rules > Rules {
-		return nil, fmt.Errorf("%w: it has rules %d, and this program's newest are rules %d", lockstep.ErrOtherRules, rules, Rules)
+	if err := checkRules(rules); err != nil {
+		return nil, err
+	}
+	loaded, err := c.loadedMods()
+	if err != nil {
+		return nil, err
 	}
 	tree, err := parseSetup(setup)
 	if err != nil {
 		return nil, err
 	}
-	g, err := c.build(rules, tree, true)
+	g, err := c.build(loaded, rules, tree, false)
 	if err != nil {
 		return nil, scenarioError("", nil, err)
 	}
 	return g, nil
+}
+
+func checkRules(rules int) error {
+	if rules < 1 || rules > Rules {
+		return fmt.Errorf("%w: it has rules %d, and this program's newest are rules %d", lockstep.ErrOtherRules, rules, Rules)
+	}
+	return nil
 }
 
 func parseSetup(setup []byte) (document.Table, error) {

@@ -95,5 +95,5 @@ func (c *crew) runOne(h hand, i int32) {
 	g, w := c.galaxy, &c.galaxy.worlds[i]
 	w.planet.Run(fixed.Duration(g.owed(int(i)))*fixed.Step, g.mode(int(i)), h.worker)
 	w.departures, w.launches = w.planet.TakeDepartures(), w.planet.TakeLaunches()
-	h.hasher.Refresh(&w.hash, w.planet)
+	h.hasher.Refresh(w.planet.HashCache(), w.planet)
 }

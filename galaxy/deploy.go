@@ -68,6 +68,6 @@ func (g *Galaxy) begin() {
 	g.contested = count >= 2
 	// Hashed now, so that the first step costs no more than the next.
 	g.crew.pool.Each(len(g.worlds), func(worker, i int) {
-		g.crew.hands[worker].hasher.Refresh(&g.worlds[i].hash, g.worlds[i].planet)
+		g.crew.hands[worker].hasher.Refresh(g.worlds[i].planet.HashCache(), g.worlds[i].planet)
 	})
 }

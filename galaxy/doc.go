@@ -7,7 +7,7 @@
 // To play, make a [Command], such as [View], [Move] or [Travel], and send what [Galaxy.Encode] returns.
 // [Galaxy.ParseLine] and [Galaxy.AppendLine] give the same as JSON lines. A [Bot] plays a seat.
 //
-// To draw, read [Galaxy.Site], [Galaxy.Planet], [Galaxy.Faction] and [Galaxy.Seat] between steps.
+// To draw, read [Galaxy.Site], [Galaxy.Inspect], [Galaxy.Faction] and [Galaxy.Seat] between steps.
 //
 // To add systems, ship columns, commands, planners, classes or scenario keys, write a [Mod].
 // [Fields] describes its commands and keys.

@@ -82,7 +82,7 @@ func ExampleMod() {
 
 	_, entry, _ := g.ParseLine([]byte(`{"step": 1, "seat": 0, "flare": {"planet": "Aster", "damage": 12.5}}`))
 	g.Step([]lockstep.Entry{entry})
-	fmt.Println(g.Planet(0).Ship(0).Hull)
+	fmt.Println(g.Inspect(0).Ship(0).Hull)
 	// Output:
 	// bad command: flare.damage: want a number from 0 to 50, not 99
 	// 87.5

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/starstep-engine/starstep/galaxy/internal/codec"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/state"
@@ -107,7 +108,7 @@ func (g *Galaxy) plans(id planet.Faction) bool {
 // enter applies one entry of a turn, or drops it if it makes no sense.
 func (g *Galaxy) enter(e lockstep.Entry) {
 	if e.Kind == lockstep.HostCommand {
-		if settings, err := g.settings.changedBy(e.Data); err == nil {
+		if settings, err := g.settings.changedBy(e.Data, g.rules.Version); err == nil {
 			g.changeSettings(settings)
 		}
 		return
@@ -117,13 +118,13 @@ func (g *Galaxy) enter(e lockstep.Entry) {
 	}
 	switch seat := &g.seats[e.Seat]; e.Kind {
 	case lockstep.Join:
-		seat.Status, seat.Player = Taken, validText(e.Data)
+		seat.Status, seat.Player = Taken, codec.ValidText(e.Data)
 	case lockstep.Leave:
 		seat.Status = Left
 	case lockstep.Vacant:
 		seat.Status = Vacant
 	case lockstep.Command:
-		command, err := g.decodeCommand(e.Data)
+		command, _, err := g.decodeCommand(e.Data)
 		_, looking := command.(*View)
 		if err == nil && seat.Status == Taken && (looking || !g.factions[seat.Faction].resigned) {
 			command.Apply(g, seat.Faction)

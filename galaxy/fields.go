@@ -1,13 +1,10 @@
 package galaxy
 
 import (
-	"encoding/binary"
-	"encoding/json"
-	"fmt"
-	"slices"
-	"strings"
-
-	"github.com/starstep-engine/starstep/galaxy/internal/document"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/galaxy/internal/codec"
+	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/state"
 )
 
 // Fields reads or writes the named values of a command or of a scenario's table. One description of
@@ -16,245 +13,118 @@ import (
 // The first mistake is kept, with its key, and later calls leave their values alone. Describe every
 // field even so: a key that nothing asked for is reported as unknown. The name "" stands for the
 // whole value, where that is no table.
-type Fields struct {
-	*form
-	parent   *Fields
-	key      any // in the parent: a name, or an index
-	node     any // when reading text
-	optional []string
-	named    []string // the keys asked for so far
-}
+type Fields codec.Fields
 
-// form is what all the nested Fields of one reading or writing share.
-type form struct {
-	galaxy  *Galaxy
-	mode    formMode
-	data    []byte // what is left to read in binary, or all that was written
-	mistake *mistake
-}
+func (f *Fields) codec() *codec.Fields { return (*codec.Fields)(f) }
 
-type formMode uint8
-
-const (
-	readText formMode = iota
-	readBinary
-	writeText
-	writeBinary
-)
-
-// mistake is what is wrong at one key.
-type mistake struct {
-	path      document.Path
-	cause     string
-	missingIn *Fields // the table that lacks the key, if that is the cause
-}
-
-func (m *mistake) Error() string {
-	if len(m.path) == 0 {
-		return m.cause
-	}
-	return m.path.String() + ": " + m.cause
-}
-
-// read runs describe over a parsed text.
-func (g *Galaxy) read(node any, describe func(*Fields)) error {
-	f := &Fields{form: &form{galaxy: g}, node: node}
-	f.visit(describe)
-	return f.err()
-}
-
-// decode runs describe over the whole of data.
-func (g *Galaxy) decode(data []byte, describe func(*Fields)) error {
-	f := &Fields{form: &form{galaxy: g, mode: readBinary, data: data}}
-	f.visit(describe)
-	if len(f.data) > 0 {
-		f.Fail("", "%d bytes are left over", len(f.data))
-	}
-	return f.err()
-}
-
-// write appends what describe lists to dst.
-func (g *Galaxy) write(dst []byte, mode formMode, describe func(*Fields)) ([]byte, error) {
-	f := &Fields{form: &form{galaxy: g, mode: mode, data: dst}}
-	f.visit(describe)
-	return f.data, f.err()
-}
-
-func (f *Fields) err() error {
-	if f.Failed() {
-		return f.mistake
-	}
-	return nil
+// described adapts a description to the codec.
+func described(describe func(*Fields)) func(*codec.Fields) {
+	return func(f *codec.Fields) { describe((*Fields)(f)) }
 }
 
 // Optional lets a text leave out these keys of the table. Their values then stay as they are.
-func (f *Fields) Optional(names ...string) { f.optional = append(f.optional, names...) }
+func (f *Fields) Optional(names ...string) { f.codec().Optional(names...) }
 
 // Has reports whether the text that is being read has the key.
-func (f *Fields) Has(name string) bool {
-	table, _ := f.node.(document.Table)
-	_, ok := table[name]
-	return ok
-}
+func (f *Fields) Has(name string) bool { return f.codec().Has(name) }
 
 // Fail reports a mistake at a key, unless there already is one.
-func (f *Fields) Fail(name, format string, args ...any) {
-	if f.Failed() {
-		return
-	}
-	var path document.Path
-	for at := (&Fields{parent: f, key: name}); at.parent != nil; at = at.parent {
-		if at.key != "" {
-			path = append(path, at.key)
-		}
-	}
-	slices.Reverse(path)
-	f.mistake = &mistake{path: path, cause: fmt.Sprintf(format, args...)}
-}
+func (f *Fields) Fail(name, format string, args ...any) { f.codec().Fail(name, format, args...) }
 
 // Failed reports whether a mistake has been found. Values can't be trusted then.
-func (f *Fields) Failed() bool { return f.mistake != nil }
+func (f *Fields) Failed() bool { return f.codec().Failed() }
+
+// RulesVersion returns the version of the rules that the match plays.
+func (f *Fields) RulesVersion() int { return f.codec().Context().Rules }
+
+// ModVersion returns the version that the match plays of the mod whose command or keys these are.
+func (f *Fields) ModVersion() int { return f.codec().Context().ModVersion }
+
+// SinceVersion reports whether the match plays at least this version of the mod. The names are the
+// keys of this table, or the words of a [Choice] in it, that came with that version. Describe them
+// only if it returns true. An older match then keeps its binary form, and refuses them by name.
+//
+//	if f.SinceVersion(2, "fuse") {
+//		f.Optional("fuse")
+//		f.Duration("fuse", &c.Fuse, 0, 60*fixed.Second)
+//	}
+func (f *Fields) SinceVersion(version int, names ...string) bool {
+	return f.codec().SinceVersion(version, names...)
+}
+
+// SinceRules is [Fields.SinceVersion] for a version of the galaxy's rules.
+func (f *Fields) SinceRules(rules int, names ...string) bool {
+	return f.codec().SinceRules(rules, names...)
+}
+
+// Defaults writes the values that describe lists into this table of the setup, wherever the scenario
+// leaves them out. Call it in [Mod.Start], before reading those keys. A replay then has its own copy,
+// and the defaults are free to change.
+//
+// It acts only while a scenario is resolved for rules 2 or later. A setup of rules 1 lacks the values,
+// so what the mod does without a key must stay as it was.
+func (f *Fields) Defaults(describe func(*Fields)) { f.codec().Defaults(described(describe)) }
 
 // Table describes a nested table.
 func (f *Fields) Table(name string, describe func(*Fields)) {
-	if node, ok := f.open(name); ok {
-		(&Fields{form: f.form, parent: f, key: name, node: node}).visit(describe)
-	}
+	f.codec().Table(name, described(describe))
 }
 
 // List describes an array of at most limit items.
 func List[T any](f *Fields, name string, list *[]T, limit int, describe func(*Fields, *T)) {
-	node, ok := f.open(name)
-	if !ok {
-		return
-	}
-	length := uint64(len(*list))
-	nodes, isList := node.([]any)
-	switch f.mode {
-	case readText:
-		if length = uint64(len(nodes)); !isList {
-			f.Fail(name, "want a list, not %s", document.Show(node))
-		}
-	case writeText:
-		f.data = append(f.data, '[')
-		defer func() { f.data = append(f.data, ']') }()
-	default:
-		f.uvarint(name, &length)
-	}
-	if length > uint64(limit) {
-		f.Fail(name, "there are %d, and the limit is %d", length, limit)
-	}
-	if f.reading() && !f.Failed() {
-		*list = make([]T, length)
-	}
-	array := &Fields{form: f.form, parent: f, key: name}
-	for i := 0; i < len(*list) && !f.Failed(); i++ {
-		item := &Fields{form: f.form, parent: array, key: i}
-		if f.mode == readText {
-			item.node = nodes[i]
-		} else if f.mode == writeText && i > 0 {
-			f.data = append(f.data, ',')
-		}
-		item.visit(func(f *Fields) { describe(f, &(*list)[i]) })
-	}
+	codec.List(f.codec(), name, list, limit, func(f *codec.Fields, item *T) { describe((*Fields)(f), item) })
 }
 
-func (f *Fields) reading() bool { return f.mode == readText || f.mode == readBinary }
+// Integer is any type that [Int] and [Choice] can describe.
+type Integer interface{ state.Integer | ~int }
 
-// visit runs describe over f's value, and then closes it.
-func (f *Fields) visit(describe func(*Fields)) {
-	describe(f)
-	switch {
-	case slices.Contains(f.named, ""):
-	case f.mode == writeText && len(f.named) == 0:
-		f.data = append(f.data, "true"...)
-	case f.mode == writeText:
-		f.data = append(f.data, '}')
-	case f.mode == readText && len(f.named) == 0 && f.node == true:
-	case f.mode == readText && len(f.named) == 0 && f.node == false:
-		f.Fail("", "want true, not false")
-	case f.mode == readText:
-		f.refuseUnknown()
-	}
+// Int describes a whole number from lo to hi.
+func Int[T Integer](f *Fields, name string, p *T, lo, hi T) { codec.Int(f.codec(), name, p, lo, hi) }
+
+// Choice describes one of a few words, by its place among them.
+func Choice[T Integer](f *Fields, name string, p *T, words ...string) {
+	codec.Choice(f.codec(), name, p, words...)
 }
 
-// refuseUnknown reports a key that nothing asked for. That outranks a missing key, which is most
-// often the same one misspelt.
-func (f *Fields) refuseUnknown() {
-	if f.Failed() && f.mistake.missingIn != f {
-		return
-	}
-	if _, ok := f.node.(document.Table); !ok {
-		f.mistake = nil
-		f.Fail("", "want a table, not %s", document.Show(f.node))
-	}
-	for _, key := range document.Keys(f.node) {
-		if !slices.Contains(f.named, key) {
-			f.mistake = nil
-			f.Fail(key, "unknown key; the keys here are %s", strings.Join(f.named, ", "))
-			return
-		}
-	}
+// Bool describes true or false.
+func (f *Fields) Bool(name string, p *bool) { f.codec().Bool(name, p) }
+
+// Text describes a string. Bytes that are not UTF-8 are replaced, so that its two forms agree.
+func (f *Fields) Text(name string, p *string) { f.codec().Text(name, p) }
+
+// Dist describes a distance or a speed from lo to hi, which text gives in units.
+func (f *Fields) Dist(name string, p *fixed.Dist, lo, hi fixed.Dist) {
+	codec.Quantity(f.codec(), name, p, fixed.Unit, lo, hi)
 }
 
-// open begins a field, and reports whether its value is to be read or written. In reading text it
-// returns that value.
-func (f *Fields) open(name string) (node any, ok bool) {
-	first := len(f.named) == 0
-	if !slices.Contains(f.named, name) {
-		f.named = append(f.named, name)
-	}
-	switch {
-	case f.Failed():
-		return nil, false
-	case name == "":
-		return f.node, true
-	case f.mode == writeText:
-		separator := byte(',')
-		if first {
-			separator = '{'
-		}
-		f.data = append(appendQuoted(append(f.data, separator), name), ':')
-	case f.mode == readText && f.Has(name):
-		return f.node.(document.Table)[name], true
-	case f.mode == readText:
-		if !slices.Contains(f.optional, name) {
-			f.Fail(name, "this key is missing")
-			f.mistake.missingIn = f
-		}
-		return nil, false
-	}
-	return nil, true
+// Duration describes a time from lo to hi, which text gives in seconds.
+func (f *Fields) Duration(name string, p *fixed.Duration, lo, hi fixed.Duration) {
+	codec.Quantity(f.codec(), name, p, fixed.Second, lo, hi)
 }
 
-func (f *Fields) uvarint(name string, value *uint64) {
-	if f.mode == writeBinary {
-		f.data = binary.AppendUvarint(f.data, *value)
-	} else if read, size := binary.Uvarint(f.data); size > 0 {
-		*value, f.data = read, f.data[size:]
-	} else {
-		f.Fail(name, "the data is cut short")
-	}
+// Amount describes hull, damage or the like from lo to hi, which text gives in points.
+func (f *Fields) Amount(name string, p *fixed.Amount, lo, hi fixed.Amount) {
+	codec.Quantity(f.codec(), name, p, fixed.Point, lo, hi)
 }
 
-func (f *Fields) varint(name string, value *int64) {
-	zigzag := uint64(*value<<1 ^ *value>>63)
-	f.uvarint(name, &zigzag)
-	*value = int64(zigzag>>1) ^ -int64(zigzag&1)
+// Fraction describes a share from 0 to 1.
+func (f *Fields) Fraction(name string, p *fixed.Fraction) {
+	codec.Quantity(f.codec(), name, p, fixed.Whole, 0, fixed.Whole)
 }
 
-// take reads the next n bytes of binary data.
-func (f *Fields) take(name string, n uint64) []byte {
-	if n > uint64(len(f.data)) {
-		f.Fail(name, "the data is cut short")
-		return nil
-	}
-	taken := f.data[:n]
-	f.data = f.data[n:]
-	return taken
+// Pos describes a place on a planet, which text gives as [x, y].
+func (f *Fields) Pos(name string, p *fixed.Pos) { f.codec().Pos(name, p) }
+
+// Ships describes a set of ships. Text gives it as "all", or as a list of ids and [first, last] runs.
+func (f *Fields) Ships(name string, p *ShipSet) { f.codec().Ships(name, &p.ids) }
+
+// Planet describes a planet's index, which text gives as its name.
+func (f *Fields) Planet(name string, p *int) { codec.Member(f.codec(), name, p, codec.Planet) }
+
+// Faction describes a faction, which text gives by name.
+func (f *Fields) Faction(name string, p *planet.Faction) {
+	codec.Member(f.codec(), name, p, codec.Faction)
 }
 
-func appendQuoted(dst []byte, text string) []byte {
-	quoted, _ := json.Marshal(text) // a string cannot fail
-	return append(dst, quoted...)
-}
+// Class describes a class of ship, which text gives by name.
+func (f *Fields) Class(name string, p *planet.ClassID) { codec.Member(f.codec(), name, p, codec.Class) }

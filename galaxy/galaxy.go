@@ -19,7 +19,8 @@ type Galaxy struct {
 	// From the setup, and never changed.
 	seed           uint64
 	rules          *planet.Rules
-	mods           []Mod // the core, then those in use
+	mods           []playedMod // the core, then those in use
+	commands       []commandKind
 	charts         []chart
 	planetByName   map[string]int
 	reinforcements reinforcements
@@ -54,7 +55,6 @@ type Galaxy struct {
 // world is one planet, with what is cached about it.
 type world struct {
 	planet *planet.Planet
-	hash   state.Cache
 	survey
 	touched    bool
 	viewed     bool // only while the tiers are worked out
@@ -106,7 +106,14 @@ func (g *Galaxy) FindPlanet(name string) (int, bool) {
 	return i, ok
 }
 
-// Planet returns a planet to read. A background planet can be up to a bundle behind the galaxy.
+// Inspect returns a planet to read. A background planet can be up to a bundle behind the galaxy.
+func (g *Galaxy) Inspect(i int) planet.Reader { return g.worlds[i].planet.Reader() }
+
+// Watch turns the collecting of a planet's events on or off. It does not affect the state.
+func (g *Galaxy) Watch(i int, on bool) { g.worlds[i].planet.Watch(on) }
+
+// Planet returns a planet as it stands, with the methods that change it. To read one, prefer
+// [Galaxy.Inspect], which has none of those. To change one, call [Galaxy.Edit].
 func (g *Galaxy) Planet(i int) *planet.Planet { return g.worlds[i].planet }
 
 // Site returns a planet's place in the galaxy.
@@ -133,7 +140,7 @@ func (g *Galaxy) PlantDesync() {
 	var at, row int
 	var most fixed.Amount
 	for i := 0; i < len(g.worlds) && most == 0; i++ {
-		for r, ship := range g.Planet(i).Ships() {
+		for r, ship := range g.Inspect(i).Ships() {
 			if ship.Hull > most {
 				at, row, most = i, r, ship.Hull
 			}
@@ -166,7 +173,7 @@ func (g *Galaxy) Describe(v *state.Visitor) {
 	state.Array(v, "planned", g.planned)
 	v.Section("planets", func(v *state.Visitor) {
 		for i := range g.worlds {
-			v.Cached(g.charts[i].name, &g.worlds[i].hash, g.worlds[i].planet)
+			v.Cached(g.charts[i].name, g.worlds[i].planet.HashCache(), g.worlds[i].planet)
 		}
 	})
 	if v.Loading() {

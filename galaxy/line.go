@@ -3,11 +3,13 @@ package galaxy
 import (
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/starstep-engine/starstep/galaxy/internal/codec"
 	"github.com/starstep-engine/starstep/galaxy/internal/document"
 	"github.com/starstep-engine/starstep/lockstep"
 )
@@ -24,8 +26,8 @@ func lineKeys() []string { return append(entryKeys(), "step", "seat") }
 // ParseCommand reads a command as a JSON object with one key, as in {"view": "Aster"}. It reads
 // nothing that a step changes. The error is [ErrCommand].
 func (g *Galaxy) ParseCommand(text []byte) (c Command, err error) {
-	err = g.readLine(text, nil, func(f *Fields, key string) {
-		_, c = g.findCommand(key)
+	err = g.readLine(text, nil, func(f *Fields, key string, command Command) {
+		c = command
 		f.Table(key, c.Fields)
 	})
 	if err != nil {
@@ -38,7 +40,7 @@ func (g *Galaxy) ParseCommand(text []byte) (c Command, err error) {
 // and the step that it belongs to. It reads nothing that a step changes. The error is [ErrCommand].
 func (g *Galaxy) ParseLine(line []byte) (step int64, e lockstep.Entry, err error) {
 	var command Command
-	err = g.readLine(line, entryKeys(), func(f *Fields, key string) {
+	err = g.readLine(line, entryKeys(), func(f *Fields, key string, c Command) {
 		Int(f, "step", &step, 1, math.MaxInt64)
 		if key != "settings" && key != "raw_host" {
 			if len(g.seats) == 0 {
@@ -46,7 +48,7 @@ func (g *Galaxy) ParseLine(line []byte) (step int64, e lockstep.Entry, err error
 			}
 			Int(f, "seat", &e.Seat, 0, len(g.seats)-1)
 		}
-		if _, command = g.findCommand(key); command != nil {
+		if command = c; command != nil {
 			f.Table(key, command.Fields)
 		} else {
 			e.Kind, e.Data = readEntry(f, key)
@@ -63,7 +65,8 @@ func (g *Galaxy) ParseLine(line []byte) (step int64, e lockstep.Entry, err error
 }
 
 // readLine parses a JSON object, and calls read with its key that is a command's name or one of others.
-func (g *Galaxy) readLine(text []byte, others []string, read func(f *Fields, key string)) error {
+// For a command it also passes a new one.
+func (g *Galaxy) readLine(text []byte, others []string, read func(f *Fields, key string, c Command)) error {
 	if len(text) > maxLineBytes {
 		return fmt.Errorf("%w: it is longer than %d MiB", ErrCommand, maxLineBytes>>20)
 	}
@@ -71,21 +74,24 @@ func (g *Galaxy) readLine(text []byte, others []string, read func(f *Fields, key
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrCommand, err)
 	}
-	var kinds []string
-	for _, mod := range g.mods {
-		for _, newCommand := range mod.Commands {
-			kinds = append(kinds, newCommand().Name())
-		}
+	var names []string
+	for _, kind := range g.commands {
+		names = append(names, kind.name)
 	}
-	kinds = append(kinds, others...)
+	choices := strings.Join(append(names, others...), ", ")
 	keys := slices.DeleteFunc(document.Keys(table), func(key string) bool { return key == "step" || key == "seat" })
-	switch {
-	case len(keys) != 1:
-		err = fmt.Errorf("want exactly one of the keys %s, not %.80q", strings.Join(kinds, ", "), keys[:min(len(keys), 8)])
-	case !slices.Contains(kinds, keys[0]):
-		err = fmt.Errorf("unknown command %s; the commands are %s", document.Show(keys[0]), strings.Join(kinds, ", "))
+	if len(keys) != 1 {
+		return fmt.Errorf("%w: want exactly one of the keys %s, not %.80q", ErrCommand, choices, keys[:min(len(keys), 8)])
+	}
+	switch kind, unknown := g.findCommand(keys[0]); {
+	case kind != nil:
+		err = kind.context.ReadText(table, described(func(f *Fields) { read(f, keys[0], kind.create()) }))
+	case slices.Contains(others, keys[0]):
+		err = g.context(g.mods[0]).ReadText(table, described(func(f *Fields) { read(f, keys[0], nil) }))
+	case errors.Is(unknown, errUnknownCommand):
+		err = fmt.Errorf("%w; the commands are %s", unknown, choices)
 	default:
-		err = g.read(table, func(f *Fields) { read(f, keys[0]) })
+		err = unknown
 	}
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrCommand, err)
@@ -106,9 +112,9 @@ func readEntry(f *Fields, key string) (lockstep.EntryKind, []byte) {
 		f.Table(key, func(*Fields) {})
 		return lockstep.Vacant, nil
 	case "settings":
-		settings := defaultSettings()
+		settings := settingsV1()
 		f.Table(key, settings.fields)
-		data, _ := json.Marshal(f.node.(document.Table)[key]) // it came from JSON
+		data, _ := json.Marshal(f.codec().Node().(document.Table)[key]) // it came from JSON
 		return lockstep.HostCommand, data
 	}
 	f.Text(key, &text)
@@ -135,20 +141,20 @@ func (g *Galaxy) AppendLine(dst []byte, step int64, e lockstep.Entry) []byte {
 func (g *Galaxy) appendEntry(dst []byte, e lockstep.Entry) []byte {
 	switch e.Kind {
 	case lockstep.Join:
-		return appendQuoted(append(dst, `"join":`...), validText(e.Data))
+		return codec.AppendQuoted(append(dst, `"join":`...), codec.ValidText(e.Data))
 	case lockstep.Leave:
 		return append(dst, `"leave":true`...)
 	case lockstep.Vacant:
 		return append(dst, `"vacant":true`...)
 	case lockstep.HostCommand:
-		if _, err := defaultSettings().changedBy(e.Data); err != nil {
+		if _, err := settingsV1().changedBy(e.Data, g.rules.Version); err != nil {
 			return fmt.Appendf(dst, `"raw_host":"%x"`, e.Data)
 		}
 		compact, _ := json.Marshal(json.RawMessage(e.Data)) // it has just been parsed
 		return fmt.Appendf(dst, `"settings":%s`, compact)
 	}
-	if c, err := g.decodeCommand(e.Data); err == nil {
-		if line, err := g.write(append(appendQuoted(dst, c.Name()), ':'), writeText, c.Fields); err == nil {
+	if c, kind, err := g.decodeCommand(e.Data); err == nil {
+		if line, err := kind.context.AppendText(append(codec.AppendQuoted(dst, c.Name()), ':'), described(c.Fields)); err == nil {
 			return line
 		}
 	}

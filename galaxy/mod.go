@@ -1,7 +1,6 @@
 package galaxy
 
 import (
-	"embed"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -23,6 +22,14 @@ type Mod struct {
 	// recorded one, so that old replays stay playable.
 	Version int
 
+	// Additions says what later versions added to Keys, Commands and Columns. A match of an earlier
+	// version lacks those: it drops such a command's bytes, and refuses its name in a text.
+	Additions []Addition
+
+	// Editions keep what the mod resolved scenarios with under older rules, for [Overrides.Rules].
+	// Under rules that have no edition, it resolves them as it does under the newest.
+	Editions []Edition
+
 	// Keys are the mod's top-level keys in a scenario. A match uses the mod if its scenario has one
 	// of them, or if Keys is empty.
 	Keys []string
@@ -34,7 +41,8 @@ type Mod struct {
 	// the file is appended to it.
 	Scenarios fs.FS
 
-	// Columns names the int32 values that the mod adds to every ship. See [Galaxy.Column].
+	// Columns names the int32 values that the mod adds to every ship. See [Galaxy.Column]. Add new
+	// ones at the end.
 	Columns []string
 
 	// Commands makes each of the mod's commands, with its defaults. A command's place in the list is
@@ -50,11 +58,33 @@ type Mod struct {
 	Start func(g *Galaxy, version int, scenario *Fields)
 
 	// Advise returns what a faction should do at a planet, or nil. It only reads. AI factions ask
-	// when they plan, and bots ask about the planet that they view.
+	// when they plan, on every peer, so its answers are part of the mod's rules.
 	Advise func(g *Galaxy, f planet.Faction, at int) Command
+
+	// AdviseBot is Advise for bots, which ask about the planet that they view. A replay holds a bot's
+	// commands, so these answers are free to change. If it is nil, bots ask Advise.
+	AdviseBot func(g *Galaxy, f planet.Faction, at int) Command
 
 	// Report returns the mod's part of the [Summary], which is printed as JSON. It only reads.
 	Report func(g *Galaxy) any
+}
+
+// Addition names the keys, commands and columns that came with one version of a mod. For a new field
+// of an old command or table, see [Fields.SinceVersion].
+type Addition struct {
+	Version                 int
+	Keys, Commands, Columns []string
+}
+
+// Edition stands in for the fields of a [Mod] that have the same names, while a scenario is resolved
+// under one older version of the rules.
+type Edition struct {
+	Rules int
+
+	Version   int
+	Classes   string
+	Scenarios fs.FS
+	Planners  []PlannerKind // each must be in [Mod.Planners] too
 }
 
 // Planner plays a faction. Its plans are state, like anything else that it remembers.
@@ -82,93 +112,81 @@ type Holder interface {
 	Holders() []planet.Faction
 }
 
-var (
-	//go:embed classes.toml
-	builtInClasses string
-	//go:embed scenarios
-	builtInScenarios embed.FS
-)
-
-const defaultPlanner = "conquest"
-
-func coreMod() Mod {
-	scenarios, _ := fs.Sub(builtInScenarios, "scenarios") // fails only on a malformed path
-	return Mod{
-		Name:      "galaxy",
-		Keys:      []string{"seed", "settings", "class", "faction", "planet", "fleet", "generate", "reinforcements"},
-		Classes:   builtInClasses,
-		Scenarios: scenarios,
-		Commands: []func() Command{
-			func() Command { return &View{} },
-			func() Command { return &Move{Ships: AllShips()} },
-			func() Command { return &Attack{Ships: AllShips()} },
-			func() Command { return &Stop{Ships: AllShips()} },
-			func() Command { return &Travel{Ships: AllShips()} },
-			func() Command { return &Resign{} },
-		},
-		Planners: []PlannerKind{{defaultPlanner, 1, func() Planner { return &conquest{} }}},
-	}
-}
-
-// loadedMods returns the core and then the mods of c, once no two of them claim the same name.
+// loadedMods returns the core and then the mods of c.
 func (c Config) loadedMods() ([]Mod, error) {
 	mods := append([]Mod{coreMod()}, c.Mods...)
-	claims := []string{`key "mods"`}
-	for _, key := range lineKeys() {
-		claims = append(claims, fmt.Sprintf("command %q", key))
-	}
-	for _, mod := range mods {
-		own := []string{fmt.Sprintf("name %q", mod.Name)}
-		for _, key := range mod.Keys {
-			own = append(own, fmt.Sprintf("key %q", key))
+	return mods, checkNames(mods)
+}
+
+// checkNames refuses mods that claim the same name, or declare an addition that they lack. The
+// core's additions claim nothing, since a mod may have had the name first.
+func checkNames(mods []Mod) error {
+	taken := claims([]string{"mods"}, lineKeys(), nil)
+	for i, mod := range mods {
+		own := append([]string{fmt.Sprintf("name %q", mod.Name)}, claims(mod.Keys, mod.commandNames(), mod.Columns)...)
+		var added []string
+		for _, a := range mod.Additions {
+			if a.Version > mod.Version {
+				return fmt.Errorf("%w: mod %q has version %d, and an addition of version %d", ErrMod, mod.Name, mod.Version, a.Version)
+			}
+			added = append(added, claims(a.Keys, a.Commands, a.Columns)...)
 		}
-		for _, column := range mod.Columns {
-			own = append(own, fmt.Sprintf("column %q", column))
-		}
-		for _, command := range mod.Commands {
-			own = append(own, fmt.Sprintf("command %q", command().Name()))
+		for _, claim := range added {
+			if !slices.Contains(own, claim) {
+				return fmt.Errorf("%w: mod %q lists the %s as an addition, and lacks it", ErrMod, mod.Name, claim)
+			}
 		}
 		for _, claim := range own {
-			if slices.Contains(claims, claim) {
-				return nil, fmt.Errorf("%w: mod %q has the %s, which is taken", ErrMod, mod.Name, claim)
+			if slices.Contains(taken, claim) {
+				return fmt.Errorf("%w: mod %q has the %s, which is taken", ErrMod, mod.Name, claim)
 			}
-			claims = append(claims, claim)
+			if i > 0 || !slices.Contains(added, claim) {
+				taken = append(taken, claim)
+			}
 		}
 	}
-	return mods, nil
+	return nil
+}
+
+// claims spells names as messages do, which keeps the three kinds apart.
+func claims(keys, commands, columns []string) (all []string) {
+	for i, names := range [][]string{keys, columns, commands} {
+		for _, name := range names {
+			all = append(all, fmt.Sprintf("%s %q", [...]string{"key", "column", "command"}[i], name))
+		}
+	}
+	return all
+}
+
+func (m Mod) commandNames() (names []string) {
+	for _, create := range m.Commands {
+		names = append(names, create().Name())
+	}
+	return names
 }
 
 func (m Mod) usedBy(scenario document.Table) bool {
 	return len(m.Keys) == 0 || slices.ContainsFunc(m.Keys, func(key string) bool { return scenario[key] != nil })
 }
 
-// usedMods returns the core and then the mods that a setup lists, by name, each with the version
-// that is played.
-func usedMods(loaded []Mod, setup document.Table) ([]Mod, error) {
-	used := loaded[:1:1]
-	listed, _ := setup["mods"].(document.Table)
-	for _, name := range document.Keys(listed) {
-		i := slices.IndexFunc(loaded, func(m Mod) bool { return m.Name == name })
-		if i < 1 {
-			return nil, fmt.Errorf("%w: the match uses the mod %s, which this program lacks", ErrMod, document.Show(name))
+// editions returns the core and then the mods of c, as they resolve scenarios under the rules.
+func (c Config) editions(rules int) []Mod {
+	mods := append([]Mod{coreMod()}, c.Mods...)
+	for i := range mods {
+		for _, e := range mods[i].Editions {
+			if m := &mods[i]; e.Rules == rules {
+				m.Version, m.Classes, m.Scenarios, m.Planners = e.Version, e.Classes, e.Scenarios, e.Planners
+			}
 		}
-		mod := loaded[i]
-		if err := new(Galaxy).read(listed[name], func(f *Fields) { Int(f, "", &mod.Version, 0, mod.Version) }); err != nil {
-			return nil, fmt.Errorf("%w: the match uses version %s of the mod %q, and this program's newest is version %d",
-				ErrMod, document.Show(listed[name]), name, mod.Version)
-		}
-		used = append(used, mod)
 	}
-	return used, nil
+	return mods
 }
 
 // findPlanner returns a planner by name: that version, or the newest if version is 0.
-func findPlanner(mods []Mod, name string, version int) (found PlannerKind, ok bool) {
-	for _, mod := range mods {
-		for _, kind := range mod.Planners {
-			if kind.Name == name && (kind.Version == version || version == 0 && kind.Version >= found.Version) {
-				found, ok = kind, true
-			}
+func findPlanner(kinds []PlannerKind, name string, version int) (found PlannerKind, ok bool) {
+	for _, kind := range kinds {
+		if kind.Name == name && (kind.Version == version || version == 0 && kind.Version >= found.Version) {
+			found, ok = kind, true
 		}
 	}
 	return found, ok

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/starstep-engine/starstep/galaxy/internal/codec"
 	"github.com/starstep-engine/starstep/galaxy/internal/document"
 )
 
@@ -18,12 +19,18 @@ import (
 type Overrides struct {
 	Seed *int64
 	Set  []string // settings, each as for [Settings.Set]
+
+	// Rules is the version of the rules to resolve for; 0 means the newest. Older rules bring the
+	// built-in classes, scenarios, generator and planner of their release, and refuse later keys.
+	// Give the same version to [Config.New], or put it in the [lockstep.Identity].
+	Rules int
 }
 
 // Scenarios returns the names of the built-in scenarios, in order.
-func (c Config) Scenarios() []string {
-	var names []string
-	for _, mod := range append([]Mod{coreMod()}, c.Mods...) {
+func (c Config) Scenarios() []string { return scenarioNames(c.editions(Rules)) }
+
+func scenarioNames(mods []Mod) (names []string) {
+	for _, mod := range mods {
 		if mod.Scenarios != nil {
 			files, _ := fs.Glob(mod.Scenarios, "*.toml") // fails only on a malformed pattern
 			for _, file := range files {
@@ -38,19 +45,20 @@ func (c Config) Scenarios() []string {
 // Load is [Config.Resolve] for the name of a built-in scenario, or else the path of a file.
 func (c Config) Load(scenario string, o Overrides) (setup []byte, err error) {
 	var text []byte
-	if slices.Contains(c.Scenarios(), scenario) {
-		text = c.builtIn(scenario)
+	mods := c.editions(cmp.Or(o.Rules, Rules))
+	if slices.Contains(scenarioNames(mods), scenario) {
+		text = builtInScenario(mods, scenario)
 	} else if text, err = readScenarioFile(scenario); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w: there is no file %q, and the built-in scenarios are %s",
-			ErrScenario, scenario, strings.Join(c.Scenarios(), ", "))
+			ErrScenario, scenario, strings.Join(scenarioNames(mods), ", "))
 	} else if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrScenario, err)
 	}
 	return c.Resolve(scenario, text, o)
 }
 
-func (c Config) builtIn(name string) (text []byte) {
-	for _, mod := range append([]Mod{coreMod()}, c.Mods...) {
+func builtInScenario(mods []Mod, name string) (text []byte) {
+	for _, mod := range mods {
 		if mod.Scenarios != nil {
 			part, _ := fs.ReadFile(mod.Scenarios, name+".toml") // most mods add nothing to it
 			text = append(append(text, part...), '\n')
@@ -69,9 +77,14 @@ func readScenarioFile(path string) ([]byte, error) {
 }
 
 // Resolve checks a scenario's TOML and returns its setup: the same keys as JSON, with the overrides,
-// settings, built-in classes, generated planets, planners' versions and mods written in. The error
-// is [ErrScenario], with file for the name of the text, or [ErrMod].
+// settings, built-in classes, generated planets, planners' versions, mods and defaults written in.
+// The error is [ErrScenario], with file for the name of the text, or [ErrMod], or
+// [lockstep.ErrOtherRules].
 func (c Config) Resolve(file string, text []byte, o Overrides) (setup []byte, err error) {
+	o.Rules = cmp.Or(o.Rules, Rules)
+	if err := checkRules(o.Rules); err != nil {
+		return nil, err
+	}
 	if len(text) > maxScenarioBytes {
 		return nil, scenarioError(file, nil, fmt.Errorf("it is larger than %d MiB", maxScenarioBytes>>20))
 	}
@@ -89,12 +102,17 @@ func (c Config) Resolve(file string, text []byte, o Overrides) (setup []byte, er
 }
 
 // Override returns a setup with another seed or other settings. Generated planets stay as they are.
+// The settings are those of the rules that the setup was resolved for, unless o names newer ones.
 func (c Config) Override(setup []byte, o Overrides) ([]byte, error) {
 	scenario, err := parseSetup(setup)
 	if err != nil {
 		return nil, err
 	}
-	if err := o.apply(scenario); err != nil {
+	o.Rules = max(o.Rules, rulesOf(scenario))
+	if err := checkRules(o.Rules); err != nil {
+		return nil, err
+	}
+	if err := o.apply(scenario, settingsV1()); err != nil {
 		return nil, scenarioError("", nil, err)
 	}
 	return json.Marshal(scenario)
@@ -106,27 +124,23 @@ func (c Config) resolve(scenario document.Table, o Overrides) ([]byte, error) {
 		return nil, err
 	}
 	if scenario["mods"] != nil {
-		return nil, &mistake{path: document.Path{"mods"}, cause: "unknown key; a scenario uses the mods whose keys it has"}
+		return nil, &codec.Error{Path: document.Path{"mods"}, Cause: "unknown key; a scenario uses the mods whose keys it has"}
 	}
-	used, versions := loaded[:1:1], document.Table{}
-	for _, mod := range loaded[1:] {
-		if mod.usedBy(scenario) {
-			used, versions[mod.Name] = append(used, mod), document.Whole(mod.Version)
-		}
-	}
-	scenario["mods"] = versions
-	if err := o.apply(scenario); err != nil {
+	mods, defaults := c.editions(o.Rules), defaultsOf(o.Rules)
+	used := append(mods[:1:1], slices.DeleteFunc(mods[1:], func(m Mod) bool { return !m.usedBy(scenario) })...)
+	scenario["mods"] = recordMods(used, o.Rules)
+	if err := o.apply(scenario, defaults.settings); err != nil {
 		return nil, err
 	}
-	addReinforcements(scenario)
+	addReinforcements(scenario, defaults.reinforcements)
 	addPlanners(scenario, used)
 	if err := addClasses(scenario, used); err != nil {
 		return nil, err
 	}
-	if err := generate(scenario); err != nil {
+	if err := defaults.generate(scenario); err != nil {
 		return nil, err
 	}
-	if _, err := c.build(Rules, scenario, false); err != nil {
+	if _, err := c.build(loaded, o.Rules, scenario, true); err != nil {
 		return nil, err
 	}
 	setup, err := json.Marshal(scenario)
@@ -137,22 +151,23 @@ func (c Config) resolve(scenario document.Table, o Overrides) ([]byte, error) {
 }
 
 // apply also writes in every setting that the scenario leaves out.
-func (o Overrides) apply(scenario document.Table) error {
+func (o Overrides) apply(scenario document.Table, settings Settings) error {
 	if o.Seed != nil {
 		scenario["seed"] = document.Whole(*o.Seed)
 	}
-	g, settings := new(Galaxy), defaultSettings()
+	context := codec.Context{Rules: o.Rules}
 	if table := scenario["settings"]; table != nil {
-		if err := g.read(document.Table{"settings": table}, func(f *Fields) { f.Table("settings", settings.fields) }); err != nil {
+		read := func(f *Fields) { f.Table("settings", settings.fields) }
+		if err := context.ReadText(document.Table{"settings": table}, described(read)); err != nil {
 			return err
 		}
 	}
 	for _, assignment := range o.Set {
-		if err := settings.set(assignment); err != nil {
+		if err := settings.set(assignment, o.Rules); err != nil {
 			return fmt.Errorf("%w: --set %s: %w", ErrScenario, document.Show(assignment), err)
 		}
 	}
-	text, err := g.EncodeSettings(settings)
+	text, err := context.AppendText(nil, described(settings.fields))
 	if err == nil {
 		scenario["settings"], err = document.FromJSON(text)
 	}
@@ -160,30 +175,30 @@ func (o Overrides) apply(scenario document.Table) error {
 }
 
 // addReinforcements fills in the table, where the scenario has one or needs one.
-func addReinforcements(scenario document.Table) {
+func addReinforcements(scenario, defaults document.Table) {
 	generated := scenario["generate"] != nil
 	hasAI := slices.ContainsFunc(document.Tables(scenario["faction"]), func(f document.Table) bool { return f["control"] == "ai" })
 	if generated || hasAI {
 		document.Default(scenario, document.Table{"reinforcements": document.Table{}})
 	}
 	if table, ok := scenario["reinforcements"].(document.Table); ok {
-		document.Default(table, document.Table{
-			"every":   document.Whole(20),
-			"ships":   []any{"fighter", "fighter", "fighter", "bomber", "frigate"},
-			"limit":   document.Whole(80),
-			"players": generated,
-		})
+		document.Default(table, defaults)
+		document.Default(table, document.Table{"players": generated})
 	}
 }
 
 func addPlanners(scenario document.Table, mods []Mod) {
+	var kinds []PlannerKind
+	for _, mod := range mods {
+		kinds = append(kinds, mod.Planners...)
+	}
 	for _, faction := range document.Tables(scenario["faction"]) {
 		if faction["control"] == "none" {
 			continue
 		}
 		document.Default(faction, document.Table{"planner": defaultPlanner})
 		name, _ := faction["planner"].(string)
-		if kind, ok := findPlanner(mods, name, 0); ok {
+		if kind, ok := findPlanner(kinds, name, 0); ok {
 			document.Default(faction, document.Table{"planner_version": document.Whole(kind.Version)})
 		}
 	}
@@ -227,8 +242,8 @@ func scenarioError(file string, text []byte, err error) error {
 	if syntax, ok := errors.AsType[*document.SyntaxError](err); ok {
 		return fmt.Errorf("%w: %s:%d: %s", ErrScenario, place, syntax.Line, syntax.Cause)
 	}
-	if m, ok := errors.AsType[*mistake](err); ok {
-		if line := m.path.Line(text); line > 0 {
+	if m, ok := errors.AsType[*codec.Error](err); ok {
+		if line := m.Path.Line(text); line > 0 {
 			place = fmt.Sprintf("%s:%d", place, line)
 		}
 	}

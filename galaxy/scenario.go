@@ -10,52 +10,53 @@ import (
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy/internal/document"
+	"github.com/starstep-engine/starstep/galaxy/internal/rules1"
 	"github.com/starstep-engine/starstep/planet"
 )
 
 const maxNameLength = 64 // in characters
 
-// build reads a resolved scenario into a galaxy, and starts its mods. With ships false it only checks
-// the fleets, which spares the time and memory of a second galaxy.
-func (c Config) build(version int, scenario document.Table, ships bool) (*Galaxy, error) {
-	loaded, err := c.loadedMods()
+// build reads a resolved scenario into a galaxy, and starts its mods. While resolving it writes their
+// defaults into the scenario, and only checks the fleets, which spares the memory of a second galaxy.
+func (c Config) build(loaded []Mod, rules int, scenario document.Table, resolving bool) (*Galaxy, error) {
+	mods, err := playedMods(loaded, rules, scenario)
 	if err != nil {
 		return nil, err
 	}
-	g := &Galaxy{rules: &planet.Rules{Version: version}, settings: defaultSettings(), planetByName: map[string]int{}}
-	if g.mods, err = usedMods(loaded, scenario); err != nil {
-		return nil, err
-	}
+	g := &Galaxy{rules: &planet.Rules{Version: rules}, mods: mods, settings: settingsV1(), planetByName: map[string]int{}}
+	g.listCommands()
+	g.listColumns()
 	g.crew.hire(g, c)
-	return g, g.read(scenario, func(f *Fields) {
-		f.named = slices.Clone(loaded[0].Keys)
-		for _, mod := range g.mods[1:] {
-			f.named = append(f.named, mod.Keys...)
+	context := g.context(mods[0])
+	context.RecordDefaults, context.SkipLater = resolving && rules >= recordingRules, rules < rulesOf(scenario)
+	return g, context.ReadText(scenario, described(func(f *Fields) {
+		for _, mod := range mods {
+			f.codec().Allow(mod.Keys...)
+			f.codec().Withhold(mod.laterKeys...)
 			f.Optional(mod.Keys...)
-			g.rules.Columns = append(g.rules.Columns, mod.Columns...)
 		}
-		f.named = append(f.named, "mods")
-		f.refuseUnknown()
+		f.codec().Allow("mods")
+		f.codec().RefuseUnknown()
 
 		fleets := g.readScenario(f)
 		if f.Failed() {
 			return
 		}
-		if !ships {
+		if resolving {
 			fleets = nil
 		}
 		g.deploy(fleets)
 		for _, mod := range g.mods {
 			if mod.Start != nil && !f.Failed() {
+				f.codec().SetMod(mod.Name, mod.Version)
 				mod.Start(g, mod.Version, f)
 			}
 		}
 		g.begin()
-	})
+	}))
 }
 
 func (g *Galaxy) readScenario(f *Fields) (fleets []fleet) {
-	f.Optional("seed", "settings", "class", "faction", "planet", "fleet", "reinforcements")
 	var seed int64
 	Int(f, "seed", &seed, math.MinInt64, math.MaxInt64)
 	g.seed = uint64(seed)
@@ -90,7 +91,7 @@ func (g *Galaxy) readScenario(f *Fields) (fleets []fleet) {
 }
 
 func (g *Galaxy) readClasses(f *Fields) {
-	names := document.Keys(f.node)
+	names := document.Keys(f.codec().Node())
 	if len(names) > combat.MaxClasses {
 		f.Fail("", "there are %d classes, and the limit is %d", len(names), combat.MaxClasses)
 	}
@@ -145,7 +146,7 @@ func checkName(f *Fields, key, name string, taken bool) {
 func (g *Galaxy) namePlanets(f *Fields) {
 	List(f, "planet", &g.charts, MaxPlanets, func(f *Fields, c *chart) {
 		f.Text("name", &c.name)
-		f.named = append(f.named, "links", "at", "owner")
+		f.codec().Allow("links", "at", "owner") // for readPlanets
 		_, taken := g.planetByName[c.name]
 		checkName(f, "name", c.name, taken)
 		g.planetByName[c.name] = len(g.planetByName)
@@ -167,8 +168,9 @@ func (g *Galaxy) readPlanets(f *Fields) {
 				f.Fail("", "a planet can't link to itself")
 			}
 		})
-		g.charts[i].at = defaultPlace(i, len(g.charts))
-		f.point("at", &g.charts[i].at)
+		g.charts[i].at = rules1.Place(i, len(g.charts))
+		f.Defaults(func(f *Fields) { f.codec().Point("at", new(defaultPlace(i, len(g.charts)))) })
+		f.codec().Point("at", &g.charts[i].at)
 		var owner planet.Faction
 		if f.Faction("owner", &owner); f.Has("owner") && !f.Failed() {
 			g.setOwner(i, uint8(owner)+1)
@@ -208,8 +210,12 @@ func (g *Galaxy) readPlanner(f *Fields, fa *faction) {
 	name, version := defaultPlanner, 0
 	f.Text("planner", &name)
 	Int(f, "planner_version", &version, 1, math.MaxInt32)
-	kind, found := findPlanner(g.mods, name, version)
-	newest, named := findPlanner(g.mods, name, 0)
+	var kinds []PlannerKind
+	for _, mod := range g.mods {
+		kinds = append(kinds, mod.Planners...)
+	}
+	kind, found := findPlanner(kinds, name, version)
+	newest, named := findPlanner(kinds, name, 0)
 	switch {
 	case !named:
 		f.Fail("planner", "there is no planner named %s", document.Show(name))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/starstep-engine/starstep/galaxy/internal/codec"
 	"github.com/starstep-engine/starstep/galaxy/internal/document"
 	"github.com/starstep-engine/starstep/state"
 )
@@ -25,23 +26,19 @@ type Settings struct {
 	Balance         bool // move planets between cycles to even out the steps
 }
 
-func defaultSettings() Settings {
-	return Settings{Coarse: true, Bundle: MaxBundle, BundleTier2: true, Balance: true}
-}
-
 // Settings returns the settings in force.
 func (g *Galaxy) Settings() Settings { return g.settings }
 
 // Set changes one setting, given as KEY=VALUE with the key and value of a scenario, as in "bundle=5".
 // The error is [ErrCommand].
 func (s *Settings) Set(assignment string) error {
-	if err := s.set(assignment); err != nil {
+	if err := s.set(assignment, Rules); err != nil {
 		return fmt.Errorf("%w: %w", ErrCommand, err)
 	}
 	return nil
 }
 
-func (s *Settings) set(assignment string) error {
+func (s *Settings) set(assignment string, rules int) error {
 	key, value, ok := strings.Cut(assignment, "=")
 	if !ok {
 		return errors.New("want KEY=VALUE, as in bundle=5")
@@ -51,14 +48,18 @@ func (s *Settings) set(assignment string) error {
 	if parsed, err := document.FromTOML([]byte("value = " + value)); err == nil && len(parsed) == 1 {
 		node = parsed["value"]
 	}
-	return new(Galaxy).read(document.Table{strings.TrimSpace(key): node}, s.fields)
+	return codec.Context{Rules: rules}.ReadText(document.Table{strings.TrimSpace(key): node}, described(s.fields))
 }
 
 // EncodeSettings returns the data of the host's command that puts s in force. The error is
 // [ErrCommand].
 func (g *Galaxy) EncodeSettings(s Settings) ([]byte, error) {
 	// The command is a JSON object, so that it can name only some of the settings.
-	data, err := g.write(nil, writeText, s.fields)
+	context, kept := codec.Context{Rules: g.rules.Version}, settingsV1()
+	data, err := context.AppendText(nil, described(s.fields))
+	if err == nil {
+		err = context.CheckKept(described(s.fields), described(kept.fields))
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrCommand, err)
 	}
@@ -66,10 +67,10 @@ func (g *Galaxy) EncodeSettings(s Settings) ([]byte, error) {
 }
 
 // changedBy returns s as a host's command leaves it.
-func (s Settings) changedBy(command []byte) (Settings, error) {
+func (s Settings) changedBy(command []byte, rules int) (Settings, error) {
 	table, err := document.FromJSON(command)
 	if err == nil {
-		err = new(Galaxy).read(table, s.fields)
+		err = codec.Context{Rules: rules}.ReadText(table, described(s.fields))
 	}
 	return s, err
 }
@@ -79,7 +80,7 @@ func (s *Settings) fields(f *Fields) {
 	f.Bool("coarse", &s.Coarse)
 	Int(f, "bundle", &s.Bundle, MinBundle, MaxBundle)
 	f.Bool("bundle_tier2", &s.BundleTier2)
-	shots := bitOf(s.PlayerShotsBoth)
+	shots := codec.Bit(s.PlayerShotsBoth)
 	Choice(f, "player_shots", &shots, "incoming", "both")
 	s.PlayerShotsBoth = shots == 1
 	f.Bool("balance", &s.Balance)

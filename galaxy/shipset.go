@@ -2,34 +2,20 @@ package galaxy
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"slices"
 
-	"github.com/starstep-engine/starstep/galaxy/internal/document"
+	"github.com/starstep-engine/starstep/galaxy/internal/codec"
 	"github.com/starstep-engine/starstep/planet"
 )
 
 // ShipSet names the ships of an order, as runs of ids. The zero value is empty.
-type ShipSet struct {
-	runs []idRun // in order, with a gap between any two
-}
-
-type idRun struct{ first, last planet.ShipID }
-
-const lastShipID planet.ShipID = math.MaxUint32
+type ShipSet struct{ ids codec.ShipSet }
 
 // AllShips returns the set of every ship.
-func AllShips() ShipSet { return ShipSet{[]idRun{{1, lastShipID}}} }
+func AllShips() ShipSet { return ShipSet{codec.AllShips()} }
 
 // ShipsOf returns the set of just these ships.
-func ShipsOf(ids ...planet.ShipID) ShipSet {
-	runs := make([]idRun, len(ids))
-	for i, id := range ids {
-		runs[i] = idRun{id, id}
-	}
-	return setOf(runs)
-}
+func ShipsOf(ids ...planet.ShipID) ShipSet { return ShipSet{codec.ShipsOf(ids)} }
 
 // Select returns a set that orders the chosen ships of a faction at a planet. It is smaller than
 // [ShipsOf] gives, since its runs span the ids that such an order would skip anyway.
@@ -39,12 +25,12 @@ func (g *Galaxy) Select(at int, f planet.Faction, chosen func(planet.Ship) bool)
 		chosen bool
 	}
 	var marks []mark
-	for _, ship := range g.Planet(at).Ships() {
+	for _, ship := range g.Inspect(at).Ships() {
 		if ship.Faction == f {
 			marks = append(marks, mark{ship.ID, chosen(ship)})
 		}
 	}
-	for t := range g.Planet(at).Inbound() {
+	for t := range g.Inspect(at).Inbound() {
 		if t.Ship.Faction == f {
 			marks = append(marks, mark{t.Ship.ID, false})
 		}
@@ -53,153 +39,15 @@ func (g *Galaxy) Select(at int, f planet.Faction, chosen func(planet.Ship) bool)
 	var set ShipSet
 	for i, m := range marks {
 		if m.chosen && i > 0 && marks[i-1].chosen {
-			set.runs[len(set.runs)-1].last = m.id
+			set.ids.Append(marks[i-1].id, m.id)
 		} else if m.chosen {
-			set.add(idRun{m.id, m.id})
+			set.ids.Append(m.id, m.id)
 		}
 	}
 	return set
 }
 
 // Has reports whether the set holds the ship.
-func (s ShipSet) Has(id planet.ShipID) bool {
-	i, _ := slices.BinarySearchFunc(s.runs, id, func(r idRun, id planet.ShipID) int { return cmp.Compare(r.last, id) })
-	return i < len(s.runs) && s.runs[i].first <= id
-}
+func (s ShipSet) Has(id planet.ShipID) bool { return s.ids.Has(id) }
 
 func (s ShipSet) holds(ship planet.Ship) bool { return s.Has(ship.ID) }
-
-func setOf(runs []idRun) ShipSet {
-	slices.SortFunc(runs, func(a, b idRun) int { return cmp.Compare(a.first, b.first) })
-	var set ShipSet
-	for _, r := range runs {
-		set.add(r)
-	}
-	return set
-}
-
-// add takes a run that begins no earlier than any before it.
-func (s *ShipSet) add(r idRun) {
-	if n := len(s.runs); n > 0 && uint64(r.first) <= uint64(s.runs[n-1].last)+1 {
-		s.runs[n-1].last = max(s.runs[n-1].last, r.last)
-	} else {
-		s.runs = append(s.runs, r)
-	}
-}
-
-// Ships describes a set of ships. Text gives it as "all", or as a list of ids and [first, last] runs.
-func (f *Fields) Ships(name string, p *ShipSet) {
-	node, ok := f.open(name)
-	switch {
-	case !ok:
-	case f.mode == readText:
-		store(f, p, f.parseShips(name, node))
-	case f.mode == readBinary:
-		store(f, p, f.decodeShips(name))
-	case f.mode == writeText:
-		f.data = p.appendText(f.data)
-	default:
-		f.encodeShips(name, p.runs)
-	}
-}
-
-func (f *Fields) parseShips(name string, node any) ShipSet {
-	if node == "all" {
-		return AllShips()
-	}
-	if _, ok := node.([]any); !ok {
-		f.Fail(name, `want "all" or a list of ids, not %s`, document.Show(node))
-	}
-	id := func(f *Fields, id *planet.ShipID) { Int(f, "", id, 0, lastShipID) }
-	var runs []idRun
-	List(f, name, &runs, MaxShips, func(f *Fields, r *idRun) {
-		ends := make([]planet.ShipID, 1)
-		if _, isRun := f.node.([]any); !isRun {
-			id(f, &ends[0])
-		} else if List(f, "", &ends, 2, id); len(ends) != 2 || ends[0] > ends[1] {
-			f.Fail("", "want a run of ids as [first, last]")
-			return
-		}
-		*r = idRun{ends[0], ends[len(ends)-1]}
-	})
-	return setOf(runs)
-}
-
-func (s ShipSet) appendText(dst []byte) []byte {
-	if slices.Equal(s.runs, AllShips().runs) {
-		return append(dst, `"all"`...)
-	}
-	dst = append(dst, '[')
-	for i, r := range s.runs {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		if r.first == r.last {
-			dst = fmt.Appendf(dst, "%d", r.first)
-		} else {
-			dst = fmt.Appendf(dst, "[%d,%d]", r.first, r.last)
-		}
-	}
-	return append(dst, ']')
-}
-
-// In binary a set is a series of spans, ended by a 0. A span is its length in ids, doubled, plus 1
-// if it has holes; the count of ids since the last span; and, if it has holes, a bit for each id.
-
-func (f *Fields) encodeShips(name string, runs []idRun) {
-	const runBits = 16 // what a span of its own would cost a run
-	put := func(n uint64) { f.uvarint(name, &n) }
-	var next uint64
-	for len(runs) > 0 {
-		n := 1
-		for runs[0].last-runs[0].first < runBits && n < len(runs) && runs[n].last-runs[n-1].last <= runBits {
-			n++
-		}
-		first := uint64(runs[0].first)
-		length := uint64(runs[n-1].last) + 1 - first
-		put(length<<1 | uint64(bitOf(n > 1)))
-		put(first - next)
-		if n > 1 {
-			bitmap := make([]byte, (length+7)/8)
-			for _, r := range runs[:n] {
-				for bit := uint64(r.first) - first; bit <= uint64(r.last)-first; bit++ {
-					bitmap[bit/8] |= 1 << (bit % 8)
-				}
-			}
-			f.data = append(f.data, bitmap...)
-		}
-		next, runs = first+length, runs[n:]
-	}
-	put(0)
-}
-
-func (f *Fields) decodeShips(name string) (set ShipSet) {
-	const ids = uint64(lastShipID) + 1
-	for next := uint64(0); ; {
-		var head, gap uint64
-		if f.uvarint(name, &head); head == 0 {
-			return set
-		}
-		f.uvarint(name, &gap)
-		first, length := next+gap, head>>1
-		if length == 0 || gap > ids || first+length > ids {
-			f.Fail(name, "a span of ships is empty, or passes the last id")
-		}
-		var bitmap []byte
-		if head&1 == 1 {
-			bitmap = f.take(name, (length+7)/8)
-		}
-		if f.Failed() {
-			return set
-		}
-		if next = first + length; bitmap == nil {
-			set.add(idRun{planet.ShipID(first), planet.ShipID(next - 1)})
-			continue
-		}
-		for bit := range length {
-			if id := planet.ShipID(first + bit); bitmap[bit/8]>>(bit%8)&1 == 1 {
-				set.add(idRun{id, id})
-			}
-		}
-	}
-}

@@ -44,7 +44,7 @@ func (g *Galaxy) Totals() Totals {
 		t.Ships += int64(g.factions[i].ships)
 	}
 	for i, tier := range g.tiers {
-		counters := g.Planet(i).Counters()
+		counters := g.Inspect(i).Counters()
 		t.Tiers[tier-1]++
 		t.ShotsSpawned += counters.ShotsSpawned
 		t.ShotsHit += counters.ShotsHit

@@ -52,7 +52,7 @@ func (g *Galaxy) mark(i int) {
 // touch returns a planet that is about to be changed.
 func (g *Galaxy) touch(i int) *planet.Planet {
 	g.mark(i)
-	g.worlds[i].hash.Touch()
+	g.worlds[i].planet.HashCache().Touch() // the planet cannot see a change to one of its systems
 	return g.worlds[i].planet
 }
 

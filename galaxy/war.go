@@ -2,6 +2,7 @@ package galaxy
 
 import (
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/galaxy/internal/codec"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/rng"
 )
@@ -138,17 +139,21 @@ func (g *Galaxy) plan(at int) {
 		}
 		g.factions[f].planner.Plan(g, f, at)
 		g.settle()
-		if command := g.advice(f, at); command != nil {
+		if command := g.advice(f, at, false); command != nil {
 			command.Apply(g, f)
 			g.settle()
 		}
 	}
 }
 
-// advice returns the first command that a mod has for a faction at a planet, or nil.
-func (g *Galaxy) advice(f planet.Faction, at int) Command {
+// advice returns the first command that a mod has for a faction's planner or bot at a planet, or nil.
+func (g *Galaxy) advice(f planet.Faction, at int, bot bool) Command {
 	for i := range g.mods {
-		if advise := g.mods[i].Advise; advise != nil {
+		advise := g.mods[i].Advise
+		if bot && g.mods[i].AdviseBot != nil {
+			advise = g.mods[i].AdviseBot
+		}
+		if advise != nil {
 			if command := advise(g, f, at); command != nil {
 				return command
 			}
@@ -194,7 +199,7 @@ func (g *Galaxy) enemiesAt(at int, id planet.Faction) bool {
 // spawn puts a new ship on a planet that is owed no time. Ids are never reused, so when they run out
 // no more ships come.
 func (g *Galaxy) spawn(at int, f planet.Faction, class planet.ClassID, pos fixed.Pos, order planet.Order) {
-	if g.lastShip < lastShipID {
+	if g.lastShip < codec.LastShipID {
 		g.lastShip++
 		g.touch(at).Spawn(g.lastShip, f, class, pos, order)
 	}

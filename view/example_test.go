@@ -41,7 +41,7 @@ func ExamplePlay() {
 func ExampleExtension() {
 	extension := view.Extension{
 		Markers: func(g *galaxy.Galaxy, at int, mark func(view.Marker)) {
-			for traveller := range g.Planet(at).Inbound() {
+			for traveller := range g.Inspect(at).Inbound() {
 				mark(view.Marker{Shape: view.Ring, Pos: traveller.Ship.Pos, Radius: 120 * fixed.Unit, Faction: traveller.Ship.Faction})
 			}
 		},

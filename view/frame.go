@@ -1,6 +1,7 @@
 package view
 
 import (
+	"github.com/starstep-engine/starstep/economy"
 	"github.com/starstep-engine/starstep/galaxy"
 )
 
@@ -79,20 +80,21 @@ func (f *framer) frame(l look) frame {
 }
 
 func (f *framer) showPlanet(g *galaxy.Galaxy, l look) {
+	on := economy.At(g, l.Planet)
 	if f.ground == nil || l.Planet != f.shown.of || l.Visit != f.visit {
 		if l.Planet != f.shown.of {
 			f.unwatch(g)
 		}
-		f.ground, f.visit, f.shown = newGround(), l.Visit, moment{}
+		f.ground, f.visit, f.shown = newGround(on.Blueprints()), l.Visit, moment{}
 	}
 	// This is said for every frame, since another tab may have left the planet meanwhile.
-	g.Planet(l.Planet).Watch(true)
+	g.Watch(l.Planet, true)
 	f.tables.addHeading(g, l)
-	f.unfinished = f.ground.addProxies(&f.tables, g.Planet(l.Planet), l)
+	f.unfinished = f.ground.addProxies(&f.tables, on, l)
 	if now := (moment{g, g.Steps(), l.Planet}); now != f.shown {
 		f.shown = now
 		f.tables.addBattle(g, l.Planet)
-		f.tables.addWorks(g.Planet(l.Planet))
+		f.tables.addWorks(on)
 		if f.extension.Markers != nil {
 			f.tables.begin(markersTable)
 			f.extension.Markers(g, l.Planet, f.tables.addMarker)
@@ -102,7 +104,7 @@ func (f *framer) showPlanet(g *galaxy.Galaxy, l look) {
 
 func (f *framer) unwatch(g *galaxy.Galaxy) {
 	if f.shown.galaxy != nil {
-		g.Planet(f.shown.of).Watch(false)
+		g.Watch(f.shown.of, false)
 	}
 }
 

@@ -25,8 +25,8 @@ type (
 	nodeRow [3]int32
 )
 
-func newGround() *ground {
-	g, blueprints := new(ground), economy.Blueprints()
+func newGround(blueprints []economy.Blueprint) *ground {
+	g := new(ground)
 	g.parts = bases.NewPool(func(row *partRow, b *economy.Base, p bases.Part) {
 		*row = newPartRow(b, p.Cell, p.Rotation, &blueprints[p.Kind], p.Health)
 		g.filled++
@@ -44,8 +44,7 @@ func newPartRow(b *economy.Base, c bases.Cell, rotation uint8, kind *economy.Blu
 }
 
 // addProxies adds the tables whose proxies have changed, and reports whether more may be waiting.
-func (g *ground) addProxies(t *tables, p *planet.Planet, l look) (unfinished bool) {
-	on := economy.On(p)
+func (g *ground) addProxies(t *tables, on *economy.Ground, l look) (unfinished bool) {
 	reach := min(max(fixed.Dist(l.Reach), 0), 4*planet.Radius/fixed.Unit) * fixed.Unit
 	g.parts.Range, g.nodes.Range, g.filled = reach, reach, 0
 	if g.parts.Update(l.At.pos(), on.Bases()) {
@@ -64,8 +63,8 @@ func (g *ground) addProxies(t *tables, p *planet.Planet, l look) (unfinished boo
 }
 
 // addWorks adds what is too few or too restless for proxies: bases' centres, machines and miners.
-func (t *tables) addWorks(p *planet.Planet) {
-	on, blueprints := economy.On(p), economy.Blueprints()
+func (t *tables) addWorks(on *economy.Ground) {
+	blueprints := on.Blueprints()
 	t.begin(basesTable, machinesTable, beamsTable)
 	for _, b := range on.Bases() {
 		t.add(basesTable, int32(b.Centre().X), int32(b.Centre().Y), int32(b.Owner()))
@@ -84,7 +83,7 @@ func (t *tables) addWorks(p *planet.Planet) {
 
 // strike is an attack on a part, which the page knows by its cell alone.
 func (r request) strike(g *galaxy.Galaxy, by planet.Faction) (galaxy.Command, error) {
-	part, ok := economy.On(g.Planet(r.Planet)).PartAt(bases.Cell{X: r.Cell[0], Y: r.Cell[1], Z: uint8(r.Cell[2])})
+	part, ok := economy.At(g, r.Planet).PartAt(bases.Cell{X: r.Cell[0], Y: r.Cell[1], Z: uint8(r.Cell[2])})
 	if !ok {
 		return nil, errors.New("that part is gone")
 	}

@@ -45,12 +45,12 @@ type station struct {
 // catalogueOf returns nil for a match with no economy.
 func catalogueOf(g *galaxy.Galaxy) *catalogue {
 	for i := range g.Planets() {
-		on := economy.On(g.Planet(i))
+		on := economy.At(g, i)
 		if on == nil {
 			continue
 		}
 		c := &catalogue{Cell: units(bases.CellSize)}
-		for _, b := range economy.Blueprints() {
+		for _, b := range on.Blueprints() {
 			c.Blueprints = append(c.Blueprints, offer{Name: b.Name, Cost: stacks(b.Cost, 0), Power: b.Power})
 		}
 		for _, r := range on.Recipes() {
@@ -74,7 +74,7 @@ func stacks(items economy.Items, always int) []stack {
 
 // holdingsAt returns nil for nobody, or on a planet with no economy.
 func holdingsAt(g *galaxy.Galaxy, at int, faction int32) *holdings {
-	on := economy.On(g.Planet(at))
+	on := economy.At(g, at)
 	if on == nil || faction == nobody {
 		return nil
 	}

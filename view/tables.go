@@ -81,16 +81,16 @@ func (t *tables) encode() []byte {
 }
 
 func (t *tables) addHeading(g *galaxy.Galaxy, l look) {
-	p, site := g.Planet(l.Planet), g.Site(l.Planet)
+	p, site := g.Inspect(l.Planet), g.Site(l.Planet)
 	t.begin(planetTable)
 	t.add(planetTable, l.Visit, int32(p.Clock()), p.LocalDeltaTime().Steps(), int32(site.Tier), ownerOf(site), flag(shotsFly(p)))
 }
 
 // shotsFly reports whether all shots of the latest run flew. Otherwise the page draws them from events.
-func shotsFly(p *planet.Planet) bool { return p.Tier() == planet.Viewed }
+func shotsFly(p planet.Reader) bool { return p.Tier() == planet.Viewed }
 
 func (t *tables) addBattle(g *galaxy.Galaxy, at int) {
-	p, classes := g.Planet(at), g.Classes()
+	p, classes := g.Inspect(at), g.Classes()
 	t.begin(shipsTable, shotsTable, eventsTable)
 	for _, s := range p.Ships() {
 		class := &classes[s.Class]
@@ -124,7 +124,7 @@ func (t *tables) addSites(g *galaxy.Galaxy, own int32) {
 	t.begin(sitesTable)
 	for i := range g.Planets() {
 		var ownShips, ships int32
-		for _, c := range g.Planet(i).Census() {
+		for _, c := range g.Inspect(i).Census() {
 			if ships += c.Ships; int32(c.Faction) == own {
 				ownShips = c.Ships
 			}

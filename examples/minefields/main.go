@@ -26,7 +26,7 @@ var mod = galaxy.Mod{
 
 var page = view.Extension{
 	Markers: func(g *galaxy.Galaxy, at int, mark func(view.Marker)) {
-		if field, ok := g.Planet(at).System("mines").(*minefield); ok {
+		if field, ok := g.Inspect(at).System("mines").(*minefield); ok {
 			for _, m := range field.mines {
 				mark(view.Marker{Shape: view.Ring, Pos: m.pos, Radius: field.reach, Faction: m.owner})
 			}

@@ -61,7 +61,7 @@ func TestMinesGoOffAtTheSameRateWhereNobodyLooks(t *testing.T) {
 			g.Step(nil)
 		}
 		// About a third of the mines are left after two seconds, and each of the others did its damage.
-		left, hull := markers(g, 0), g.Planet(0).Census()[1].Hull
+		left, hull := markers(g, 0), g.Inspect(0).Census()[1].Hull
 		if left < 20 || left > 52 || hull != int64(900+left)*int64(fixed.Point) {
 			t.Errorf("viewing %s: %d mines are left, and the hulk has %d hundredths of hull", viewed, left, hull)
 		}

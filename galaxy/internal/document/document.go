@@ -117,6 +117,17 @@ func Default(table, defaults Table) {
 	}
 }
 
+// DefaultNested is [Default], and does the same in the tables that both have.
+func DefaultNested(table, defaults Table) {
+	for _, key := range Keys(defaults) {
+		inner, given := table[key].(Table)
+		if innerDefaults, ok := defaults[key].(Table); ok && given {
+			DefaultNested(inner, innerDefaults)
+		}
+	}
+	Default(table, defaults)
+}
+
 // Whole returns the node for an integer.
 func Whole[T ~int | ~int32 | ~int64](n T) Number { return Number(strconv.FormatInt(int64(n), 10)) }
 

@@ -24,7 +24,10 @@ type settler struct {
 // table's line. Deposits come before bases, which clear the land that they stand on.
 func start(game *galaxy.Galaxy, _ int, f *galaxy.Fields) {
 	f.Optional(keys()...)
-	s := &settler{game: game, catalogue: readCatalogue(game, f)}
+	recordDefaults(game, f)
+	all := everywhere{miners: homeMinersV1, tuning: tuningV1()}
+	f.Table("economy", all.read)
+	s := &settler{game: game, catalogue: readCatalogue(game, f, all.tuning)}
 	var deposits []depositPlan
 	for item, key := range []string{Ore: "ore", Wood: "forest"} {
 		galaxy.List(f, key, &deposits, maxTables, func(f *galaxy.Fields, d *depositPlan) {
@@ -32,11 +35,10 @@ func start(game *galaxy.Galaxy, _ int, f *galaxy.Fields) {
 			attempt(f, "count", func() error { return s.scatter(*d) })
 		})
 	}
-	var all everywhere
 	f.Table("economy", func(f *galaxy.Fields) {
-		all.read(f)
-		attempt(f, "ore", func() error { return s.scatterEverywhere(Ore, all.ore, fixed.At(560, -480)) })
-		attempt(f, "trees", func() error { return s.scatterEverywhere(Wood, all.trees, fixed.At(-560, -480)) })
+		all.read(f) // again, since its deposits are numbered after those above
+		attempt(f, "ore", func() error { return s.scatterEverywhere(Ore, all.ore) })
+		attempt(f, "trees", func() error { return s.scatterEverywhere(Wood, all.trees) })
 	})
 	var plans []basePlan
 	galaxy.List(f, "base", &plans, maxTables, func(f *galaxy.Fields, b *basePlan) {
@@ -92,13 +94,12 @@ func (s *settler) scatter(d depositPlan) error {
 
 var errNodes = fmt.Errorf("ore nodes and trees come to at most %d on a planet, and %d in all", maxPlanetNodes, maxNodes)
 
-// scatterEverywhere uses the same place on every planet, so that no start is better than another.
-func (s *settler) scatterEverywhere(item Item, count int32, at fixed.Pos) error {
+func (s *settler) scatterEverywhere(item Item, count int32) error {
 	if s.nodes+int64(count)*int64(s.game.Planets()) > maxNodes {
 		return errNodes
 	}
 	for i := 0; count > 0 && i < s.game.Planets(); i++ {
-		if err := s.scatter(depositPlan{i, item, at, 220 * fixed.Unit, count, nodeAmount(item)}); err != nil {
+		if err := s.scatter(depositV1(i, item, count)); err != nil {
 			return err
 		}
 	}
@@ -107,7 +108,7 @@ func (s *settler) scatterEverywhere(item Item, count int32, at fixed.Pos) error 
 
 // raiseHomes gives each player and AI faction a small working base on its home planet.
 func (s *settler) raiseHomes(miners int32) error {
-	sites := []fixed.Pos{fixed.At(0, -480), fixed.At(0, 480), fixed.At(960, 0), fixed.At(-960, 0)}
+	sites := homeSitesV1()
 	for f := range planet.Faction(s.game.Factions()) {
 		faction := s.game.Faction(f)
 		if faction.Control == galaxy.None {
@@ -118,16 +119,11 @@ func (s *settler) raiseHomes(miners int32) error {
 		if free < 0 {
 			return fmt.Errorf("home_bases: %q has no room left for the base of %q", s.game.Site(faction.Home).Name, faction.Name)
 		}
-		if err := s.raise(basePlan{
-			planet: faction.Home, owner: f, at: sites[free], width: 7, depth: 7, levels: 1, walls: 1,
-			machines: [kindCount]int32{Generator: 2, Furnace: 2, Storage: 1, Station: 1},
-			stock:    Items{Wood: 200, Metal: 60},
-		}); err != nil {
+		if err := s.raise(homeBaseV1(faction.Home, f, sites[free])); err != nil {
 			return err
 		}
 		for n := int32(0); n < miners && len(s.catalogue.miners) > 0; n++ {
-			toOre := fixed.At(120+16*(n%10), 16*(n/10))
-			g.launch(f, s.catalogue.miners[0], sites[free].Add(toOre))
+			g.launch(f, s.catalogue.miners[0], sites[free].Add(homeMinerV1(n)))
 		}
 	}
 	return nil

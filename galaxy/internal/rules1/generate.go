@@ -1,4 +1,4 @@
-package galaxy
+package rules1
 
 import (
 	"math"
@@ -6,8 +6,8 @@ import (
 
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/galaxy/internal/codec"
 	"github.com/starstep-engine/starstep/galaxy/internal/document"
-	"github.com/starstep-engine/starstep/galaxy/internal/starmap"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/rng"
 )
@@ -27,36 +27,42 @@ type generator struct {
 	guard    string  // the faction of the garrisons
 }
 
-// generate replaces a scenario's [generate] table with planets and fleets. The result is in the setup,
-// so this code can change without a new version of the rules.
-func generate(scenario document.Table) error {
+// The largest galaxy that can be generated.
+const (
+	maxPlanets = 10_000
+	maxFleets  = 200_000
+	maxSquad   = 200_000 // ships
+)
+
+// Generate replaces a scenario's [generate] table with planets and fleets.
+func Generate(scenario document.Table) error {
 	if scenario["generate"] == nil {
 		return nil
 	}
 	gen := generator{fleet: []squad{{"fighter", 30}, {"bomber", 10}, {"frigate", 8}, {"warden", 2}}}
 	sides := slices.DeleteFunc(document.Tables(scenario["faction"]), func(f document.Table) bool { return f["neutral"] == true })
-	err := new(Galaxy).read(scenario, func(f *Fields) {
+	err := codec.Context{Rules: 1}.ReadText(scenario, func(f *codec.Fields) {
 		f.Optional("seed")
-		Int(f, "seed", &gen.seed, math.MinInt64, math.MaxInt64)
-		f.Table("generate", func(f *Fields) { gen.fields(f, scenario, len(sides)) })
+		codec.Int(f, "seed", &gen.seed, math.MinInt64, math.MaxInt64)
+		f.Table("generate", func(f *codec.Fields) { gen.fields(f, scenario, len(sides)) })
 		if f.Has("planet") {
 			f.Fail("planet", "a scenario has [[planet]] tables or [generate], not both")
 		}
-		f.named = document.Keys(scenario) // the rest are checked later
+		f.Allow(document.Keys(scenario)...) // the rest are checked later
 	})
 	if err != nil {
 		return err
 	}
 	delete(scenario, "generate")
 
-	stars := starmap.Generate(uint64(gen.seed), gen.planets, len(sides))
+	stars := layOut(uint64(gen.seed), gen.planets, len(sides))
 	var planets, fleets []any
-	field := func(star starmap.Star, faction any, squads []squad, percent int) {
+	field := func(at star, faction any, squads []squad, percent int) {
 		for _, s := range squads {
 			count := (s.count*percent + 50) / 100
 			spread := min(100+12*int32(fixed.Sqrt(uint64(count))), int32(planet.Radius/fixed.Unit))
 			fleets = append(fleets, document.Table{
-				"planet": star.Name, "faction": faction, "class": s.class,
+				"planet": at.Name, "faction": faction, "class": s.class,
 				"count": document.Whole(count), "spread": document.Whole(spread),
 			})
 		}
@@ -84,17 +90,17 @@ func generate(scenario document.Table) error {
 	return nil
 }
 
-func (gen *generator) fields(f *Fields, scenario document.Table, sides int) {
+func (gen *generator) fields(f *codec.Fields, scenario document.Table, sides int) {
 	f.Optional("seed", "fleet", "garrison", "garrison_faction")
-	Int(f, "planets", &gen.planets, 2, MaxPlanets)
-	Int(f, "seed", &gen.seed, math.MinInt64, math.MaxInt64)
+	codec.Int(f, "planets", &gen.planets, 2, maxPlanets)
+	codec.Int(f, "seed", &gen.seed, math.MinInt64, math.MaxInt64)
 	classes := document.Keys(scenario["class"])
-	squads := func(list *[]squad) func(*Fields) {
-		return func(f *Fields) {
+	squads := func(list *[]squad) func(*codec.Fields) {
+		return func(f *codec.Fields) {
 			*list = nil
-			for _, class := range document.Keys(f.node) {
+			for _, class := range document.Keys(f.Node()) {
 				s := squad{class: class}
-				if Int(f, class, &s.count, 0, MaxShips/100); !slices.Contains(classes, class) {
+				if codec.Int(f, class, &s.count, 0, maxSquad); !slices.Contains(classes, class) {
 					f.Fail(class, "there is no class named %s", document.Show(class))
 				}
 				*list = append(*list, s)
@@ -117,17 +123,17 @@ func (gen *generator) fields(f *Fields, scenario document.Table, sides int) {
 	}
 }
 
-// defaultPlace returns where on the map a planet lies that has no at key: a few in a ring, and many
+// Place returns where on the map a planet lies that has no at key: a few in a ring, and many
 // in rows that wind back and forth, so that planets listed together lie together.
-func defaultPlace(i, planets int) fixed.Pos {
+func Place(i, planets int) fixed.Pos {
 	const ring = 16
 	if planets <= ring {
-		return starmap.Polar(fixed.Dist(max(planets, 4))*starmap.Spacing/6, i, planets)
+		return polar(fixed.Dist(max(planets, 4))*spacing/6, i, planets)
 	}
 	width := int(fixed.Sqrt(uint64(planets))) + 1
 	row, column := i/width, i%width
 	if row%2 == 1 {
 		column = width - 1 - column
 	}
-	return fixed.Pos{X: fixed.Dist(column) * starmap.Spacing, Y: fixed.Dist(row) * starmap.Spacing}
+	return fixed.Pos{X: fixed.Dist(column) * spacing, Y: fixed.Dist(row) * spacing}
 }

@@ -1,4 +1,4 @@
-package galaxy
+package codec
 
 import (
 	"fmt"
@@ -56,6 +56,9 @@ func Choice[T Integer](f *Fields, name string, p *T, words ...string) {
 		if i := slices.Index(words, got); i >= 0 {
 			return T(i), nil
 		}
+		if why, later := Why(f.later, got); later {
+			return 0, fmt.Errorf("%q %s", got, why)
+		}
 		return 0, fmt.Errorf(`want one of "%s", not %s`, strings.Join(words, `", "`), document.Show(got))
 	})
 }
@@ -63,7 +66,7 @@ func Choice[T Integer](f *Fields, name string, p *T, words ...string) {
 // Bool describes true or false.
 func (f *Fields) Bool(name string, p *bool) {
 	if f.mode == readBinary || f.mode == writeBinary {
-		bit := bitOf(*p)
+		bit := Bit(*p)
 		Int(f, name, &bit, 0, 1)
 		store(f, p, bit == 1)
 	} else if node, ok := f.open(name); ok && f.mode == writeText {
@@ -91,9 +94,9 @@ func (f *Fields) Text(name string, p *string) {
 		}
 	case readBinary:
 		f.uvarint(name, &length)
-		text = validText(f.take(name, length))
+		text = ValidText(f.take(name, length))
 	case writeText:
-		f.data = appendQuoted(f.data, text)
+		f.data = AppendQuoted(f.data, text)
 	case writeBinary:
 		f.uvarint(name, &length)
 		f.data = append(f.data, text...)
@@ -101,39 +104,19 @@ func (f *Fields) Text(name string, p *string) {
 	store(f, p, text)
 }
 
-// Dist describes a distance or a speed from lo to hi, which text gives in units.
-func (f *Fields) Dist(name string, p *fixed.Dist, lo, hi fixed.Dist) {
-	quantity(f, name, p, fixed.Unit, lo, hi)
-}
-
-// Duration describes a time from lo to hi, which text gives in seconds.
-func (f *Fields) Duration(name string, p *fixed.Duration, lo, hi fixed.Duration) {
-	quantity(f, name, p, fixed.Second, lo, hi)
-}
-
-// Amount describes hull, damage or the like from lo to hi, which text gives in points.
-func (f *Fields) Amount(name string, p *fixed.Amount, lo, hi fixed.Amount) {
-	quantity(f, name, p, fixed.Point, lo, hi)
-}
-
-// Fraction describes a share from 0 to 1.
-func (f *Fields) Fraction(name string, p *fixed.Fraction) {
-	quantity(f, name, p, fixed.Whole, 0, fixed.Whole)
-}
-
 // Pos describes a place on a planet, which text gives as [x, y].
 func (f *Fields) Pos(name string, p *fixed.Pos) {
 	at := *p
-	if f.point(name, &at); !at.Within(fixed.Pos{}, planet.Radius) {
+	if f.Point(name, &at); !at.Within(fixed.Pos{}, planet.Radius) {
 		f.Fail(name, "%v is beyond the planet, a disc of radius %v", at, planet.Radius)
 	}
 	store(f, p, at)
 }
 
-// point describes a place on a planet or on the map.
-func (f *Fields) point(name string, p *fixed.Pos) {
+// Point describes a place on a planet or on the map.
+func (f *Fields) Point(name string, p *fixed.Pos) {
 	const farthest = 1_000_000 * fixed.Unit
-	coordinate := func(f *Fields, d *fixed.Dist) { f.Dist("", d, -farthest, farthest) }
+	coordinate := func(f *Fields, d *fixed.Dist) { Quantity(f, "", d, fixed.Unit, -farthest, farthest) }
 	pair := []fixed.Dist{p.X, p.Y}
 	if f.mode == readBinary || f.mode == writeBinary {
 		coordinate(f, &pair[0])
@@ -145,35 +128,17 @@ func (f *Fields) point(name string, p *fixed.Pos) {
 	store(f, p, fixed.Pos{X: pair[0], Y: pair[1]})
 }
 
-// Planet describes a planet's index, which text gives as its name.
-func (f *Fields) Planet(name string, p *int) {
-	g := f.galaxy
-	planetName := func(i int) string { return g.charts[i].name }
-	named(f, name, p, len(g.charts), planetName, finder("planet", g.FindPlanet))
-}
-
-// Faction describes a faction, which text gives by name.
-func (f *Fields) Faction(name string, p *planet.Faction) {
-	g := f.galaxy
-	factionName := func(i int) string { return g.factions[i].name }
-	named(f, name, p, len(g.factions), factionName, finder("faction", g.FindFaction))
-}
-
-// Class describes a class of ship, which text gives by name.
-func (f *Fields) Class(name string, p *planet.ClassID) {
-	g := f.galaxy
-	className := func(i int) string { return g.rules.Classes[i].Name }
-	named(f, name, p, len(g.rules.Classes), className, finder("class", g.FindClass))
-}
-
-func finder[T any](kind string, find func(string) (T, bool)) func(string) (T, error) {
-	return func(name string) (T, error) {
-		found, ok := find(name)
+// Member describes one of the match's planets, factions or classes.
+func Member[T Integer](f *Fields, name string, p *T, kind Kind) {
+	names := f.context.Names
+	nameOf := func(i int) string { return names.Name(kind, i) }
+	named(f, name, p, names.Count(kind), nameOf, func(got string) (T, error) {
+		i, ok := names.Find(kind, got)
 		if !ok {
-			return found, fmt.Errorf("there is no %s named %s", kind, document.Show(name))
+			return 0, fmt.Errorf("there is no %s named %s", kind, document.Show(got))
 		}
-		return found, nil
-	}
+		return T(i), nil
+	})
 }
 
 // named describes one of count things: an index in binary, and a name in text.
@@ -200,8 +165,8 @@ func named[T Integer](f *Fields, name string, p *T, count int, nameOf func(int) 
 	store(f, p, T(index))
 }
 
-// quantity describes a fixed-point value, of which unit is written as 1.
-func quantity[T ~int32](f *Fields, name string, p *T, unit, lo, hi T) {
+// Quantity describes a fixed-point value, of which unit is written as 1.
+func Quantity[T ~int32](f *Fields, name string, p *T, unit, lo, hi T) {
 	node, ok := f.open(name)
 	if !ok {
 		return
@@ -242,9 +207,11 @@ func (f *Fields) got(node any) string {
 	return ", not " + document.Show(node)
 }
 
-func validText(data []byte) string { return strings.ToValidUTF8(string(data), "\uFFFD") }
+// ValidText replaces the bytes that are not UTF-8.
+func ValidText(data []byte) string { return strings.ToValidUTF8(string(data), "\uFFFD") }
 
-func bitOf(b bool) uint8 {
+// Bit returns 1 for true and 0 for false.
+func Bit(b bool) uint8 {
 	if b {
 		return 1
 	}

@@ -1,3 +1,6 @@
+// Sealed: a planet's cycle is state, so replays depend on every weight and tie in this file, though
+// it looks like tuning. Another balance needs a new version of the rules.
+
 package galaxy
 
 import (

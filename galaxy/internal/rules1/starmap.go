@@ -1,5 +1,4 @@
-// Package starmap lays out connected galaxies in which every side starts alike.
-package starmap
+package rules1
 
 import (
 	"strings"
@@ -8,11 +7,11 @@ import (
 	"github.com/starstep-engine/starstep/rng"
 )
 
-// Spacing is about how far apart neighbours lie.
-const Spacing = 100 * fixed.Unit
+// spacing is about how far apart neighbours lie.
+const spacing = 100 * fixed.Unit
 
-// Star is one planet of a map.
-type Star struct {
+// star is one planet of a map.
+type star struct {
 	Name  string
 	At    fixed.Pos
 	Links []int // a link is listed at one of its ends, and may be listed twice
@@ -20,13 +19,13 @@ type Star struct {
 	Kind  int   // equal for the stars that the map's symmetry takes to one another
 }
 
-// Generate returns a map of at least as many stars as sides. It is one random sector, turned once
+// layOut returns a map of at least as many stars as sides. It is one random sector, turned once
 // for each side, so the wormholes look the same from every home. What is left over from dividing the
 // stars lies in the middle, as far from one side as from another.
-func Generate(seed uint64, stars, sides int) []Star {
+func layOut(seed uint64, stars, sides int) []star {
 	dice := rng.Quality(seed)
 	sector, core := stars/sides, stars%sides
-	all := make([]Star, stars)
+	all := make([]star, stars)
 	// The sides' copies of a star are listed together, and so run on neighbouring cycles.
 	index := func(kind, side int) int { return kind*sides + side%sides }
 	link := func(kind, other, sidesOn int) {
@@ -38,17 +37,17 @@ func Generate(seed uint64, stars, sides int) []Star {
 	}
 
 	const fine = 16 // angles are in sixteenths of the way to the next star
-	radius := Spacing*fixed.Dist(max(sides, 4))/6 + Spacing*fixed.Dist(min(core, 1))/3
+	radius := spacing*fixed.Dist(max(sides, 4))/6 + spacing*fixed.Dist(min(core, 1))/3
 	var inner, innerWidth, home int
-	for first := 0; first < sector; radius += Spacing {
-		room := max(1, int(6*radius/Spacing)/sides)
+	for first := 0; first < sector; radius += spacing {
+		room := max(1, int(6*radius/spacing)/sides)
 		width := min(room, sector-first)
 		for i := range width {
 			kind := first + i
-			out := radius + Spacing*(fixed.Dist(rng.Below(&dice, 9))-4)/20
+			out := radius + spacing*(fixed.Dist(rng.Below(&dice, 9))-4)/20
 			angle := i*fine + fine/2 + (int(rng.Below(&dice, 7))-3)*width/room
 			for side := range sides {
-				all[index(kind, side)] = Star{At: Polar(out, side*width*fine+angle, sides*width*fine), Home: -1, Kind: kind}
+				all[index(kind, side)] = star{At: polar(out, side*width*fine+angle, sides*width*fine), Home: -1, Kind: kind}
 			}
 			if first > 0 {
 				link(kind, inner+(2*i+1)*innerWidth/(2*width), 0)
@@ -66,25 +65,25 @@ func Generate(seed uint64, stars, sides int) []Star {
 	}
 
 	for i := range core {
-		star := &all[sector*sides+i]
-		*star = Star{Home: -1, Kind: sector + i}
+		s := &all[sector*sides+i]
+		*s = star{Home: -1, Kind: sector + i}
 		if i > 0 {
-			star.At, star.Links = Polar(Spacing*fixed.Dist(max(core, 6))/12, i, core-1), []int{sector * sides}
+			s.At, s.Links = polar(spacing*fixed.Dist(max(core, 6))/12, i, core-1), []int{sector * sides}
 			continue
 		}
 		for side := range sides {
-			star.Links = append(star.Links, index(0, side))
+			s.Links = append(s.Links, index(0, side))
 		}
 	}
 	offset := int(rng.Below(&dice, names))
 	for i := range all {
-		all[i].Name = name(i, offset)
+		all[i].Name = starName(i, offset)
 	}
 	return all
 }
 
-// Polar returns the point at a radius, part/whole of the way round a circle.
-func Polar(radius fixed.Dist, part, whole int) fixed.Pos {
+// polar returns the point at a radius, part/whole of the way round a circle.
+func polar(radius fixed.Dist, part, whole int) fixed.Pos {
 	angle := int64(part) * turn / int64(whole)
 	return fixed.Pos{X: radius.Times(sine(angle + turn/4)), Y: radius.Times(sine(angle))}
 }
@@ -111,8 +110,8 @@ const (
 	names    = 40 * 25
 )
 
-// name returns a different name for each of 10,000 stars.
-func name(i, offset int) string {
+// starName returns a different name for each of 10,000 stars.
+func starName(i, offset int) string {
 	// The stride shares no factor with the number of names, so it comes to each once.
 	n := (offset + i*387) % names
 	word := strings.Fields(stems)[n%40] + strings.Fields(endings)[n/40]

@@ -1,3 +1,5 @@
+// Sealed: replays depend on every number in this file. A better planner is a new version, beside it.
+
 package galaxy
 
 import (
@@ -8,12 +10,10 @@ import (
 	"github.com/starstep-engine/starstep/state"
 )
 
-// conquest is the built-in planner, version 1. A faction has one offensive at a time: its planets
+// conquestV1 is the built-in planner, version 1. A faction has one offensive at a time: its planets
 // propose targets, the best is chosen, spare ships gather beside it, and they go in when they are
 // strong enough. Meanwhile any planet falls on a neighbour that is much weaker.
-//
-// Replays depend on every number here. A better planner is a new version, beside this one.
-type conquest struct {
+type conquestV1 struct {
 	offensive offensive
 	proposal  offensive // the best so far, while there is no offensive
 	since     int64     // the step at which the last offensive began or ended
@@ -38,7 +38,7 @@ type sortie struct {
 	to, stay int
 }
 
-func (c *conquest) Describe(v *state.Visitor) {
+func (c *conquestV1) Describe(v *state.Visitor) {
 	v.Group("offensive", &c.offensive)
 	v.Group("proposal", &c.proposal)
 	state.Int(v, "since", &c.since)
@@ -56,7 +56,7 @@ func (o *offensive) planets(g *Galaxy) (target, rally int, ok bool) {
 	return int(o.target - 1), int(o.rally - 1), exists(o.target) && exists(o.rally)
 }
 
-func (c *conquest) Plan(g *Galaxy, f planet.Faction, at int) {
+func (c *conquestV1) Plan(g *Galaxy, f planet.Faction, at int) {
 	if s, ok := c.decide(g, f, at); ok {
 		g.Send(at, f, func(ship planet.Ship) bool { return s.takes(g, ship) }, s.to)
 	}
@@ -78,14 +78,14 @@ func free(g *Galaxy, ship planet.Ship) bool {
 }
 
 // decide reads the galaxy, and changes only the planner.
-func (c *conquest) decide(g *Galaxy, f planet.Faction, at int) (sortie, bool) {
+func (c *conquestV1) decide(g *Galaxy, f planet.Faction, at int) (sortie, bool) {
 	if g.enemiesAt(at, f) {
 		return sortie{}, false
 	}
 	c.review(g, f, at)
 	var ships int
 	var hull int64
-	for _, ship := range g.Planet(at).Ships() {
+	for _, ship := range g.Inspect(at).Ships() {
 		if ship.Faction == f && free(g, ship) {
 			ships++
 			hull += int64(ship.Hull)
@@ -118,7 +118,7 @@ func (c *conquest) decide(g *Galaxy, f planet.Faction, at int) (sortie, bool) {
 }
 
 // review ends an offensive that is won or stale, and takes a planet's proposal for the next.
-func (c *conquest) review(g *Galaxy, f planet.Faction, at int) {
+func (c *conquestV1) review(g *Galaxy, f planet.Faction, at int) {
 	if target, _, ok := c.offensive.planets(g); ok {
 		if !wanted(g, f, target) || g.step-c.since > patienceSteps {
 			// The last rally is kept, since the fleet is near it.
@@ -134,7 +134,7 @@ func (c *conquest) review(g *Galaxy, f planet.Faction, at int) {
 }
 
 // propose searches outwards from a planet for targets, and stops at the first planet that borders any.
-func (c *conquest) propose(g *Galaxy, f planet.Faction, at int) {
+func (c *conquestV1) propose(g *Galaxy, f planet.Faction, at int) {
 	fleet := g.charts[g.factions[f].home].at
 	if last := int(c.offensive.rally) - 1; last >= 0 && last < g.Planets() {
 		fleet = g.charts[last].at
