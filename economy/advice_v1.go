@@ -40,7 +40,7 @@ func adviseV1(game *galaxy.Galaxy, f planet.Faction, at int) galaxy.Command {
 		return nil
 	}
 	p.stock = g.Stock(f)
-	if c := p.staff(); c != nil {
+	if c := p.assignMiners(); c != nil {
 		return c
 	}
 	if p.base == nil {
@@ -54,8 +54,8 @@ func adviseV1(game *galaxy.Galaxy, f planet.Faction, at int) galaxy.Command {
 	return nil
 }
 
-// staff keeps one miner cutting wood while that is short, and all on ore otherwise.
-func (p *plannerV1) staff() galaxy.Command {
+// assignMiners keeps one miner cutting wood while that is short, and all on ore otherwise.
+func (p *plannerV1) assignMiners() galaxy.Command {
 	if slices.ContainsFunc(p.miners, func(m *miner) bool { return !m.working || m.ship == 0 }) {
 		return nil
 	}
@@ -70,7 +70,7 @@ func (p *plannerV1) staff() galaxy.Command {
 }
 
 func (p *plannerV1) send(m *miner, to Item) galaxy.Command {
-	next, ok := p.ground.nearestLode(m.post, to)
+	next, ok := p.ground.nearestNode(m.post, to)
 	if !ok {
 		return nil
 	}
@@ -83,11 +83,11 @@ func (p *plannerV1) found() galaxy.Command {
 		return nil
 	}
 	post := p.miners[0].post
-	if c := p.try(bases.Foundation, bases.CellAt(post.Toward(fixed.Pos{}, pioneerReach*9/10), 0)); c != nil {
+	if c := p.try(bases.Foundation, bases.CellAt(post.Toward(fixed.Pos{}, foundingRange*9/10), 0)); c != nil {
 		return c
 	}
 	dice := rng.Quality(p.game.Steps())
-	return p.try(bases.Foundation, bases.CellAt(post.Add(rng.InDisc(&dice, pioneerReach)), 0))
+	return p.try(bases.Foundation, bases.CellAt(post.Add(rng.InDisc(&dice, foundingRange)), 0))
 }
 
 func (p *plannerV1) try(kind Kind, c bases.Cell) galaxy.Command {
@@ -100,7 +100,7 @@ func (p *plannerV1) try(kind Kind, c bases.Cell) galaxy.Command {
 func (p *plannerV1) repair() galaxy.Command {
 	for i := range p.base.machines {
 		m := &p.base.machines[i]
-		if m.Health < p.ground.blueprint(m.Kind).Health*3/4 && p.stock.covers(p.ground.repairCost(m.piece())) {
+		if m.Health < p.ground.blueprint(m.Kind).Health*3/4 && p.stock.covers(p.ground.repairCost(m.partInfo())) {
 			return &Repair{Planet: p.at, Cell: m.Cell}
 		}
 	}

@@ -22,7 +22,7 @@ type Base struct {
 
 	ground    *Ground
 	team      planet.Team // the owner's; combat asks for it in every search
-	alarm     int64       // the step before which it has nothing to do; a cache, since waking early changes nothing
+	wakeAt    int64       // the step before which it has nothing to do; a cache, since waking early changes nothing
 	partsHash state.Cache
 	hash      state.Cache
 }
@@ -56,7 +56,7 @@ func (b *Base) Power() (supply, demand int32) {
 }
 
 func (b *Base) touch() {
-	b.alarm = 0
+	b.wakeAt = 0
 	b.hash.Touch()
 	b.ground.hash.Touch()
 }

@@ -13,8 +13,8 @@ import (
 const (
 	maxBases    = 64 // on one planet
 	maxOwnBases = 4  // that one faction can begin on one planet
-	// pioneerReach is how near one of its ships must be for a faction to begin a base.
-	pioneerReach = 500 * fixed.Unit
+	// foundingRange is how near one of its ships must be for a faction to begin a base.
+	foundingRange = 500 * fixed.Unit
 )
 
 // Build is the command to build a part, from its kit if one is in stock and else from materials.
@@ -60,7 +60,7 @@ func (c *Build) Check(game *galaxy.Galaxy, by planet.Faction) error {
 	if err != nil {
 		return err
 	}
-	if c.Kind == bases.Foundation && g.overgrown(c.Cell) {
+	if c.Kind == bases.Foundation && g.hasNodeIn(c.Cell) {
 		return refuse(bases.ErrOverlap, "ore or a tree stands there")
 	}
 	stock := g.Stock(by)
@@ -83,11 +83,11 @@ func (c *Build) checkFounding(g *Ground, by planet.Faction) error {
 		return refuse(ErrLimit, "a planet takes %d bases of a faction, and %d in all", maxOwnBases, maxBases)
 	}
 	for _, ship := range g.planet.Ships() {
-		if ship.Faction == by && ship.Pos.Within(c.Cell.Pos(), pioneerReach) {
+		if ship.Faction == by && ship.Pos.Within(c.Cell.Pos(), foundingRange) {
 			return nil
 		}
 	}
-	return refuse(ErrOwner, "a new base needs a ship of yours within %v units", pioneerReach)
+	return refuse(ErrOwner, "a new base needs a ship of yours within %v units", foundingRange)
 }
 
 func (g *Ground) price(stock Items, kind Kind) (cost Items) {

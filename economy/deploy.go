@@ -12,8 +12,8 @@ import (
 	"github.com/starstep-engine/starstep/rng"
 )
 
-// settler puts what a scenario asks for on its planets, within the limits.
-type settler struct {
+// deployer puts what a scenario asks for on its planets, within the limits.
+type deployer struct {
 	game      *galaxy.Galaxy
 	catalogue *catalogue
 	nodes     int64
@@ -25,9 +25,9 @@ type settler struct {
 func start(game *galaxy.Galaxy, _ int, f *galaxy.Fields) {
 	f.Optional(keys()...)
 	recordDefaults(game, f)
-	all := everywhere{miners: homeMinersV1, tuning: tuningV1()}
+	all := economyTable{miners: homeMinersV1, tuning: tuningV1()}
 	f.Table("economy", all.read)
-	s := &settler{game: game, catalogue: readCatalogue(game, f, all.tuning)}
+	s := &deployer{game: game, catalogue: readCatalogue(game, f, all.tuning)}
 	var deposits []depositPlan
 	for item, key := range []string{Ore: "ore", Wood: "forest"} {
 		galaxy.List(f, key, &deposits, maxTables, func(f *galaxy.Fields, d *depositPlan) {
@@ -43,10 +43,10 @@ func start(game *galaxy.Galaxy, _ int, f *galaxy.Fields) {
 	var plans []basePlan
 	galaxy.List(f, "base", &plans, maxTables, func(f *galaxy.Fields, b *basePlan) {
 		b.read(f)
-		attempt(f, "", func() error { return s.raise(*b) })
+		attempt(f, "", func() error { return s.buildBase(*b) })
 	})
 	if all.homeBases {
-		attempt(f, "economy", func() error { return s.raiseHomes(all.miners) })
+		attempt(f, "economy", func() error { return s.buildHomes(all.miners) })
 	}
 }
 
@@ -59,7 +59,7 @@ func attempt(f *galaxy.Fields, key string, act func() error) {
 	}
 }
 
-func (s *settler) ground(at int) *Ground {
+func (s *deployer) ground(at int) *Ground {
 	p := s.game.Edit(at)
 	if On(p) == nil {
 		p.Attach(modName, &system{planet: p, catalogue: s.catalogue})
@@ -67,7 +67,7 @@ func (s *settler) ground(at int) *Ground {
 	return On(p)
 }
 
-func (s *settler) scatter(d depositPlan) error {
+func (s *deployer) scatter(d depositPlan) error {
 	g, here := s.ground(d.planet), int(d.count)
 	for _, other := range g.deposits {
 		here += other.Len()
@@ -94,7 +94,7 @@ func (s *settler) scatter(d depositPlan) error {
 
 var errNodes = fmt.Errorf("ore nodes and trees come to at most %d on a planet, and %d in all", maxPlanetNodes, maxNodes)
 
-func (s *settler) scatterEverywhere(item Item, count int32) error {
+func (s *deployer) scatterEverywhere(item Item, count int32) error {
 	if s.nodes+int64(count)*int64(s.game.Planets()) > maxNodes {
 		return errNodes
 	}
@@ -106,8 +106,8 @@ func (s *settler) scatterEverywhere(item Item, count int32) error {
 	return nil
 }
 
-// raiseHomes gives each player and AI faction a small working base on its home planet.
-func (s *settler) raiseHomes(miners int32) error {
+// buildHomes gives each player and AI faction a small working base on its home planet.
+func (s *deployer) buildHomes(miners int32) error {
 	sites := homeSitesV1()
 	for f := range planet.Faction(s.game.Factions()) {
 		faction := s.game.Faction(f)
@@ -119,7 +119,7 @@ func (s *settler) raiseHomes(miners int32) error {
 		if free < 0 {
 			return fmt.Errorf("home_bases: %q has no room left for the base of %q", s.game.Site(faction.Home).Name, faction.Name)
 		}
-		if err := s.raise(homeBaseV1(faction.Home, f, sites[free])); err != nil {
+		if err := s.buildBase(homeBaseV1(faction.Home, f, sites[free])); err != nil {
 			return err
 		}
 		for n := int32(0); n < miners && len(s.catalogue.miners) > 0; n++ {
@@ -129,8 +129,8 @@ func (s *settler) raiseHomes(miners int32) error {
 	return nil
 }
 
-// raise builds a [[base]].
-func (s *settler) raise(plan basePlan) error {
+// buildBase builds a [[base]].
+func (s *deployer) buildBase(plan basePlan) error {
 	g, middle := s.ground(plan.planet), bases.CellAt(plan.at, 0)
 	low := bases.Cell{X: middle.X - plan.width/2, Y: middle.Y - plan.depth/2}
 	high := bases.Cell{X: low.X + plan.width - 1, Y: low.Y + plan.depth - 1}
@@ -144,7 +144,7 @@ func (s *settler) raise(plan basePlan) error {
 		return fmt.Errorf("a planet holds at most %d bases, and all bases at most %d cells", maxBases, maxParts)
 	}
 	b := g.found(plan.owner, middle, 0)
-	deck := b.raiseBlock(plan, low, high)
+	deck := b.buildBlock(plan, low, high)
 	for kind, count := range plan.machines {
 		for range count {
 			if len(deck) == 0 || len(b.machines) == maxMachines {
@@ -161,9 +161,9 @@ func (s *settler) raise(plan basePlan) error {
 
 var errDeck = errors.New("the active parts do not fit: each takes a cell inside the base's rim, and a base holds 64")
 
-// raiseBlock builds a plan's passive parts, and returns the free cells on top of them, from the
+// buildBlock builds a plan's passive parts, and returns the free cells on top of them, from the
 // middle outward.
-func (b *Base) raiseBlock(plan basePlan, low, high bases.Cell) (deck []bases.Cell) {
+func (b *Base) buildBlock(plan basePlan, low, high bases.Cell) (deck []bases.Cell) {
 	for z := range plan.levels + plan.walls + 1 {
 		for y := low.Y; y <= high.Y; y++ {
 			for x := low.X; x <= high.X; x++ {

@@ -40,15 +40,15 @@ func (g *Ground) has(item Item) bool {
 	return slices.ContainsFunc(g.Deposits(), func(d *Deposit) bool { return d.item == item && d.Len() > 0 })
 }
 
-// lode is a node, by its place among a planet's deposits.
-type lode struct {
+// nodeRef is a node, by its place among a planet's deposits.
+type nodeRef struct {
 	deposit uint8
-	node    bases.Index
+	index   bases.Index
 	at      fixed.Pos
 }
 
-// nearestLode finds the nearest node of the wanted items.
-func (g *Ground) nearestLode(from fixed.Pos, wanted ...Item) (best lode, found bool) {
+// nearestNode finds the nearest node of the wanted items.
+func (g *Ground) nearestNode(from fixed.Pos, wanted ...Item) (best nodeRef, found bool) {
 	within := 4 * planet.Radius
 	for _, item := range wanted {
 		for number, d := range g.deposits {
@@ -57,33 +57,33 @@ func (g *Ground) nearestLode(from fixed.Pos, wanted ...Item) (best lode, found b
 			}
 			if i, ok := d.field.Nearest(from, within); ok {
 				node, _ := d.Get(i)
-				best, found, within = lode{uint8(number), i, node.Pos}, true, node.Pos.Sub(from).Len()
+				best, found, within = nodeRef{uint8(number), i, node.Pos}, true, node.Pos.Sub(from).Len()
 			}
 		}
 	}
 	return best, found
 }
 
-// lodeSearch is the last answer of nextLode. It is a cache: nodes only ever go, so the nearest
+// nodeSearch is the last answer of nextNode. It is a cache: nodes only ever go, so the nearest
 // stays the nearest for as long as it is there.
-type lodeSearch struct {
-	spent, next lode
+type nodeSearch struct {
+	spent, next nodeRef
 	found       bool
 }
 
-// nextLode finds the node of the same item that is nearest to a spent one. All the miners that
+// nextNode finds the node of the same item that is nearest to a spent one. All the miners that
 // shared that one ask at once, and share the search.
-func (g *Ground) nextLode(spent lode) (lode, bool) {
+func (g *Ground) nextNode(spent nodeRef) (nodeRef, bool) {
 	s := &g.search
-	if _, there := g.deposits[s.next.deposit].Get(s.next.node); !there || !s.found || s.spent != spent {
+	if _, there := g.deposits[s.next.deposit].Get(s.next.index); !there || !s.found || s.spent != spent {
 		s.spent = spent
-		s.next, s.found = g.nearestLode(spent.at, g.deposits[spent.deposit].item)
+		s.next, s.found = g.nearestNode(spent.at, g.deposits[spent.deposit].item)
 	}
 	return s.next, s.found
 }
 
-// overgrown reports whether ore or a tree stands in a cell.
-func (g *Ground) overgrown(c bases.Cell) bool {
+// hasNodeIn reports whether ore or a tree stands in a cell.
+func (g *Ground) hasNodeIn(c bases.Cell) bool {
 	for _, d := range g.deposits {
 		if !d.Centre().Within(c.Pos(), d.Radius()+bases.CellSize) {
 			continue

@@ -20,13 +20,13 @@ type Ground struct {
 	miners   []miner // in the order that they set to work
 	totals   Totals
 
-	planet    *planet.Planet
-	catalogue *catalogue
-	holders   []planet.Faction
-	crews     [256]uint8 // how many miners each faction has
-	search    lodeSearch
-	seen      []sighting // scratch for one run
-	hash      state.Cache
+	planet      *planet.Planet
+	catalogue   *catalogue
+	holders     []planet.Faction
+	minerCounts [256]uint8 // how many miners each faction has
+	search      nodeSearch
+	seen        []minerShip // scratch for one run
+	hash        state.Cache
 }
 
 // At returns what stands on a galaxy's planet, or nil if the scenario put nothing there or there is
@@ -174,7 +174,7 @@ func (s *system) Run(p *planet.Planet) {
 	if g.bases = slices.DeleteFunc(g.bases, func(b *Base) bool { return b.Len() == 0 }); len(g.bases) != before {
 		g.hash.Touch()
 	}
-	g.muster()
+	g.syncMiners()
 	for ago := int64(p.LocalDeltaTime().Steps()) - 1; ago >= 0; ago-- {
 		for i := range g.miners {
 			g.mine(&g.miners[i])
@@ -221,7 +221,7 @@ func (s *groundState) Describe(v *state.Visitor) {
 		v.Fail(errGround)
 	}
 	if v.Loading() {
-		g.crews, g.search = [256]uint8{}, lodeSearch{}
+		g.minerCounts, g.search = [256]uint8{}, nodeSearch{}
 		g.countHolders()
 	}
 	state.List(v, "miners", &g.miners, g.describeMiner)

@@ -53,7 +53,7 @@ func (b *Base) Machines() []Machine {
 	return all
 }
 
-// frozen is the alarm of a base that has nothing to do.
+// frozen is the wakeAt of a base that has nothing to do.
 const frozen = math.MaxInt64
 
 // work runs the base's machines for the step now. The oldest get power first.
@@ -61,10 +61,10 @@ const frozen = math.MaxInt64
 // After a step that changed nothing, the next would change nothing either. So the base idles until
 // some work is due or, if none is, freezes. Any change to it wakes it.
 func (b *Base) work(now int64) {
-	if now < b.alarm {
+	if now < b.wakeAt {
 		return
 	}
-	b.alarm = frozen
+	b.wakeAt = frozen
 	spare := b.supply()
 	for i := range b.machines {
 		m := &b.machines[i]
@@ -80,7 +80,7 @@ func (b *Base) work(now int64) {
 			b.touchMachine(m)
 		}
 		if m.due != 0 {
-			b.alarm = min(b.alarm, m.due)
+			b.wakeAt = min(b.wakeAt, m.due)
 		}
 	}
 }

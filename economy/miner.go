@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	maxCrew  = 100             // how many of one faction's miners work on a planet
-	holdRoom = 50              // of each item, in a miner's hold
-	beam     = 80 * fixed.Unit // how far a miner reaches from its post
-	leash    = 2 * beam        // how far it may be jostled from its post and still work
+	maxMiners = 100             // how many of one faction's miners work on a planet
+	holdRoom  = 50              // of each item, in a miner's hold
+	beam      = 80 * fixed.Unit // how far a miner reaches from its post
+	leash     = 2 * beam        // how far it may be jostled from its post and still work
 )
 
 // miner is a ship's work. The work keeps a timetable of its own, and the ship is sent after it. A
@@ -27,8 +27,8 @@ type miner struct {
 	post    fixed.Pos      // where it works from
 	sent    fixed.Pos      // the post that the ship knows of
 	away    bool           // it is obeying its owner
-	working bool           // lode is set
-	lode    lode           // what it mines
+	working bool           // node is set
+	node    nodeRef        // what it mines
 	wait    fixed.Duration // until its next item, the way to its post included
 	hold    Items          // what no storage has had room for
 }
@@ -50,26 +50,26 @@ func (g *Ground) Miners() []Miner {
 	for _, m := range g.miners {
 		if m.ship != 0 {
 			mining := m.working && m.wait <= g.catalogue.digTime[m.class] && m.hold[g.yield(&m)] < holdRoom
-			all = append(all, Miner{m.ship, m.faction, mining, m.lode.at})
+			all = append(all, Miner{m.ship, m.faction, mining, m.node.at})
 		}
 	}
 	return all
 }
 
-func (g *Ground) yield(m *miner) Item { return g.deposits[m.lode.deposit].item }
+func (g *Ground) yield(m *miner) Item { return g.deposits[m.node.deposit].item }
 
 // launch asks for a new ship. A miner sets to work at once, though its ship appears only when the
 // planet's run is over.
 func (g *Ground) launch(f planet.Faction, class planet.ClassID, at fixed.Pos) {
 	g.planet.Launch(f, class, at)
 	if g.catalogue.mines(class) {
-		g.hire(miner{faction: f, class: class, post: at, sent: at})
+		g.addMiner(miner{faction: f, class: class, post: at, sent: at})
 	}
 }
 
-func (g *Ground) hire(m miner) {
-	if g.crews[m.faction] < maxCrew {
-		g.crews[m.faction]++
+func (g *Ground) addMiner(m miner) {
+	if g.minerCounts[m.faction] < maxMiners {
+		g.minerCounts[m.faction]++
 		g.miners = append(g.miners, m)
 		g.hash.Touch()
 	}
@@ -77,7 +77,7 @@ func (g *Ground) hire(m miner) {
 
 // mine is one step of a miner's work.
 func (g *Ground) mine(m *miner) {
-	if !m.away && g.prospect(m) && m.hold[g.yield(m)] < holdRoom {
+	if !m.away && g.findNode(m) && m.hold[g.yield(m)] < holdRoom {
 		if m.wait -= fixed.Step; m.wait <= 0 {
 			m.wait += g.catalogue.digTime[m.class]
 			g.dig(m)
@@ -89,8 +89,8 @@ func (g *Ground) mine(m *miner) {
 }
 
 func (g *Ground) dig(m *miner) {
-	d := g.deposits[m.lode.deposit]
-	m.hold[d.item] += d.field.Take(m.lode.node, 1)
+	d := g.deposits[m.node.deposit]
+	m.hold[d.item] += d.field.Take(m.node.index, 1)
 	d.hash.Touch()
 	if d.item == Ore {
 		g.totals.Ore++
@@ -99,27 +99,27 @@ func (g *Ground) dig(m *miner) {
 	}
 }
 
-// prospect reports whether the miner has a node, and finds it one if it must: at first the nearest,
+// findNode reports whether the miner has a node, and finds it one if it must: at first the nearest,
 // and then more of the same item for as long as there is any.
-func (g *Ground) prospect(m *miner) bool {
-	var next lode
+func (g *Ground) findNode(m *miner) bool {
+	var next nodeRef
 	var found bool
 	if m.working {
-		if _, ok := g.deposits[m.lode.deposit].Get(m.lode.node); ok {
+		if _, ok := g.deposits[m.node.deposit].Get(m.node.index); ok {
 			return true
 		}
-		if next, found = g.nextLode(m.lode); !found {
+		if next, found = g.nextNode(m.node); !found {
 			m.stop()
 			g.hash.Touch()
 		}
 	}
 	if !found {
-		if next, found = g.nearestLode(m.post, Ore, Wood); !found {
+		if next, found = g.nearestNode(m.post, Ore, Wood); !found {
 			return false
 		}
 		m.wait = g.catalogue.digTime[m.class]
 	}
-	m.lode, m.working = next, true
+	m.node, m.working = next, true
 	if way := next.at.Sub(m.post).Len(); way > beam {
 		post := m.post.Toward(next.at, way-beam/2)
 		flight := int64(way-beam/2) * int64(fixed.Second) / int64(g.catalogue.classes[m.class].Speed)
@@ -129,7 +129,7 @@ func (g *Ground) prospect(m *miner) bool {
 	return true
 }
 
-func (m *miner) stop() { m.working, m.lode, m.wait = false, lode{}, 0 }
+func (m *miner) stop() { m.working, m.node, m.wait = false, nodeRef{}, 0 }
 
 // maxWait keeps the flight of the slowest class within a Duration.
 const maxWait = 1_000_000 * fixed.Second
@@ -154,16 +154,16 @@ func (g *Ground) unload(m *miner, item Item) {
 	}
 }
 
-// sighting is a mining ship as it is after this run's moves.
-type sighting struct {
+// minerShip is a mining ship as it is after this run's moves.
+type minerShip struct {
 	planet.Ship
 	known bool
 }
 
-// muster matches the work to the ships: it forgets those that are gone, names those that were
+// syncMiners matches the work to the ships: it forgets those that are gone, names those that were
 // launched in the last run, and stops those that have other orders.
-func (g *Ground) muster() {
-	g.sight()
+func (g *Ground) syncMiners() {
+	g.listShips()
 	for i := range g.miners {
 		if m := &g.miners[i]; m.ship != 0 && g.shipOf(m) != nil {
 			g.shipOf(m).known = true
@@ -173,7 +173,7 @@ func (g *Ground) muster() {
 	for _, m := range g.miners {
 		ship := g.shipOf(&m)
 		if ship == nil {
-			g.crews[m.faction]--
+			g.minerCounts[m.faction]--
 			g.hash.Touch()
 			continue
 		}
@@ -196,7 +196,7 @@ func (m *miner) onDuty(ship planet.Ship) bool {
 		ship.Order.Kind == planet.Idle && ship.Pos.Within(m.sent, leash)
 }
 
-func (g *Ground) sight() {
+func (g *Ground) listShips() {
 	g.seen = g.seen[:0]
 	// Miners are unarmed, which spares most planets the walk through their ships.
 	if len(g.deposits) == 0 || !slices.ContainsFunc(g.planet.Census(), func(c planet.Presence) bool { return c.Ships > c.Armed }) {
@@ -204,17 +204,17 @@ func (g *Ground) sight() {
 	}
 	for _, class := range g.catalogue.miners {
 		for _, ship := range g.planet.OfClass(class) {
-			g.seen = append(g.seen, sighting{Ship: ship})
+			g.seen = append(g.seen, minerShip{Ship: ship})
 		}
 	}
-	slices.SortFunc(g.seen, func(a, b sighting) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(g.seen, func(a, b minerShip) int { return cmp.Compare(a.ID, b.ID) })
 }
 
 // shipOf finds a miner's ship. One that was just launched gets the first that nobody has claimed.
-func (g *Ground) shipOf(m *miner) *sighting {
-	i, found := slices.BinarySearchFunc(g.seen, m.ship, func(s sighting, id planet.ShipID) int { return cmp.Compare(s.ID, id) })
+func (g *Ground) shipOf(m *miner) *minerShip {
+	i, found := slices.BinarySearchFunc(g.seen, m.ship, func(s minerShip, id planet.ShipID) int { return cmp.Compare(s.ID, id) })
 	if m.ship == 0 {
-		i = slices.IndexFunc(g.seen, func(s sighting) bool { return !s.known && s.Faction == m.faction && s.Class == m.class })
+		i = slices.IndexFunc(g.seen, func(s minerShip) bool { return !s.known && s.Faction == m.faction && s.Class == m.class })
 		found = i >= 0
 	}
 	if !found {
@@ -228,7 +228,7 @@ func (g *Ground) shipOf(m *miner) *sighting {
 func (g *Ground) dispatch() {
 	for _, ship := range g.seen {
 		if !ship.known {
-			g.hire(miner{ship: ship.ID, faction: ship.Faction, class: ship.Class, away: true})
+			g.addMiner(miner{ship: ship.ID, faction: ship.Faction, class: ship.Class, away: true})
 		}
 	}
 	for i := range g.miners {
@@ -259,22 +259,22 @@ func (g *Ground) describeMiner(v *state.Visitor, m *miner) {
 	state.Int(v, "sent_y", &m.sent.Y)
 	v.Bool("away", &m.away)
 	v.Bool("working", &m.working)
-	state.Int(v, "deposit", &m.lode.deposit)
-	state.Int(v, "node", &m.lode.node)
-	state.Int(v, "node_x", &m.lode.at.X)
-	state.Int(v, "node_y", &m.lode.at.Y)
+	state.Int(v, "deposit", &m.node.deposit)
+	state.Int(v, "node", &m.node.index)
+	state.Int(v, "node_x", &m.node.at.X)
+	state.Int(v, "node_y", &m.node.at.Y)
 	state.Int(v, "wait", &m.wait)
 	state.Array(v, "hold", m.hold[:])
 	if !v.Loading() {
 		return
 	}
-	if !g.catalogue.mines(m.class) || int(m.faction) >= len(g.catalogue.teams) || g.crews[m.faction] == maxCrew ||
-		m.working && int(m.lode.deposit) >= len(g.deposits) || !m.hold.within(holdRoom) || astray(m.post) || astray(m.lode.at) {
+	if !g.catalogue.mines(m.class) || int(m.faction) >= len(g.catalogue.teams) || g.minerCounts[m.faction] == maxMiners ||
+		m.working && int(m.node.deposit) >= len(g.deposits) || !m.hold.within(holdRoom) || outOfBounds(m.post) || outOfBounds(m.node.at) {
 		v.Fail(errMiner)
 	}
-	g.crews[m.faction]++
+	g.minerCounts[m.faction]++
 }
 
-func astray(at fixed.Pos) bool {
+func outOfBounds(at fixed.Pos) bool {
 	return min(at.X, at.Y) < -2*planet.Radius || max(at.X, at.Y) > 2*planet.Radius
 }

@@ -77,8 +77,8 @@ func (d *depositPlan) read(f *galaxy.Fields, item Item) {
 	}
 }
 
-// everywhere is the [economy] table, which needs no names and so suits generated galaxies.
-type everywhere struct {
+// economyTable is the [economy] table, which needs no names and so suits generated galaxies.
+type economyTable struct {
 	homeBases bool
 	miners    int32 // with each home base
 	ore       int32 // nodes on each planet
@@ -86,7 +86,7 @@ type everywhere struct {
 	tuning
 }
 
-func (e *everywhere) read(f *galaxy.Fields) {
+func (e *economyTable) read(f *galaxy.Fields) {
 	f.Optional("home_bases", "miners", "ore", "trees")
 	f.Bool("home_bases", &e.homeBases)
 	galaxy.Int(f, "miners", &e.miners, 0, 100)

@@ -93,7 +93,7 @@ func TestADamagedSnapshotIsRefused(t *testing.T) {
 		"debt":            func(w world, _ *Ground) { w.machine(Storage).Items[Ore] = -1 },
 		"product":         func(w world, _ *Ground) { w.machine(Station).Queue = []Product{999} },
 		"miner class":     func(_ world, g *Ground) { g.miners[0].class = 200 },
-		"miner's deposit": func(_ world, g *Ground) { g.miners[0].working, g.miners[0].lode.deposit = true, 2 },
+		"miner's deposit": func(_ world, g *Ground) { g.miners[0].working, g.miners[0].node.deposit = true, 2 },
 	} {
 		w := busy(t)
 		spoil(w, w.ground())

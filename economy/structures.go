@@ -17,54 +17,54 @@ func (b *Base) partID(slot bases.Index, serial uint32) planet.PartID {
 	return planet.PartID(b.id)<<48 | planet.PartID(slot)<<32 | planet.PartID(serial)
 }
 
-// piece is what active and passive parts have in common.
-type piece struct {
+// partInfo is what active and passive parts have in common.
+type partInfo struct {
 	id     planet.PartID
 	kind   Kind
 	cell   bases.Cell
 	health fixed.Amount
 }
 
-func (m *machine) piece() piece { return piece{m.ID, m.Kind, m.Cell, m.Health} }
+func (m *machine) partInfo() partInfo { return partInfo{m.ID, m.Kind, m.Cell, m.Health} }
 
-func (b *Base) piece(i bases.Index, p bases.Part) piece {
-	return piece{b.partID(i, p.Serial), p.Kind, p.Cell, p.Health}
+func (b *Base) partInfo(i bases.Index, p bases.Part) partInfo {
+	return partInfo{b.partID(i, p.Serial), p.Kind, p.Cell, p.Health}
 }
 
 // at returns the part in a cell. A nil base has none.
-func (b *Base) at(c bases.Cell) (piece, bool) {
+func (b *Base) at(c bases.Cell) (partInfo, bool) {
 	if b == nil {
-		return piece{}, false
+		return partInfo{}, false
 	}
 	if i, ok := b.parts.At(c); ok {
 		part, _ := b.Get(i)
-		return b.piece(i, part), true
+		return b.partInfo(i, part), true
 	}
 	if m := b.machineAt(c); m != nil {
-		return m.piece(), true
+		return m.partInfo(), true
 	}
-	return piece{}, false
+	return partInfo{}, false
 }
 
 // find returns a nil base if the part is gone.
-func (s *system) find(id planet.PartID) (*Base, piece) {
+func (s *system) find(id planet.PartID) (*Base, partInfo) {
 	number, ok := slices.BinarySearchFunc(s.bases, uint16(id>>48), func(b *Base, id uint16) int { return cmp.Compare(b.id, id) })
 	if !ok {
-		return nil, piece{}
+		return nil, partInfo{}
 	}
 	b, slot := s.bases[number], bases.Index(uint16(id>>32))
 	if part, ok := b.Get(slot); ok && part.Serial == uint32(id) {
-		return b, b.piece(slot, part)
+		return b, b.partInfo(slot, part)
 	}
 	for i := range b.machines {
 		if b.machines[i].ID == id {
-			return b, b.machines[i].piece()
+			return b, b.machines[i].partInfo()
 		}
 	}
-	return nil, piece{}
+	return nil, partInfo{}
 }
 
-func (b *Base) target(p piece) planet.Part {
+func (b *Base) target(p partInfo) planet.Part {
 	return planet.Part{ID: p.id, Pos: p.cell.Pos(), Team: b.team, Health: p.health}
 }
 
@@ -87,13 +87,13 @@ func (s *system) Nearest(from fixed.Pos, within fixed.Dist, enemyOf planet.Team,
 // nearest prefers an active part to the passive ones that it stands on.
 func (b *Base) nearest(from fixed.Pos, within fixed.Dist, usable func(planet.Part) bool) (best planet.Part, found bool) {
 	for i := range b.machines {
-		if p := b.target(b.machines[i].piece()); from.Within(p.Pos, within) && (!found || nearer(p, best, from)) && usable(p) {
+		if p := b.target(b.machines[i].partInfo()); from.Within(p.Pos, within) && (!found || nearer(p, best, from)) && usable(p) {
 			best, found = p, true
 		}
 	}
-	i, ok := b.parts.Nearest(from, within, func(i bases.Index, p bases.Part) bool { return usable(b.target(b.piece(i, p))) })
+	i, ok := b.parts.Nearest(from, within, func(i bases.Index, p bases.Part) bool { return usable(b.target(b.partInfo(i, p))) })
 	part, _ := b.Get(i)
-	if p := b.target(b.piece(i, part)); ok && (!found || nearer(p, best, from)) {
+	if p := b.target(b.partInfo(i, part)); ok && (!found || nearer(p, best, from)) {
 		return p, true
 	}
 	return best, found
@@ -118,12 +118,12 @@ func (s *system) Around(at fixed.Pos, reach fixed.Dist, enemyOf planet.Team, vis
 		}
 		// Backward, since a visit may remove the machine.
 		for i := len(b.machines) - 1; i >= 0; i = min(i, len(b.machines)) - 1 {
-			p := b.target(b.machines[i].piece())
+			p := b.target(b.machines[i].partInfo())
 			if way := p.Pos.Sub(at); max(way.X, -way.X, way.Y, -way.Y) <= reach {
 				visit(p)
 			}
 		}
-		b.parts.Around(at, reach, func(i bases.Index, p bases.Part) { visit(b.target(b.piece(i, p))) })
+		b.parts.Around(at, reach, func(i bases.Index, p bases.Part) { visit(b.target(b.partInfo(i, p))) })
 	}
 }
 

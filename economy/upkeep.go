@@ -7,7 +7,7 @@ import (
 )
 
 // ownPart returns a faction's part in a cell, and its base.
-func (g *Ground) ownPart(by planet.Faction, c bases.Cell) (*Base, piece, error) {
+func (g *Ground) ownPart(by planet.Faction, c bases.Cell) (*Base, partInfo, error) {
 	b := g.baseAt(c)
 	part, ok := b.at(c)
 	if !ok {
@@ -47,7 +47,7 @@ func (c *Repair) Check(game *galaxy.Galaxy, by planet.Faction) error {
 	return afford(g.Stock(by), g.repairCost(part))
 }
 
-func (g *Ground) repairCost(p piece) Items {
+func (g *Ground) repairCost(p partInfo) Items {
 	plan := g.blueprint(p.kind)
 	return plan.Cost.share(int64(plan.Health-p.health), int64(plan.Health))
 }

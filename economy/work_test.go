@@ -21,7 +21,7 @@ func TestAFurnaceSmeltsWhileThereIsOreAndRoom(t *testing.T) {
 	}
 
 	w = onAster(t, workshop+"ore = 20\nmetal = 499")
-	if w.run(200); w.ground().Stock(blue) != (Items{Ore: 16, Metal: 500}) || w.ground().bases[0].alarm != frozen {
+	if w.run(200); w.ground().Stock(blue) != (Items{Ore: 16, Metal: 500}) || w.ground().bases[0].wakeAt != frozen {
 		t.Errorf("a full storage holds %v, or its base is not frozen", w.ground().Stock(blue))
 	}
 }
@@ -204,7 +204,7 @@ fleet = [{ planet = "Aster", faction = "Blue", class = "miner", count = 150, spr
 	w.run(30)
 	row, _ := w.Planet(0).Find(1)
 	w.Edit(0).Hurt(row, 1000*fixed.Point)
-	if w.run(2); len(w.ground().Miners()) != maxCrew || w.Planet(0).Len() != 149 {
+	if w.run(2); len(w.ground().Miners()) != maxMiners || w.Planet(0).Len() != 149 {
 		t.Errorf("%d of %d miners work", len(w.ground().Miners()), w.Planet(0).Len())
 	}
 }
@@ -213,9 +213,9 @@ func TestWakingAFrozenBaseChangesNothing(t *testing.T) {
 	left, woken := onAster(t, mine+twoMiners), onAster(t, mine+twoMiners)
 	freezing, idling := 0, 0
 	for range 1500 {
-		if alarm := left.ground().bases[0].alarm; alarm == frozen {
+		if wakeAt := left.ground().bases[0].wakeAt; wakeAt == frozen {
 			freezing++
-		} else if alarm > left.Steps()+1 {
+		} else if wakeAt > left.Steps()+1 {
 			idling++
 		}
 		woken.ground().bases[0].touch()

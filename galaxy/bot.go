@@ -67,7 +67,7 @@ func (b *Bot) manage(g *Galaxy, f planet.Faction, here int) Command {
 
 func (b *Bot) concerned(g *Galaxy, f planet.Faction, at int) bool {
 	owner, owned := g.owner(at)
-	return owned && owner == f || g.worlds[at].find(f) >= 0
+	return owned && owner == f || g.planets[at].find(f) >= 0
 }
 
 // lookAround considers the bot's next few planets. It returns one that needs orders, or else one
@@ -83,7 +83,7 @@ func (b *Bot) lookAround(g *Galaxy, f planet.Faction, here int) (at int, urgent 
 		if _, ok := b.plans.decide(g, f, i); ok {
 			return i, true
 		}
-		if g.worlds[i].fighting || (at == here || !g.worlds[at].fighting) && b.roll(considered) == 0 {
+		if g.planets[i].fighting || (at == here || !g.planets[at].fighting) && b.roll(considered) == 0 {
 			at = i
 		}
 	}
@@ -118,7 +118,7 @@ func (b *Bot) steer(g *Galaxy, f planet.Faction, here int) Command {
 	case g.enemiesAt(here, f):
 		return &Stop{here, squad}
 	}
-	return &Move{here, squad, leader.Pos.Toward(rng.InDisc(&b.dice, musterRadius), squadRadius)}
+	return &Move{here, squad, leader.Pos.Toward(rng.InDisc(&b.dice, spawnRadius), squadRadius)}
 }
 
 func (b *Bot) roll(sides int) int { return int(rng.Below(&b.dice, uint32(sides))) }

@@ -92,7 +92,7 @@ func (c *conquestV1) decide(g *Galaxy, f planet.Faction, at int) (sortie, bool) 
 		}
 	}
 	stay, weakest, least := 0, noRoute, int64(0)
-	for _, w := range g.charts[at].wormholes[:min(len(g.charts[at].wormholes), searchPlanets)] {
+	for _, w := range g.starMap[at].wormholes[:min(len(g.starMap[at].wormholes), searchPlanets)] {
 		if !wanted(g, f, w.To) {
 			continue
 		}
@@ -135,20 +135,20 @@ func (c *conquestV1) review(g *Galaxy, f planet.Faction, at int) {
 
 // propose searches outwards from a planet for targets, and stops at the first planet that borders any.
 func (c *conquestV1) propose(g *Galaxy, f planet.Faction, at int) {
-	fleet := g.charts[g.factions[f].home].at
+	fleet := g.starMap[g.factions[f].home].at
 	if last := int(c.offensive.rally) - 1; last >= 0 && last < g.Planets() {
-		fleet = g.charts[last].at
+		fleet = g.starMap[last].at
 	}
 	var room [searchPlanets]int32
 	queue, found := append(room[:0], int32(at)), false
 	for next, looked := 0, 0; next < len(queue) && !found; next++ {
-		for _, w := range g.charts[queue[next]].wormholes {
+		for _, w := range g.starMap[queue[next]].wormholes {
 			if looked++; looked > 4*searchPlanets {
 				return
 			}
 			if wanted(g, f, w.To) {
 				// Going as far as from one planet to the next is as bad as 2,000 points of hull.
-				way := int64(g.charts[w.To].at.Sub(fleet).Len() / fixed.Unit)
+				way := int64(g.starMap[w.To].at.Sub(fleet).Len() / fixed.Unit)
 				price := max(0, defence(g, f, w.To)) + way*int64(20*fixed.Point)
 				if found = true; c.proposal.target == 0 || price < c.proposal.price {
 					c.proposal = offensive{int32(w.To) + 1, queue[next] + 1, price}
@@ -167,7 +167,7 @@ func wanted(g *Galaxy, f planet.Faction, at int) bool {
 
 // defence returns the hull of a faction's armed enemies at a planet, less that of its friends.
 func defence(g *Galaxy, f planet.Faction, at int) (hull int64) {
-	for _, other := range g.worlds[at].forces {
+	for _, other := range g.planets[at].forces {
 		if other.armed > 0 && g.team(other.faction) == g.team(f) {
 			hull -= other.hull
 		} else if other.armed > 0 {

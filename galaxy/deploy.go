@@ -26,8 +26,8 @@ type fleet struct {
 
 // deploy makes the planets, and puts the fleets on them. Ids follow the scenario's order, from 1.
 func (g *Galaxy) deploy(fleets []fleet) {
-	n := len(g.charts)
-	g.worlds, g.tiers, g.cycles, g.planned = make([]world, n), make([]planet.Tier, n), make([]uint8, n), make([]int64, n)
+	n := len(g.starMap)
+	g.planets, g.tiers, g.cycles, g.planned = make([]planetEntry, n), make([]planet.Tier, n), make([]uint8, n), make([]int64, n)
 	type placing struct {
 		*fleet
 		number uint64
@@ -39,7 +39,7 @@ func (g *Galaxy) deploy(fleets []fleet) {
 		placings[fl.planet] = append(placings[fl.planet], placing{fl, uint64(i), g.lastShip + 1})
 		g.lastShip += planet.ShipID(fl.count)
 	}
-	g.crew.pool.Each(n, func(_, i int) {
+	g.pool.threads.Each(n, func(_, i int) {
 		p, ships := planet.New(g.rules, rng.Seed(g.seed, planetStream, uint64(i))), 0
 		for _, fl := range placings[i] {
 			ships += fl.count
@@ -51,23 +51,23 @@ func (g *Galaxy) deploy(fleets []fleet) {
 				p.Spawn(fl.first+ship, fl.faction, fl.class, fl.at.Add(rng.InDisc(&dice, fl.spread)), fl.order)
 			}
 		}
-		g.worlds[i].planet = p
+		g.planets[i].planet = p
 	})
-	g.surveyAfresh()
+	g.rebuildStats()
 }
 
 // begin gives a galaxy that has its ships and mods its owners, tiers and cycles.
 func (g *Galaxy) begin() {
-	for i := range g.worlds {
-		g.mark(i)
+	for i := range g.planets {
+		g.markDirty(i)
 	}
-	g.settle()
+	g.commitChanges()
 	g.changeTiers()
-	g.deal()
+	g.assignCycles()
 	count, _ := g.teamsStanding()
 	g.contested = count >= 2
 	// Hashed now, so that the first step costs no more than the next.
-	g.crew.pool.Each(len(g.worlds), func(worker, i int) {
-		g.crew.hands[worker].hasher.Refresh(g.worlds[i].planet.HashCache(), g.worlds[i].planet)
+	g.pool.threads.Each(len(g.planets), func(worker, i int) {
+		g.pool.workers[worker].hasher.Refresh(g.planets[i].planet.HashCache(), g.planets[i].planet)
 	})
 }

@@ -61,7 +61,7 @@ type faction struct {
 	resigned bool
 	planner  Planner // nil if its control is None
 
-	// Sums over the planets' surveys.
+	// Sums over the planets' stats.
 	ships, footholds, planets int
 }
 
@@ -105,8 +105,8 @@ func (g *Galaxy) plans(id planet.Faction) bool {
 	return !f.resigned && (f.control == AI || f.control == Player && g.seats[f.seat].Status == Vacant)
 }
 
-// enter applies one entry of a turn, or drops it if it makes no sense.
-func (g *Galaxy) enter(e lockstep.Entry) {
+// applyEntry applies one entry of a turn, or drops it if it makes no sense.
+func (g *Galaxy) applyEntry(e lockstep.Entry) {
 	if e.Kind == lockstep.HostCommand {
 		if settings, err := g.settings.changedBy(e.Data, g.rules.Version); err == nil {
 			g.changeSettings(settings)
@@ -128,7 +128,7 @@ func (g *Galaxy) enter(e lockstep.Entry) {
 		_, looking := command.(*View)
 		if err == nil && seat.Status == Taken && (looking || !g.factions[seat.Faction].resigned) {
 			command.Apply(g, seat.Faction)
-			g.settle()
+			g.commitChanges()
 		}
 	}
 }
@@ -142,7 +142,7 @@ func (g *Galaxy) describeFaction(v *state.Visitor, f *faction) {
 		seat := &g.seats[f.seat]
 		v.String("player", &seat.Player)
 		state.Int(v, "seat_status", &seat.Status)
-		describeIndex(v, "view", &seat.View, 0, len(g.charts)-1)
+		describeIndex(v, "view", &seat.View, 0, len(g.starMap)-1)
 		if v.Loading() && seat.Status > Vacant {
 			v.Fail(fmt.Errorf("seat_status is %d", seat.Status))
 		}

@@ -21,7 +21,7 @@ type Galaxy struct {
 	rules          *planet.Rules
 	mods           []playedMod // the core, then those in use
 	commands       []commandKind
-	charts         []chart
+	starMap        []mapNode
 	planetByName   map[string]int
 	reinforcements reinforcements
 	contested      bool // two or more teams stood at the start
@@ -35,7 +35,7 @@ type Galaxy struct {
 	factions  []faction
 	over      bool
 	winner    uint8 // the team plus 1, or 0
-	worlds    []world
+	planets   []planetEntry
 	// A value for each planet. They stand apart from the planets so that changing one costs no
 	// planet its cached hash.
 	tiers   []planet.Tier
@@ -45,18 +45,18 @@ type Galaxy struct {
 
 	// Caches and scratch space.
 	shipsOnPlanets int64
-	touched        []int32 // planets changed since they were last surveyed
+	dirty          []int32 // planets changed since their stats were taken
 	due            []int32
 	dice           rng.Quality // seeded before each use
 	routes         routeCache
-	crew           crew
+	pool           workerPool
 }
 
-// world is one planet, with what is cached about it.
-type world struct {
+// planetEntry is one planet, with what is cached about it.
+type planetEntry struct {
 	planet *planet.Planet
-	survey
-	touched    bool
+	planetStats
+	dirty      bool
 	viewed     bool // only while the tiers are worked out
 	departures []planet.Traveller
 	launches   []planet.Launch
@@ -83,7 +83,7 @@ func (g *Galaxy) Seed() uint64 { return g.seed }
 func (g *Galaxy) RulesVersion() int { return g.rules.Version }
 
 // Hash returns the hash of the whole state.
-func (g *Galaxy) Hash() uint64 { return g.crew.hands[0].hasher.Sum(g) }
+func (g *Galaxy) Hash() uint64 { return g.pool.workers[0].hasher.Sum(g) }
 
 // Classes returns the classes of ship, by [planet.ClassID]. They are not to be changed.
 func (g *Galaxy) Classes() []planet.Class { return g.rules.Classes }
@@ -98,7 +98,7 @@ func (g *Galaxy) FindClass(name string) (planet.ClassID, bool) {
 func (g *Galaxy) Column(name string) int { return slices.Index(g.rules.Columns, name) }
 
 // Planets returns how many planets there are.
-func (g *Galaxy) Planets() int { return len(g.charts) }
+func (g *Galaxy) Planets() int { return len(g.starMap) }
 
 // FindPlanet returns the index of the planet of that name.
 func (g *Galaxy) FindPlanet(name string) (int, bool) {
@@ -107,19 +107,19 @@ func (g *Galaxy) FindPlanet(name string) (int, bool) {
 }
 
 // Inspect returns a planet to read. A background planet can be up to a bundle behind the galaxy.
-func (g *Galaxy) Inspect(i int) planet.Reader { return g.worlds[i].planet.Reader() }
+func (g *Galaxy) Inspect(i int) planet.Reader { return g.planets[i].planet.Reader() }
 
 // Watch turns the collecting of a planet's events on or off. It does not affect the state.
-func (g *Galaxy) Watch(i int, on bool) { g.worlds[i].planet.Watch(on) }
+func (g *Galaxy) Watch(i int, on bool) { g.planets[i].planet.Watch(on) }
 
 // Planet returns a planet as it stands, with the methods that change it. To read one, prefer
 // [Galaxy.Inspect], which has none of those. To change one, call [Galaxy.Edit].
-func (g *Galaxy) Planet(i int) *planet.Planet { return g.worlds[i].planet }
+func (g *Galaxy) Planet(i int) *planet.Planet { return g.planets[i].planet }
 
 // Site returns a planet's place in the galaxy.
 func (g *Galaxy) Site(i int) Site {
-	c := &g.charts[i]
-	site := Site{Name: c.name, At: c.at, Wormholes: c.wormholes, Tier: g.tiers[i], Fighting: g.worlds[i].fighting}
+	c := &g.starMap[i]
+	site := Site{Name: c.name, At: c.at, Wormholes: c.wormholes, Tier: g.tiers[i], Fighting: g.planets[i].fighting}
 	site.Owner, site.Owned = g.owner(i)
 	return site
 }
@@ -139,7 +139,7 @@ func (g *Galaxy) PlantDesync() {
 	// The soundest ship is the likeliest to live until the report names it.
 	var at, row int
 	var most fixed.Amount
-	for i := 0; i < len(g.worlds) && most == 0; i++ {
+	for i := 0; i < len(g.planets) && most == 0; i++ {
 		for r, ship := range g.Inspect(i).Ships() {
 			if ship.Hull > most {
 				at, row, most = i, r, ship.Hull
@@ -151,7 +151,7 @@ func (g *Galaxy) PlantDesync() {
 		return
 	}
 	g.touch(at).Hurt(row, fixed.Point)
-	g.settle()
+	g.commitChanges()
 }
 
 // Describe lists the galaxy's state.
@@ -172,13 +172,13 @@ func (g *Galaxy) Describe(v *state.Visitor) {
 	state.Array(v, "owners", g.owners)
 	state.Array(v, "planned", g.planned)
 	v.Section("planets", func(v *state.Visitor) {
-		for i := range g.worlds {
-			v.Cached(g.charts[i].name, g.worlds[i].planet.HashCache(), g.worlds[i].planet)
+		for i := range g.planets {
+			v.Cached(g.starMap[i].name, g.planets[i].planet.HashCache(), g.planets[i].planet)
 		}
 	})
 	if v.Loading() {
 		v.Fail(g.checkSchedule())
-		g.surveyAfresh()
+		g.rebuildStats()
 	}
 }
 
@@ -188,7 +188,7 @@ func (g *Galaxy) checkSchedule() error {
 		return errors.New("the step is negative")
 	}
 	bundle := g.settings.Bundle
-	for i, c := range g.charts {
+	for i, c := range g.starMap {
 		// A planet's next turn must come before it is owed more than a bundle.
 		wait := int64((int(g.cycles[i])+bundle-1-g.cycle())%bundle + 1)
 		switch owed := g.owed(i); {

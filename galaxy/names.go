@@ -23,7 +23,7 @@ func (n names) Count(kind codec.Kind) int {
 func (n names) Name(kind codec.Kind, i int) string {
 	switch kind {
 	case codec.Planet:
-		return n.g.charts[i].name
+		return n.g.starMap[i].name
 	case codec.Faction:
 		return n.g.factions[i].name
 	}

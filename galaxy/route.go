@@ -17,15 +17,15 @@ type Wormhole struct {
 	Mouth fixed.Pos // on the side that faces To on the map
 }
 
-// chart is what never changes about a planet.
-type chart struct {
+// mapNode is what never changes about a planet.
+type mapNode struct {
 	name      string
 	at        fixed.Pos
 	wormholes []Wormhole // in the order of their planets
 }
 
 // mouthTo returns where the wormhole to a neighbour opens.
-func (c *chart) mouthTo(neighbour int) fixed.Pos {
+func (c *mapNode) mouthTo(neighbour int) fixed.Pos {
 	i, _ := slices.BinarySearchFunc(c.wormholes, neighbour, func(w Wormhole, to int) int { return cmp.Compare(w.To, to) })
 	return c.wormholes[i].Mouth
 }
@@ -40,9 +40,9 @@ func (g *Galaxy) link(links [][]int) {
 	}
 	for from, list := range neighbours {
 		slices.Sort(list)
-		c := &g.charts[from]
+		c := &g.starMap[from]
 		for _, to := range slices.Compact(list) {
-			way := g.charts[to].at.Sub(c.at)
+			way := g.starMap[to].at.Sub(c.at)
 			if way == (fixed.Pos{}) {
 				way.X = fixed.Dist(to - from)
 			}
@@ -52,22 +52,22 @@ func (g *Galaxy) link(links [][]int) {
 	}
 }
 
-// signposts say for each planet which neighbour is next on the shortest way to one destination.
-type signposts []int16
+// routingTable says for each planet which neighbour is next on the shortest way to one destination.
+type routingTable []int16
 
 const noRoute = -1
 
-// post fills signposts by a breadth-first search from their destination, which points at itself.
+// fillRoutes fills a table by a breadth-first search from its destination, which points at itself.
 // The queue has room for every planet.
-func (g *Galaxy) post(signs signposts, queue []int16, to int) {
-	for i := range signs {
-		signs[i] = noRoute
+func (g *Galaxy) fillRoutes(table routingTable, queue []int16, to int) {
+	for i := range table {
+		table[i] = noRoute
 	}
-	signs[to] = int16(to)
+	table[to] = int16(to)
 	for queue = append(queue[:0], int16(to)); len(queue) > 0; queue = queue[1:] {
-		for _, w := range g.charts[queue[0]].wormholes {
-			if signs[w.To] == noRoute {
-				signs[w.To] = queue[0]
+		for _, w := range g.starMap[queue[0]].wormholes {
+			if table[w.To] == noRoute {
+				table[w.To] = queue[0]
 				queue = append(queue, int16(w.To))
 			}
 		}
@@ -77,38 +77,38 @@ func (g *Galaxy) post(signs signposts, queue []int16, to int) {
 // Route returns the planets that ships pass on the way with the fewest wormholes, from the one after
 // from up to to. It is empty if there is no way.
 func (g *Galaxy) Route(from, to int) []int {
-	signs := make(signposts, len(g.charts))
-	g.post(signs, make([]int16, len(signs)), to)
+	table := make(routingTable, len(g.starMap))
+	g.fillRoutes(table, make([]int16, len(table)), to)
 	var route []int
-	for at := from; at != to && signs[at] != noRoute; at = int(signs[at]) {
-		route = append(route, int(signs[at]))
+	for at := from; at != to && table[at] != noRoute; at = int(table[at]) {
+		route = append(route, int(table[at]))
 	}
 	return route
 }
 
-// routeCache keeps the signposts to the latest destinations.
+// routeCache keeps the routing tables of the latest destinations.
 type routeCache struct {
-	signs [256]signposts // by destination, modulo the length
-	queue []int16
+	tables [256]routingTable // by destination, modulo the length
+	queue  []int16
 }
 
 // nextHop returns the planet after from on the way to another, or noRoute.
 func (g *Galaxy) nextHop(from, to int) int {
-	if to < 0 || to >= len(g.charts) || to == from {
+	if to < 0 || to >= len(g.starMap) || to == from {
 		return noRoute
 	}
-	if slices.ContainsFunc(g.charts[from].wormholes, func(w Wormhole) bool { return w.To == to }) {
+	if slices.ContainsFunc(g.starMap[from].wormholes, func(w Wormhole) bool { return w.To == to }) {
 		return to
 	}
 	c := &g.routes
-	signs := &c.signs[to%len(c.signs)]
-	if *signs == nil || int((*signs)[to]) != to {
-		if *signs == nil {
-			*signs, c.queue = make(signposts, len(g.charts)), slices.Grow(c.queue, len(g.charts))
+	table := &c.tables[to%len(c.tables)]
+	if *table == nil || int((*table)[to]) != to {
+		if *table == nil {
+			*table, c.queue = make(routingTable, len(g.starMap)), slices.Grow(c.queue, len(g.starMap))
 		}
-		g.post(*signs, c.queue, to)
+		g.fillRoutes(*table, c.queue, to)
 	}
-	return int((*signs)[from])
+	return int((*table)[from])
 }
 
 // travelOrder returns the order that takes a ship from one planet towards another.
@@ -117,7 +117,7 @@ func (g *Galaxy) travelOrder(from, to int) (order planet.Order, ok bool) {
 	if next == noRoute {
 		return planet.Order{}, false
 	}
-	return planet.Order{Kind: planet.Travel, To: g.charts[from].mouthTo(next), Dest: int32(to)}, true
+	return planet.Order{Kind: planet.Travel, To: g.starMap[from].mouthTo(next), Dest: int32(to)}, true
 }
 
 // Send orders a faction's chosen ships at one planet to another by the shortest route, and returns
@@ -141,5 +141,5 @@ func (g *Galaxy) forward(from int, t planet.Traveller) {
 		return
 	}
 	onward, _ := g.travelOrder(next, to)
-	g.touch(next).Expect(t, g.charts[next].mouthTo(from), onward)
+	g.touch(next).Expect(t, g.starMap[next].mouthTo(from), onward)
 }

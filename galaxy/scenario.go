@@ -26,7 +26,7 @@ func (c Config) build(loaded []Mod, rules int, scenario document.Table, resolvin
 	g := &Galaxy{rules: &planet.Rules{Version: rules}, mods: mods, settings: settingsV1(), planetByName: map[string]int{}}
 	g.listCommands()
 	g.listColumns()
-	g.crew.hire(g, c)
+	g.pool.start(g, c)
 	context := g.context(mods[0])
 	context.RecordDefaults, context.SkipLater = resolving && rules >= recordingRules, rules < rulesOf(scenario)
 	return g, context.ReadText(scenario, described(func(f *Fields) {
@@ -144,20 +144,20 @@ func checkName(f *Fields, key, name string, taken bool) {
 }
 
 func (g *Galaxy) namePlanets(f *Fields) {
-	List(f, "planet", &g.charts, MaxPlanets, func(f *Fields, c *chart) {
+	List(f, "planet", &g.starMap, MaxPlanets, func(f *Fields, c *mapNode) {
 		f.Text("name", &c.name)
 		f.codec().Allow("links", "at", "owner") // for readPlanets
 		_, taken := g.planetByName[c.name]
 		checkName(f, "name", c.name, taken)
 		g.planetByName[c.name] = len(g.planetByName)
 	})
-	if len(g.charts) == 0 {
+	if len(g.starMap) == 0 {
 		f.Fail("planet", "a scenario needs a [[planet]] or [generate]")
 	}
 }
 
 func (g *Galaxy) readPlanets(f *Fields) {
-	g.owners = make([]uint8, len(g.charts))
+	g.owners = make([]uint8, len(g.starMap))
 	var links [][]int
 	List(f, "planet", &links, MaxPlanets, func(f *Fields, to *[]int) {
 		var i int
@@ -168,9 +168,9 @@ func (g *Galaxy) readPlanets(f *Fields) {
 				f.Fail("", "a planet can't link to itself")
 			}
 		})
-		g.charts[i].at = rules1.Place(i, len(g.charts))
-		f.Defaults(func(f *Fields) { f.codec().Point("at", new(defaultPlace(i, len(g.charts)))) })
-		f.codec().Point("at", &g.charts[i].at)
+		g.starMap[i].at = rules1.Place(i, len(g.starMap))
+		f.Defaults(func(f *Fields) { f.codec().Point("at", new(defaultPlace(i, len(g.starMap)))) })
+		f.codec().Point("at", &g.starMap[i].at)
 		var owner planet.Faction
 		if f.Faction("owner", &owner); f.Has("owner") && !f.Failed() {
 			g.setOwner(i, uint8(owner)+1)

@@ -10,7 +10,7 @@ import (
 func (g *Galaxy) Step(entries []lockstep.Entry) {
 	// Until the step is counted, a planet that catches up runs to the end of the last one.
 	for _, e := range entries {
-		g.enter(e)
+		g.applyEntry(e)
 	}
 	g.changeTiers()
 
@@ -27,7 +27,7 @@ func (g *Galaxy) Step(entries []lockstep.Entry) {
 		g.plan(int(i))
 	}
 	g.rebalance()
-	g.judge()
+	g.checkVictory()
 	g.shipSteps += g.shipsOnPlanets
 }
 
@@ -35,7 +35,7 @@ func (g *Galaxy) Step(entries []lockstep.Entry) {
 func (g *Galaxy) cycle() int { return int(g.step % int64(g.settings.Bundle)) }
 
 // owed returns how many steps a planet has yet to run.
-func (g *Galaxy) owed(i int) int64 { return g.step - g.worlds[i].planet.Clock() }
+func (g *Galaxy) owed(i int) int64 { return g.step - g.planets[i].planet.Clock() }
 
 // bundled reports whether planets of a tier run once a bundle, and not every step.
 func (g *Galaxy) bundled(tier planet.Tier) bool {
@@ -55,31 +55,31 @@ func (g *Galaxy) changeTiers() {
 	g.markViewed(true)
 	defer g.markViewed(false)
 	g.due = g.due[:0]
-	for i := range g.worlds {
-		if g.worlds[i].tier() != g.tiers[i] {
+	for i := range g.planets {
+		if g.planets[i].tier() != g.tiers[i] {
 			g.due = append(g.due, int32(i))
 		}
 	}
 	g.advance(g.due)
 	for _, i := range g.due {
 		// Asked again, since a player's last ship may have died in the time that was owed.
-		g.tiers[i] = g.worlds[i].tier()
+		g.tiers[i] = g.planets[i].tier()
 	}
 }
 
 func (g *Galaxy) markViewed(viewed bool) {
 	for _, seat := range g.seats {
 		if seat.Status == Taken {
-			g.worlds[seat.View].viewed = viewed
+			g.planets[seat.View].viewed = viewed
 		}
 	}
 }
 
-func (w *world) tier() planet.Tier {
+func (entry *planetEntry) tier() planet.Tier {
 	switch {
-	case w.viewed:
+	case entry.viewed:
 		return planet.Viewed
-	case w.held:
+	case entry.held:
 		return planet.Held
 	}
 	return planet.Remote
@@ -91,28 +91,28 @@ func (g *Galaxy) changeSettings(settings Settings) {
 		return
 	}
 	g.due = g.due[:0]
-	for i := range g.worlds {
+	for i := range g.planets {
 		g.due = append(g.due, int32(i))
 	}
 	g.advance(g.due)
 	g.settings = settings
-	g.deal()
+	g.assignCycles()
 }
 
 // advance brings planets up to the galaxy's time, in parallel, and then commits in their order what
 // leaves them.
 func (g *Galaxy) advance(planets []int32) {
 	// A command that edits a second planet may not have finished with the first.
-	editing := len(g.touched)
-	for _, i := range g.crew.run(planets) {
-		g.mark(int(i))
-		w := &g.worlds[i]
-		for _, traveller := range w.departures {
+	editing := len(g.dirty)
+	for _, i := range g.pool.run(planets) {
+		g.markDirty(int(i))
+		entry := &g.planets[i]
+		for _, traveller := range entry.departures {
 			g.forward(int(i), traveller)
 		}
-		g.launch(int(i), w.launches)
+		g.launch(int(i), entry.launches)
 	}
-	g.settleAfter(editing)
+	g.commitChangesAfter(editing)
 }
 
 // launch gives an id to each ship that a planet's systems asked for.

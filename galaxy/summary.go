@@ -65,12 +65,12 @@ func (g *Galaxy) Summary() Summary {
 			s.Mods[mod.Name] = mod.Report(g)
 		}
 	}
-	for i, w := range g.worlds {
-		p := PlanetSummary{Name: g.charts[i].name, Tier: int(g.tiers[i]), Clock: w.planet.Clock(), Hull: map[string]json.Number{}}
+	for i, entry := range g.planets {
+		p := PlanetSummary{Name: g.starMap[i].name, Tier: int(g.tiers[i]), Clock: entry.planet.Clock(), Hull: map[string]json.Number{}}
 		if owner, ok := g.owner(i); ok {
 			p.Owner = g.factions[owner].name
 		}
-		for _, f := range w.planet.Census() {
+		for _, f := range entry.planet.Census() {
 			p.Hull[g.factions[f.Faction].name] = json.Number(fixed.Decimal(f.Hull, int64(fixed.Point)))
 		}
 		s.Planets = append(s.Planets, p)

@@ -10,8 +10,8 @@ import (
 const (
 	// planSteps is how often factions plan at a planet, whatever its tier.
 	planSteps = int64(fixed.Second / fixed.Step)
-	// musterRadius is how near a planet's centre reinforcements appear.
-	musterRadius = 300 * fixed.Unit
+	// spawnRadius is how near a planet's centre reinforcements appear.
+	spawnRadius = 300 * fixed.Unit
 )
 
 // reinforcements are the ships that owned planets give.
@@ -55,8 +55,8 @@ func (g *Galaxy) teamsStanding() (count int, first uint8) {
 	return count, first
 }
 
-// judge ends the war when at most one team is left.
-func (g *Galaxy) judge() {
+// checkVictory ends the war when at most one team is left.
+func (g *Galaxy) checkVictory() {
 	if g.contested && !g.over {
 		if count, team := g.teamsStanding(); count < 2 {
 			g.over, g.winner = true, team
@@ -84,12 +84,12 @@ func (g *Galaxy) setOwner(i int, owner uint8) {
 // claim gives a planet to the team that is alone there with armed ships or structures, unless it is
 // theirs already. Of allies, the one with most hull gets it.
 func (g *Galaxy) claim(i int) {
-	w := &g.worlds[i]
-	if w.fighting {
+	entry := &g.planets[i]
+	if entry.fighting {
 		return
 	}
 	best := force{hull: -1}
-	for _, f := range w.forces {
+	for _, f := range entry.forces {
 		if (f.armed > 0 || f.structures) && !g.factions[f.faction].resigned && f.hull > best.hull {
 			best = f
 		}
@@ -123,14 +123,14 @@ func (g *Galaxy) plan(at int) {
 	}
 	g.planned[at] = g.step
 	g.reinforce(at, last)
-	w := &g.worlds[at]
-	// Planning can change the survey, so the factions are listed first.
+	entry := &g.planets[at]
+	// Planning can change the planet's stats, so the factions are listed first.
 	var room [8]planet.Faction
 	planners := room[:0]
-	for _, f := range w.forces {
+	for _, f := range entry.forces {
 		planners = append(planners, f.faction)
 	}
-	if owner, ok := g.owner(at); ok && w.find(owner) < 0 {
+	if owner, ok := g.owner(at); ok && entry.find(owner) < 0 {
 		planners = append(planners, owner)
 	}
 	for _, f := range planners {
@@ -138,10 +138,10 @@ func (g *Galaxy) plan(at int) {
 			continue
 		}
 		g.factions[f].planner.Plan(g, f, at)
-		g.settle()
+		g.commitChanges()
 		if command := g.advice(f, at, false); command != nil {
 			command.Apply(g, f)
-			g.settle()
+			g.commitChanges()
 		}
 	}
 }
@@ -181,14 +181,14 @@ func (g *Galaxy) reinforce(at int, last int64) {
 	}
 	g.dice = rng.Quality(rng.Seed(g.seed, reinforcementStream, uint64(at), uint64(g.step/every)))
 	for _, class := range r.ships {
-		g.spawn(at, id, class, rng.InDisc(&g.dice, musterRadius), planet.Order{})
+		g.spawn(at, id, class, rng.InDisc(&g.dice, spawnRadius), planet.Order{})
 	}
-	g.settle()
+	g.commitChanges()
 }
 
 // enemiesAt reports whether a faction's enemies have ships or structures at a planet.
 func (g *Galaxy) enemiesAt(at int, id planet.Faction) bool {
-	for _, f := range g.worlds[at].forces {
+	for _, f := range g.planets[at].forces {
 		if f.present() && g.team(f.faction) != g.team(id) {
 			return true
 		}

@@ -17,18 +17,18 @@ type framer struct {
 	source    source
 	extension Extension
 	tables    tables
-	ground    *ground
+	proxies   *proxies
 
-	introduced bool // the tab has the world
+	sentWorld  bool // the tab has the world
 	lastEvent  int
 	visit      int32
-	shown      moment // of the planet's tables
-	mapped     moment // of the map's table
-	unfinished bool   // proxies wait for their turn, so the next frame need not wait for a step
+	shown      tableSource // of the planet's tables
+	mapped     tableSource // of the map's table
+	unfinished bool        // proxies wait for their turn, so the next frame need not wait for a step
 }
 
-// moment names what a table was made from. A reload or a seek makes a new galaxy.
-type moment struct {
+// tableSource names what a table was made from. A reload or a seek makes a new galaxy.
+type tableSource struct {
 	galaxy *galaxy.Galaxy
 	step   int64
 	of     int // the planet; for the map, the faction whose ships are counted
@@ -36,7 +36,7 @@ type moment struct {
 
 // farFrom reports whether a closed map is due for an update, from which the page tells the player
 // of planets won, lost and attacked.
-func (m moment) farFrom(earlier moment) bool {
+func (m tableSource) farFrom(earlier tableSource) bool {
 	return m.galaxy != earlier.galaxy || m.step >= earlier.step+galaxy.MaxBundle
 }
 
@@ -49,10 +49,10 @@ func (f *framer) frame(l look) frame {
 	out := frame{status: newStatus(f.source.report(f.lastEvent))}
 	f.tables.reset()
 	f.source.read(func(g *galaxy.Galaxy) {
-		if !f.introduced {
-			out.world, f.introduced = describeWorld(g, f.extension), true
+		if !f.sentWorld {
+			out.world, f.sentWorld = describeWorld(g, f.extension), true
 		}
-		out.status.survey(g)
+		out.status.fillFrom(g)
 		seat := out.status.Seat
 		if seat < 0 {
 			seat = l.Seat
@@ -61,7 +61,7 @@ func (f *framer) frame(l look) frame {
 		if seat >= 0 && seat < g.Seats() {
 			own = int32(g.Seat(seat).Faction)
 		}
-		if now := (moment{g, g.Steps(), int(own)}); now != f.mapped && (l.Map || now.farFrom(f.mapped)) {
+		if now := (tableSource{g, g.Steps(), int(own)}); now != f.mapped && (l.Map || now.farFrom(f.mapped)) {
 			f.mapped = now
 			f.tables.addSites(g, own)
 		}
@@ -70,7 +70,7 @@ func (f *framer) frame(l look) frame {
 			out.status.Holdings = holdingsAt(g, l.Planet, own)
 		}
 	})
-	if !f.introduced {
+	if !f.sentWorld {
 		out.status.Events = []event{} // the page keeps none until it has a world
 	} else if n := len(out.status.Events); n > 0 {
 		f.lastEvent = out.status.Events[n-1].Number
@@ -81,20 +81,20 @@ func (f *framer) frame(l look) frame {
 
 func (f *framer) showPlanet(g *galaxy.Galaxy, l look) {
 	on := economy.At(g, l.Planet)
-	if f.ground == nil || l.Planet != f.shown.of || l.Visit != f.visit {
+	if f.proxies == nil || l.Planet != f.shown.of || l.Visit != f.visit {
 		if l.Planet != f.shown.of {
 			f.unwatch(g)
 		}
-		f.ground, f.visit, f.shown = newGround(on.Blueprints()), l.Visit, moment{}
+		f.proxies, f.visit, f.shown = newProxies(on.Blueprints()), l.Visit, tableSource{}
 	}
 	// This is said for every frame, since another tab may have left the planet meanwhile.
 	g.Watch(l.Planet, true)
-	f.tables.addHeading(g, l)
-	f.unfinished = f.ground.addProxies(&f.tables, on, l)
-	if now := (moment{g, g.Steps(), l.Planet}); now != f.shown {
+	f.tables.addPlanet(g, l)
+	f.unfinished = f.proxies.addProxies(&f.tables, on, l)
+	if now := (tableSource{g, g.Steps(), l.Planet}); now != f.shown {
 		f.shown = now
 		f.tables.addBattle(g, l.Planet)
-		f.tables.addWorks(on)
+		f.tables.addMachinesAndMiners(on)
 		if f.extension.Markers != nil {
 			f.tables.begin(markersTable)
 			f.extension.Markers(g, l.Planet, f.tables.addMarker)

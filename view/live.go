@@ -45,7 +45,7 @@ func (l *live) report(afterEvent int) report {
 	r := report{
 		Phase: string(s.Phase), Seat: s.Seat, Hosting: s.Hosting, Paused: s.Paused, Speed: s.Speed,
 		Invite: s.Invite, Players: s.Players, Loaded: float64(s.Loaded) / float64(max(s.LoadSize, 1)),
-		Agreed:  agreed{s.AgreedStep, fmt.Sprintf("%016x", s.AgreedHash)},
+		Agreed:  hashedStep{s.AgreedStep, fmt.Sprintf("%016x", s.AgreedHash)},
 		reading: l.meter.read(),
 	}
 	if err := l.match.Err(); err != nil {

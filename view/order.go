@@ -51,9 +51,9 @@ func (r request) order(actions []Action) order {
 	case "command":
 		return r.parseCommand
 	case "strike":
-		return r.onPlanet(r.strike)
+		return r.onPlanet(r.attackPart)
 	case "dispatch":
-		return r.onPlanet(r.dispatch)
+		return r.onPlanet(r.sendWarships)
 	case "act":
 		return r.onPlanet(func(g *galaxy.Galaxy, by planet.Faction) (galaxy.Command, error) {
 			if r.Action < 0 || r.Action >= len(actions) {
@@ -102,7 +102,7 @@ func (r request) parseCommand(g *galaxy.Galaxy, by planet.Faction) (galaxy.Comma
 	return command, err
 }
 
-func (r request) dispatch(g *galaxy.Galaxy, by planet.Faction) (galaxy.Command, error) {
+func (r request) sendWarships(g *galaxy.Galaxy, by planet.Faction) (galaxy.Command, error) {
 	if err := checkRoute(g, r.Planet, r.To); err != nil {
 		return nil, err
 	}

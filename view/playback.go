@@ -26,7 +26,7 @@ type playback struct {
 	info   replays.Info
 	resume Resumer
 	meter  meter
-	news   beacon
+	news   notifier
 	stop   context.CancelFunc
 	done   chan struct{}
 
@@ -127,7 +127,7 @@ func (p *playback) report(afterEvent int) report {
 	line.Target = p.target
 	return report{
 		Phase: "replay", Seat: netsync.NoSeat, Paused: p.paused, Speed: p.speed, Timeline: line,
-		Agreed: agreed{p.info.Last, fmt.Sprintf("%016x", p.info.Hash)},
+		Agreed: hashedStep{p.info.Last, fmt.Sprintf("%016x", p.info.Hash)},
 		Events: p.events[afterEvent:], reading: p.meter.read(),
 	}
 }

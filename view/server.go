@@ -36,7 +36,7 @@ type Server struct {
 	closing   context.Context
 	close     context.CancelFunc
 	running   sync.WaitGroup
-	tabsMoved beacon
+	tabsMoved notifier
 	shown     chan struct{}
 	markShown func()
 

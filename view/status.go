@@ -23,22 +23,22 @@ type status struct {
 // report is the part of a status that comes from the source.
 type report struct {
 	reading
-	Phase    string    `json:"phase"`
-	Seat     int       `json:"seat"`
-	Hosting  bool      `json:"hosting"`
-	Paused   bool      `json:"paused"`
-	Speed    float64   `json:"speed"`
-	Invite   string    `json:"invite"`
-	Players  int       `json:"players"`
-	Loaded   float64   `json:"loaded"`
-	Failure  string    `json:"failure"`
-	Agreed   agreed    `json:"agreed"`
-	Peers    []peer    `json:"peers"`
-	Events   []event   `json:"events"`
-	Timeline *timeline `json:"timeline,omitempty"`
+	Phase    string     `json:"phase"`
+	Seat     int        `json:"seat"`
+	Hosting  bool       `json:"hosting"`
+	Paused   bool       `json:"paused"`
+	Speed    float64    `json:"speed"`
+	Invite   string     `json:"invite"`
+	Players  int        `json:"players"`
+	Loaded   float64    `json:"loaded"`
+	Failure  string     `json:"failure"`
+	Agreed   hashedStep `json:"agreed"`
+	Peers    []peer     `json:"peers"`
+	Events   []event    `json:"events"`
+	Timeline *timeline  `json:"timeline,omitempty"`
 }
 
-type agreed struct {
+type hashedStep struct {
 	Step int64  `json:"step"`
 	Hash string `json:"hash"`
 }
@@ -100,8 +100,8 @@ func newStatus(r report) *status {
 	return &status{report: r, Factions: []standing{}, Seats: []seat{}, Winners: []int{}}
 }
 
-// survey fills in what the galaxy tells.
-func (s *status) survey(g *galaxy.Galaxy) {
+// fillFrom fills in what the galaxy tells.
+func (s *status) fillFrom(g *galaxy.Galaxy) {
 	totals := g.Totals()
 	s.Step, s.Tiers, s.Over = g.Steps(), totals.Tiers, g.Over()
 	// A rewind can go back to before loading.

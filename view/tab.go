@@ -19,7 +19,7 @@ type tab struct {
 	server *Server
 	conn   *websocket.Conn
 	wanted chan struct{} // holds a token while the page waits for a frame
-	looked beacon
+	looked notifier
 
 	mu   sync.Mutex
 	look look

@@ -80,7 +80,7 @@ func (t *tables) encode() []byte {
 	return b
 }
 
-func (t *tables) addHeading(g *galaxy.Galaxy, l look) {
+func (t *tables) addPlanet(g *galaxy.Galaxy, l look) {
 	p, site := g.Inspect(l.Planet), g.Site(l.Planet)
 	t.begin(planetTable)
 	t.add(planetTable, l.Visit, int32(p.Clock()), p.LocalDeltaTime().Steps(), int32(site.Tier), ownerOf(site), flag(shotsFly(p)))

@@ -13,8 +13,8 @@ import (
 // proxyBudget is the most proxies of each kind that one frame fills while the game waits.
 const proxyBudget = 8000
 
-// ground is one tab's proxies for the parts, ore and trees near its camera. A proxy is a table's row.
-type ground struct {
+// proxies is one tab's proxies for the parts, ore and trees near its camera. A proxy is a table's row.
+type proxies struct {
 	parts  *bases.Pool[*economy.Base, bases.Part, partRow]
 	nodes  *bases.Pool[*economy.Deposit, bases.Node, nodeRow]
 	filled int // in this frame
@@ -25,18 +25,18 @@ type (
 	nodeRow [3]int32
 )
 
-func newGround(blueprints []economy.Blueprint) *ground {
-	g := new(ground)
-	g.parts = bases.NewPool(func(row *partRow, b *economy.Base, p bases.Part) {
-		*row = newPartRow(b, p.Cell, p.Rotation, &blueprints[p.Kind], p.Health)
-		g.filled++
+func newProxies(blueprints []economy.Blueprint) *proxies {
+	p := new(proxies)
+	p.parts = bases.NewPool(func(row *partRow, b *economy.Base, part bases.Part) {
+		*row = newPartRow(b, part.Cell, part.Rotation, &blueprints[part.Kind], part.Health)
+		p.filled++
 	}, nil)
-	g.nodes = bases.NewPool(func(row *nodeRow, d *economy.Deposit, n bases.Node) {
+	p.nodes = bases.NewPool(func(row *nodeRow, d *economy.Deposit, n bases.Node) {
 		*row = nodeRow{int32(n.Pos.X), int32(n.Pos.Y), flag(d.Item() == economy.Wood)}
-		g.filled++
+		p.filled++
 	}, nil)
-	g.parts.Budget, g.nodes.Budget = proxyBudget, proxyBudget
-	return g
+	p.parts.Budget, p.nodes.Budget = proxyBudget, proxyBudget
+	return p
 }
 
 func newPartRow(b *economy.Base, c bases.Cell, rotation uint8, kind *economy.Blueprint, health fixed.Amount) partRow {
@@ -44,26 +44,26 @@ func newPartRow(b *economy.Base, c bases.Cell, rotation uint8, kind *economy.Blu
 }
 
 // addProxies adds the tables whose proxies have changed, and reports whether more may be waiting.
-func (g *ground) addProxies(t *tables, on *economy.Ground, l look) (unfinished bool) {
+func (p *proxies) addProxies(t *tables, on *economy.Ground, l look) (unfinished bool) {
 	reach := min(max(fixed.Dist(l.Reach), 0), 4*planet.Radius/fixed.Unit) * fixed.Unit
-	g.parts.Range, g.nodes.Range, g.filled = reach, reach, 0
-	if g.parts.Update(l.At.pos(), on.Bases()) {
+	p.parts.Range, p.nodes.Range, p.filled = reach, reach, 0
+	if p.parts.Update(l.At.pos(), on.Bases()) {
 		t.begin(partsTable)
-		for row := range g.parts.All() {
+		for row := range p.parts.All() {
 			t.add(partsTable, row[:]...)
 		}
 	}
-	if g.nodes.Update(l.At.pos(), on.Deposits()) {
+	if p.nodes.Update(l.At.pos(), on.Deposits()) {
 		t.begin(nodesTable)
-		for row := range g.nodes.All() {
+		for row := range p.nodes.All() {
 			t.add(nodesTable, row[:]...)
 		}
 	}
-	return g.filled >= proxyBudget
+	return p.filled >= proxyBudget
 }
 
-// addWorks adds what is too few or too restless for proxies: bases' centres, machines and miners.
-func (t *tables) addWorks(on *economy.Ground) {
+// addMachinesAndMiners adds what is too few or too restless for proxies: bases' centres, machines and miners.
+func (t *tables) addMachinesAndMiners(on *economy.Ground) {
 	blueprints := on.Blueprints()
 	t.begin(basesTable, machinesTable, beamsTable)
 	for _, b := range on.Bases() {
@@ -81,8 +81,8 @@ func (t *tables) addWorks(on *economy.Ground) {
 	}
 }
 
-// strike is an attack on a part, which the page knows by its cell alone.
-func (r request) strike(g *galaxy.Galaxy, by planet.Faction) (galaxy.Command, error) {
+// attackPart is an attack on a part, which the page knows by its cell alone.
+func (r request) attackPart(g *galaxy.Galaxy, by planet.Faction) (galaxy.Command, error) {
 	part, ok := economy.At(g, r.Planet).PartAt(bases.Cell{X: r.Cell[0], Y: r.Cell[1], Z: uint8(r.Cell[2])})
 	if !ok {
 		return nil, errors.New("that part is gone")
