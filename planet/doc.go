@@ -2,7 +2,7 @@
 // game has attached to it. A planet has its own clock and its own dice, and shares nothing that
 // changes, so planets can run in parallel and at different rates.
 //
-//   - To draw or inspect a planet, see [Planet.Ships], [Planet.Shots], [Planet.Census] and [Planet.Watch].
+//   - To draw or inspect a planet, see [Reader] and [Planet.Watch].
 //   - To add a mechanic, implement [System]. It learns how much time to simulate from
 //     [Planet.LocalDeltaTime], rolls [Planet.Dice], and acts through [Planet.Hurt], [Planet.Repair],
 //     [Planet.Order], [Planet.Launch] and [Planet.SetValue].

@@ -5,8 +5,8 @@ import (
 
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
-	"github.com/starstep-engine/starstep/planet/internal/rules1/arena"
-	"github.com/starstep-engine/starstep/planet/internal/rules1/gunnery"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
+	"github.com/starstep-engine/starstep/planet/internal/rules1"
 	"github.com/starstep-engine/starstep/rng"
 	"github.com/starstep-engine/starstep/state"
 )
@@ -32,6 +32,14 @@ type (
 	PartID = combat.PartID
 	// Part stands still and can be shot.
 	Part = combat.Part
+	// Ship is a copy of one ship's row.
+	Ship = combat.Ship
+	// Order is what a ship has been told to do.
+	Order = combat.Order
+	// OrderKind says what an order is for.
+	OrderKind = combat.OrderKind
+	// Presence is what one faction has on a planet.
+	Presence = combat.Presence
 	// Structures holds parts.
 	Structures = combat.Structures
 	// Counters are totals of battles.
@@ -40,6 +48,14 @@ type (
 	Event = combat.Event
 	// Shot is a shot in flight.
 	Shot = combat.Shot
+)
+
+// The kinds of order.
+const (
+	Idle   = combat.Idle
+	Move   = combat.Move
+	Attack = combat.Attack
+	Travel = combat.Travel
 )
 
 // Rules are what all planets of a match have in common. They must not change once in use.
@@ -55,89 +71,56 @@ type Rules struct {
 
 // Planet is one planet's state. Its reading methods change nothing, not even a cache.
 type Planet struct {
-	rules *Rules
-
-	clock    int64
+	shared   engine.Planet
+	engine   engine.Engine // holds and runs the ships, under the planet's version of the rules
 	delta    fixed.Duration
-	tier     Tier
-	quality  rng.Quality
-	fast     rng.Fast
-	counters Counters
-	// beat counts the steps since the last thorough search for contacts.
-	beat int32
-	// asleep is set when a run has changed nothing, so that the next would not either.
-	asleep bool
+	launches []Launch
+	systems  []attached
 
-	ships      arena.Ships
-	orders     []order
-	shots      gunnery.Shots
-	inbound    []Traveller
-	departures []Traveller
-	launches   []Launch
-	systems    []attached
-
-	// Derived from the above.
-	hash       state.Cache
-	fleetHash  state.Cache
-	census     []Presence
-	structures Structures
-
-	watched bool
-	events  []Event
+	// Not state.
+	hash     state.Cache
+	departed []Traveller
 }
 
 // New returns an empty planet, whose dice follow from the seed.
 func New(rules *Rules, seed uint64) *Planet {
-	p := &Planet{rules: rules, quality: rng.Quality(rng.Seed(seed, 1)), fast: rng.Fast(rng.Seed(seed, 2))}
-	p.ships.ExtraNames, p.ships.Extra = rules.Columns, make([][]int32, len(rules.Columns))
+	p := &Planet{shared: engine.Planet{
+		Rules: (*engine.Rules)(rules), Quality: rng.Quality(rng.Seed(seed, 1)), Fast: rng.Fast(rng.Seed(seed, 2)),
+	}}
+	p.engine = rules1.New(&p.shared)
 	return p
 }
 
 // Rules returns the rules that the planet was made with.
-func (p *Planet) Rules() *Rules { return p.rules }
+func (p *Planet) Rules() *Rules { return (*Rules)(p.shared.Rules) }
 
 // Clock returns how many steps of time the planet has run.
-func (p *Planet) Clock() int64 { return p.clock }
+func (p *Planet) Clock() int64 { return p.shared.Clock }
 
 // LocalDeltaTime returns the time that the planet's current run covers, or else its latest.
 func (p *Planet) LocalDeltaTime() fixed.Duration { return p.delta }
 
 // Counters returns the totals of the planet's battles.
-func (p *Planet) Counters() Counters { return p.counters }
+func (p *Planet) Counters() Counters { return p.shared.Counters }
 
 // Cost estimates the work of the planet's next run from its state alone: 1 for each ship and shot,
 // or a 32nd of that while the planet sleeps, and 8 for the planet itself.
-func (p *Planet) Cost() int64 {
-	work := int64(p.Len() + p.shots.Len() + len(p.inbound))
-	if p.asleep {
-		work /= 32
-	}
-	return 8 + work
-}
+func (p *Planet) Cost() int64 { return p.engine.Cost() }
 
 // Shots yields the shots in flight.
-func (p *Planet) Shots() iter.Seq[Shot] {
-	return func(yield func(Shot) bool) {
-		for i := range p.shots.Len() {
-			if shot, seen := p.shots.View(i, &p.ships); seen && !yield(shot) {
-				return
-			}
-		}
-	}
-}
+func (p *Planet) Shots() iter.Seq[Shot] { return p.engine.Shots() }
 
 // Watch turns the collecting of events on or off. It does not affect the state.
-func (p *Planet) Watch(on bool) { p.watched = on }
+func (p *Planet) Watch(on bool) { p.shared.Watched = on }
 
 // Events returns what happened in the latest run, if the planet was watched. The next run
 // overwrites the list.
-func (p *Planet) Events() []Event { return p.events }
+func (p *Planet) Events() []Event { return p.shared.Events }
 
-// wake is called whenever the ships have been changed from outside a run.
-func (p *Planet) wake() {
-	p.asleep = false
-	p.fleetHash.Touch()
+// edit returns the engine, for a change.
+func (p *Planet) edit() engine.Engine {
 	p.hash.Touch()
+	return p.engine
 }
 
 // HashCache returns a cache for the planet's hash, to use with [state.Visitor.Cached]. Every method

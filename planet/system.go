@@ -24,12 +24,13 @@ type attached struct {
 // Attach adds a system, which runs after those attached before it. Attach every system while the
 // game is set up: a snapshot holds their state, but does not create them.
 func (p *Planet) Attach(name string, s System) {
+	p.hash.Touch()
 	p.systems = append(p.systems, attached{name, s})
 	if structures, ok := s.(Structures); ok {
-		if p.structures != nil {
+		if p.shared.Structures != nil {
 			panic("planet: " + name + " is the second system of a planet to implement Structures")
 		}
-		p.structures = structures
+		p.shared.Structures = structures
 	}
 }
 
@@ -52,12 +53,16 @@ type Launch struct {
 
 // Launch asks for a new ship. The galaxy spawns it when all planets have run.
 func (p *Planet) Launch(f Faction, c ClassID, at fixed.Pos) {
+	p.hash.Touch()
 	p.launches = append(p.launches, Launch{f, c, at})
 }
 
 // TakeLaunches returns the ships asked for since the last call. The list is valid until the next Launch.
 func (p *Planet) TakeLaunches() []Launch {
 	taken := p.launches
-	p.launches = p.launches[:0]
+	if len(taken) > 0 {
+		p.hash.Touch()
+		p.launches = taken[:0]
+	}
 	return taken
 }

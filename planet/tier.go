@@ -1,7 +1,6 @@
 package planet
 
 import (
-	"github.com/starstep-engine/starstep/planet/internal/rules1/gunnery"
 	"github.com/starstep-engine/starstep/rng"
 )
 
@@ -27,24 +26,14 @@ type Mode struct {
 }
 
 // Tier returns the tier of the planet's current run, or else of its latest.
-func (p *Planet) Tier() Tier { return p.tier }
+func (p *Planet) Tier() Tier { return Tier(p.shared.Tier) }
 
 // Dice returns the planet's random stream for something that a player owns, or that no player does.
 // Only code that changes the state may draw from it.
 func (p *Planet) Dice(player bool) rng.Source {
-	if p.tier.quality(player) {
-		return &p.quality
+	p.hash.Touch()
+	if p.Tier() == Viewed || p.Tier() == Held && player {
+		return &p.shared.Quality
 	}
-	return &p.fast
-}
-
-func (t Tier) quality(player bool) bool { return t == Viewed || t == Held && player }
-
-// shortcuts returns the mode's column of the tier table, but for the shape of ranges.
-func (m Mode) shortcuts() gunnery.Battle {
-	all, incoming := m.Tier == Viewed, m.Tier != Remote
-	return gunnery.Battle{
-		Flies:   [2][2]bool{{all, incoming}, {all || incoming && m.PlayersShotsFly, incoming}},
-		Quality: [2]bool{m.Tier.quality(false), m.Tier.quality(true)},
-	}
+	return &p.shared.Fast
 }

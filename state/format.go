@@ -52,10 +52,12 @@ type field struct {
 	name  string
 	value uint64 // of an integer, with its sign extended
 	body  []byte // of anything else
+	asked bool   // for, by a description that wanted another type
 }
 
 var (
 	errCut   = errors.New("a field is cut short")
+	errType  = errors.New("the field has another type")
 	errRange = errors.New("the value is out of range")
 	errDepth = fmt.Errorf("groups are nested over %d deep", maxDepth)
 )
@@ -92,13 +94,21 @@ func parseGroup(b []byte) (fields []field, key string, err error) {
 	return fields, key, nil
 }
 
+// secondSuffix is added to the name of a column that shares it with an earlier one in its group.
+const secondSuffix = " (2)"
+
+// byName indexes fields, and renames each second column of a name.
 func byName(fields []field) (map[string]field, error) {
 	index := make(map[string]field, len(fields))
-	for _, f := range fields {
+	for i := range fields {
+		f := &fields[i]
+		if f.tag.shape() == tagColumn && index[f.name].tag.shape() == tagColumn {
+			f.name += secondSuffix
+		}
 		if _, twice := index[f.name]; twice {
 			return nil, fmt.Errorf("two fields are named %q", f.name)
 		}
-		index[f.name] = f
+		index[f.name] = *f
 	}
 	return index, nil
 }

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -58,8 +57,18 @@ func badSnapshot(path string, err error) error {
 // take removes a field from the open group.
 func (v *Visitor) take(name string, t tag) field {
 	f, ok := v.unread[name]
+	if !ok && t.shape() == tagColumn {
+		name += secondSuffix
+		f, ok = v.unread[name]
+	}
 	if ok && f.tag != t {
-		v.failAt(name, errors.New("the field has another type"))
+		if f.tag.shape() != tagColumn || t.shape() != tagColumn {
+			v.failAt(name, errType)
+		}
+		// This column may have been empty, and the field belong to a later one of the same name.
+		f.asked = true
+		v.unread[name] = f
+		return field{}
 	}
 	delete(v.unread, name)
 	return f
@@ -79,7 +88,11 @@ func (v *Visitor) loadOpen(s segment, body []byte) frame {
 
 func (v *Visitor) checkAllRead() {
 	if len(v.unread) > 0 {
-		v.Fail(fmt.Errorf("this program knows no field %q", slices.Sorted(maps.Keys(v.unread))[0]))
+		name := slices.Sorted(maps.Keys(v.unread))[0]
+		if v.unread[name].asked {
+			v.failAt(name, errType)
+		}
+		v.Fail(fmt.Errorf("this program knows no field %q", name))
 	}
 }
 

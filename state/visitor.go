@@ -128,6 +128,8 @@ func (v *Visitor) String(name string, p *string) {
 
 // Column describes a slice of integers whose length is part of the state. It is the fastest way to
 // hold many values. Loading reuses the slice's capacity.
+//
+// Two columns of a group may share a name, if their types differ or the first is never empty alone.
 func Column[T Integer](v *Visitor, name string, p *[]T) {
 	if v.task != loading {
 		visitIntegers(v, name, tagColumn, *p)

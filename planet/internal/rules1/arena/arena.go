@@ -49,7 +49,6 @@ type Arena struct {
 	Ships
 	Rows    kernel.Rows
 	Kernels kernel.Set
-	Version int // of the rules, for one that differs between versions to branch on
 	Classes []combat.Class
 	Sides   []combat.Side
 	// Squares makes ranges squares rather than circles.

@@ -1,4 +1,4 @@
-package planet
+package rules1
 
 import (
 	"math/bits"
@@ -79,8 +79,8 @@ func (c *crowd) unstack(row int32, near []int32, blocks int) {
 		pile = max(pile, int32(blocks)*arena.BlockRows)
 	}
 	if pile > crowded {
-		reach = fixed.Dist(min(int64(reach)*int64(2*kernel.Root(pile)), int64(Radius)))
+		reach = fixed.Dist(min(int64(reach)*int64(2*kernel.Root(pile)), int64(planetRadius)))
 	}
 	offset := rng.Scatter(rng.Seed(uint64(a.ID[row]), uint64(c.clock)), reach)
-	a.Place(row, fixed.Pos{}.Toward(a.Pos(row).Add(offset), Radius))
+	a.Place(row, fixed.Pos{}.Toward(a.Pos(row).Add(offset), planetRadius))
 }

@@ -1,40 +1,17 @@
-package planet
+package rules1
 
 import (
 	"slices"
 
+	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet/internal/rules1/arena"
 	"github.com/starstep-engine/starstep/planet/internal/rules1/kernel"
 )
 
-// OrderKind says what an [Order] is for.
-type OrderKind uint8
-
-// The kinds of order. A ship on its way somewhere fires at what it passes.
-const (
-	// Idle is no order: an armed ship closes on the nearest enemy.
-	Idle OrderKind = iota
-	// Move takes each ship to a place of its own around To.
-	Move
-	// Attack closes on the ship Target, or else on Part, and fires at nothing else until it is dealt with.
-	Attack
-	// Travel takes ships to the wormhole's mouth at To, where they leave the planet.
-	Travel
-)
-
-// Order is what a ship has been told to do. When that is done, the ship is idle.
-type Order struct {
-	Kind   OrderKind
-	To     fixed.Pos
-	Target ShipID
-	Part   PartID
-	Dest   int32 // for Travel: the caller's own number for where the trip ends
-}
-
 // order is an entry in the planet's table, shared by the ships that obey it.
 type order struct {
-	Order
+	combat.Order
 	// A Move hands out places along a sunflower's spiral, which packs any number of ships evenly.
 	covered int64     // the square of the spiral's radius so far
 	bearing fixed.Pos // of the last place, of length bearingLength
@@ -48,7 +25,7 @@ const (
 
 // Order gives an order to those ships of a faction that are chosen and can obey it, and returns how
 // many they are. Turrets cannot move, and unarmed ships cannot attack.
-func (p *Planet) Order(f Faction, chosen func(Ship) bool, o Order) int {
+func (p *Engine) Order(f combat.Faction, chosen func(combat.Ship) bool, o combat.Order) int {
 	const pending = ^uint32(0)
 	s, obeyed := &p.ships, 0
 	for row := range int32(s.Len()) {
@@ -84,23 +61,29 @@ func (p *Planet) Order(f Faction, chosen func(Ship) bool, o Order) int {
 	return obeyed
 }
 
-func (p *Planet) canObey(row int32, o Order) bool {
-	class := &p.rules.Classes[p.ships.Class[row]]
+func (p *Engine) canObey(row int32, o combat.Order) bool {
+	class := &p.Rules.Classes[p.ships.Class[row]]
 	switch o.Kind {
-	case Move, Travel:
+	case combat.Move, combat.Travel:
 		return class.Speed > 0
-	case Attack:
+	case combat.Attack:
 		return class.Damage > 0
 	default:
-		return o.Kind == Idle
+		return o.Kind == combat.Idle
 	}
 }
 
+// knownFields drops any field that later rules have added to an order, since it would not be saved.
+func knownFields(o combat.Order) combat.Order {
+	return combat.Order{Kind: o.Kind, To: o.To, Target: o.Target, Part: o.Part, Dest: o.Dest}
+}
+
 // enter returns 1 + an order's place in the table, or 0 for Idle.
-func (p *Planet) enter(o Order) uint32 {
-	if o.Kind == Idle {
+func (p *Engine) enter(o combat.Order) uint32 {
+	if o.Kind == combat.Idle {
 		return 0
 	}
+	o = knownFields(o)
 	for i, entry := range slices.Backward(p.orders) {
 		if entry.Order == o {
 			return uint32(i + 1)
@@ -110,15 +93,15 @@ func (p *Planet) enter(o Order) uint32 {
 	return uint32(len(p.orders))
 }
 
-func (p *Planet) assign(row int32, entry uint32) {
+func (p *Engine) assign(row int32, entry uint32) {
 	s, goal := &p.ships, kernel.Spot(0)
 	if entry != 0 {
 		o := &p.orders[entry-1]
 		to := o.To
-		if o.Kind == Move {
-			to = to.Add(o.nextPlace(p.rules.Classes[s.Class[row]].Radius))
+		if o.Kind == combat.Move {
+			to = to.Add(o.nextPlace(p.Rules.Classes[s.Class[row]].Radius))
 		}
-		goal = kernel.SpotAt(fixed.Pos{}.Toward(to, Radius))
+		goal = kernel.SpotAt(fixed.Pos{}.Toward(to, planetRadius))
 	}
 	arena.Set(s, &s.Order, row, entry)
 	arena.Set(s, &s.Goal, row, goal)
@@ -136,6 +119,6 @@ func (o *order) nextPlace(radius fixed.Dist) fixed.Pos {
 	if o.covered == 0 {
 		share *= 3
 	}
-	o.covered = min(o.covered+share, 4*int64(Radius)*int64(Radius))
+	o.covered = min(o.covered+share, 4*int64(planetRadius)*int64(planetRadius))
 	return fixed.Pos{X: fixed.Dist(x * far / bearingLength), Y: fixed.Dist(y * far / bearingLength)}
 }

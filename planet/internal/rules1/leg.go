@@ -1,8 +1,9 @@
-package planet
+package rules1
 
 import (
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules1/arena"
 )
 
@@ -32,9 +33,9 @@ func longestLeg(a *arena.Arena) int32 {
 }
 
 // legLength returns the length of the next leg, of the steps that are left.
-func (w *Worker) legLength(left int32, fighting bool, mode Mode) int32 {
+func (w *worker) legLength(left int32, fighting bool, mode engine.Mode) int32 {
 	switch {
-	case mode.Tier == Viewed:
+	case mode.Tier == engine.Viewed:
 		return 1
 	case fighting && len(w.obedience.rows) > 0:
 		return 1 // the guns cannot foresee where an order takes a ship

@@ -1,4 +1,4 @@
-package planet
+package rules1
 
 import (
 	"github.com/starstep-engine/starstep/fixed"
@@ -6,7 +6,7 @@ import (
 )
 
 // gravitate slows, for one leg, the enemies near each source of gravity. The strongest source counts.
-func (w *Worker) gravitate() {
+func (w *worker) gravitate() {
 	a := w.arena
 	for _, source := range a.Special {
 		class := &a.Classes[a.Class[source]]

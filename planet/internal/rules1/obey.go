@@ -1,9 +1,10 @@
-package planet
+package rules1
 
 import (
 	"cmp"
 	"slices"
 
+	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet/internal/rules1/kernel"
 )
@@ -21,14 +22,14 @@ type obedience struct {
 }
 
 type hunt struct {
-	target ShipID
+	target combat.ShipID
 	entry  int
 }
 
 // attack is a ship that is in range of its target from a time on.
 type attack struct {
 	row, target int32
-	part        Part
+	part        combat.Part
 	from        fixed.Duration
 }
 
@@ -39,7 +40,7 @@ type exit struct {
 }
 
 // findOrders lists the loaded ships that have orders, and finds the ships that they attack.
-func (w *Worker) findOrders() {
+func (w *worker) findOrders() {
 	a, o := w.arena, &w.obedience
 	o.rows, o.hunts, o.quarry = o.rows[:0], o.hunts[:0], o.quarry[:0]
 	if len(a.Order) == 0 {
@@ -47,11 +48,11 @@ func (w *Worker) findOrders() {
 	}
 	for i, entry := range w.planet.orders {
 		o.quarry = append(o.quarry, kernel.NoTarget)
-		if entry.Kind == Attack {
+		if entry.Kind == combat.Attack {
 			o.hunts = append(o.hunts, hunt{entry.Target, i})
 		}
 	}
-	byTarget := func(h hunt, id ShipID) int { return cmp.Compare(h.target, id) }
+	byTarget := func(h hunt, id combat.ShipID) int { return cmp.Compare(h.target, id) }
 	slices.SortFunc(o.hunts, func(a, b hunt) int { return byTarget(a, b.target) })
 	for _, wing := range a.Wings {
 		for row := wing.First; row < wing.End; row++ {
@@ -69,14 +70,14 @@ func (w *Worker) findOrders() {
 }
 
 // obey moves the ships that have orders, for a leg, and keeps them from closing on other targets.
-func (w *Worker) obey(now fixed.Duration, steps int32) {
+func (w *worker) obey(now fixed.Duration, steps int32) {
 	a, o := w.arena, &w.obedience
 	o.attacks, o.exits = o.attacks[:0], o.exits[:0]
 	o.rows = slices.DeleteFunc(o.rows, func(row int32) (done bool) {
 		if !a.Present(row) {
 			return true
 		}
-		if w.planet.orders[a.Order[row]-1].Kind == Attack {
+		if w.planet.orders[a.Order[row]-1].Kind == combat.Attack {
 			done = w.hunt(row, now, steps)
 		} else {
 			done = w.walk(row, now, steps)
@@ -89,14 +90,14 @@ func (w *Worker) obey(now fixed.Duration, steps int32) {
 }
 
 // walk moves a ship toward its goal, and reports whether its order is done.
-func (w *Worker) walk(row int32, now fixed.Duration, steps int32) bool {
+func (w *worker) walk(row int32, now fixed.Duration, steps int32) bool {
 	a := w.arena
 	from, goal, pace := a.Pos(row), a.Goal[row].Pos(), a.Rows.Pace[row]
 	a.Hold(row, 0)
-	if w.planet.orders[a.Order[row]-1].Kind == Travel && a.Hull[row] > 0 {
+	if w.planet.orders[a.Order[row]-1].Kind == combat.Travel && a.Hull[row] > 0 {
 		if from.Within(goal, mouthRadius+pace*fixed.Dist(steps)) {
 			steps = stepsToMouth(from, goal, pace)
-			w.obedience.exits = append(w.obedience.exits, exit{row, w.planet.clock + int64(now.Steps()+steps)})
+			w.obedience.exits = append(w.obedience.exits, exit{row, w.planet.Clock + int64(now.Steps()+steps)})
 		}
 		a.Place(row, from.Toward(goal, pace*fixed.Dist(steps)))
 		return false
@@ -112,17 +113,17 @@ func stepsToMouth(from, mouth fixed.Pos, pace fixed.Dist) int32 {
 }
 
 // hunt closes on a ship's target, and reports whether that has been dealt with.
-func (w *Worker) hunt(row int32, now fixed.Duration, steps int32) bool {
+func (w *worker) hunt(row int32, now fixed.Duration, steps int32) bool {
 	a, p := w.arena, w.planet
 	entry := a.Order[row] - 1
 	at := attack{row: row, target: w.obedience.quarry[entry], from: now}
 	var to fixed.Pos
-	var team Team
+	var team combat.Team
 	var found bool
 	if at.target >= 0 {
 		to, team, found = a.Rows.Spots[at.target].Pos(), a.ForceOf(at.target).Team, a.Present(at.target)
-	} else if id := p.orders[entry].Part; id != 0 && p.structures != nil {
-		at.part, found = p.structures.Part(id)
+	} else if id := p.orders[entry].Part; id != 0 && p.Structures != nil {
+		at.part, found = p.Structures.Part(id)
 		to, team = at.part.Pos, at.part.Team
 	}
 	if !found || team == a.ForceOf(row).Team || a.FullReach(row) < 0 {
@@ -147,12 +148,12 @@ func (w *Worker) hunt(row int32, now fixed.Duration, steps int32) bool {
 	return false
 }
 
-// leaving is the view of a Worker that tells the guns who is about to enter a wormhole.
-type leaving Worker
+// leaving is the view of a worker that tells the guns who is about to enter a wormhole.
+type leaving worker
 
 func (w *leaving) Before(row int32, t fixed.Duration) bool {
 	a := w.arena
-	if a.Order[row] == 0 || w.planet.orders[a.Order[row]-1].Kind != Travel {
+	if a.Order[row] == 0 || w.planet.orders[a.Order[row]-1].Kind != combat.Travel {
 		return false
 	}
 	return stepsToMouth(a.Rows.Spots[row].Pos(), a.Goal[row].Pos(), a.FullPace(row)) <= t.Steps()

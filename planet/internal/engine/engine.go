@@ -1,0 +1,106 @@
+// Package engine is the interface between a planet and the version of the rules that runs its ships.
+// It holds only declarations, so nothing here decides a hash.
+package engine
+
+import (
+	"iter"
+
+	"github.com/starstep-engine/starstep/combat"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/internal/pool"
+	"github.com/starstep-engine/starstep/rng"
+	"github.com/starstep-engine/starstep/state"
+)
+
+// Engine holds a planet's ships, orders and shots, and simulates them under one version of the rules.
+// Old engines are sealed, so this interface never grows: what only later rules can do is asked of their
+// own type.
+type Engine interface {
+	// Run simulates 1 to 10 steps, and advances the planet's clock by as many.
+	Run(steps int32, mode Mode, w *Worker)
+
+	// Describe lists the engine's state, in the planet's own group.
+	state.Describer
+	Reader
+	Writer
+}
+
+// Reader is how a planet reads its ships between runs. Rows are numbered from 0.
+type Reader interface {
+	IDs() []combat.ShipID      // by row
+	Classes() []combat.ClassID // by row
+	Ship(row int) combat.Ship
+	Value(column, row int) int32
+	Census() []combat.Presence
+	Shots() iter.Seq[combat.Shot]
+	Inbound() []Traveller
+	Cost() int64
+}
+
+// Writer is how a planet changes its ships between runs.
+type Writer interface {
+	Reserve(ships int)
+	Spawn(id combat.ShipID, f combat.Faction, c combat.ClassID, at fixed.Pos, o combat.Order)
+	Order(f combat.Faction, chosen func(combat.Ship) bool, o combat.Order) (obeyed int)
+	Hurt(row int, damage fixed.Amount)
+	Repair(row int, amount fixed.Amount)
+	SetValue(column, row int, value int32)
+	Expect(t Traveller)
+	TakeDepartures() []Traveller
+}
+
+// Planet is what a planet shares with its engine.
+type Planet struct {
+	Rules      *Rules
+	Clock      int64
+	Tier       Tier
+	Quality    rng.Quality
+	Fast       rng.Fast
+	Counters   combat.Counters
+	Structures combat.Structures // or nil
+
+	// Not state.
+	Watched bool
+	Events  []combat.Event
+}
+
+// Rules is planet.Rules.
+type Rules struct {
+	Version      int
+	Classes      []combat.Class
+	Factions     []combat.Side
+	Columns      []string
+	LaterColumns int
+}
+
+// Tier is planet.Tier.
+type Tier uint8
+
+// The tiers.
+const (
+	Viewed Tier = 1 + iota
+	Held
+	Remote
+)
+
+// Mode says how to run.
+type Mode struct {
+	Tier            Tier
+	NewTier         bool // the last run was on another
+	PlayersShotsFly bool
+}
+
+// Traveller is a ship in a wormhole.
+type Traveller struct {
+	Ship   combat.Ship
+	Step   int64          // when it went in
+	Ready  fixed.Duration // how long after it comes out its weapon has reloaded
+	Values []int32        // of Rules.Columns; those past its end are 0
+}
+
+// Worker is one goroutine's means to run planets.
+type Worker struct {
+	Pool     *pool.Pool // over which each planet is spread
+	Portable bool       // no vector instructions may be used
+	Scratch  any        // belongs to the engine that last used it
+}
