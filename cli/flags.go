@@ -6,6 +6,8 @@ import (
 	"strconv"
 
 	"github.com/spf13/cobra"
+
+	"github.com/starstep-engine/starstep/galaxy"
 )
 
 const maxWorkers = 1024
@@ -37,6 +39,16 @@ func (a *app) jsonFlag(cmd *cobra.Command) {
 // forceFlag adds --force, for a command that calls create.
 func (a *app) forceFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&a.force, "force", false, "overwrite files that exist")
+}
+
+// rulesFlag adds --rules. Unless it is given, *p stays 0.
+func rulesFlag(cmd *cobra.Command, p *int) {
+	cmd.Flags().Func("rules", "play version `N` of the rules (default: the newest; a replay keeps its own)", func(s string) (err error) {
+		if *p, err = strconv.Atoi(s); err != nil || *p < 1 || *p > galaxy.Rules {
+			return fmt.Errorf("it must be a whole number from 1 to %d", galaxy.Rules)
+		}
+		return nil
+	})
 }
 
 // stepFlag adds a flag for a step or a number of steps. Unless it is given, *p keeps its value.

@@ -104,3 +104,18 @@ func TestTheFilesOfReleasesStillLoad(t *testing.T) {
 		}
 	}
 }
+
+func TestRules1GiveTheHashesOfRelease1(t *testing.T) {
+	const record = "../testdata/release-1/"
+	for _, c := range [][]string{
+		{"tour.replay", record + "tour.toml", "--commands", record + "tour.jsonl"},
+		{"campaign.replay", record + "campaign.toml"},
+		{"campaign.replay", "campaign"},
+	} {
+		want := result(t, "run", record+c[0])
+		got := result(t, append([]string{"run", "--rules=1", fmt.Sprint("--steps=", want["steps"])}, c[1:]...)...)
+		if recorded := result(t, "replay", "info", record+c[0])["hash"]; got["hash"] != recorded || recorded == nil {
+			t.Errorf("%v leads to the hash %v, want %v", c[1:], got["hash"], recorded)
+		}
+	}
+}

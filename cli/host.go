@@ -87,7 +87,7 @@ func (a *app) host(ctx context.Context, source string, f hostFlags) (err error) 
 	if f.resume == "" {
 		id, _, err = a.identity(source, f.overrides)
 	} else if id, f.options.Resume, err = a.resume(ctx, source, f.at); err == nil {
-		first = f.options.Resume.Step
+		first, err = f.options.Resume.Step, checkRules(source, id, f.overrides.Rules)
 	}
 	switch {
 	case err != nil:

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -19,7 +21,7 @@ func (a *app) config() galaxy.Config {
 
 func (a *app) definition() lockstep.Definition { return a.config().Definition() }
 
-// scenarioFlags adds --seed and --set to a command whose argument is a scenario.
+// scenarioFlags adds --seed, --set and --rules to a command whose argument is a scenario.
 func (a *app) scenarioFlags(cmd *cobra.Command, o *galaxy.Overrides) {
 	cmd.Flags().Func("seed", "use `N` in place of the scenario's seed", func(s string) error {
 		seed, err := wholeNumber(s)
@@ -27,6 +29,7 @@ func (a *app) scenarioFlags(cmd *cobra.Command, o *galaxy.Overrides) {
 		return err
 	})
 	cmd.Flags().StringArrayVar(&o.Set, "set", nil, "change a setting, as `KEY=VALUE`; can be repeated")
+	rulesFlag(cmd, &o.Rules)
 	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		return a.config().Scenarios(), cobra.ShellCompDirectiveDefault
 	}
@@ -41,13 +44,27 @@ func (a *app) identity(scenario string, o galaxy.Overrides) (id lockstep.Identit
 	}
 	if r == nil {
 		setup, err := a.config().Load(scenario, o)
-		return a.definition().Identity(setup), -1, err
+		id = a.definition().Identity(setup)
+		id.Rules = cmp.Or(o.Rules, id.Rules)
+		return id, -1, err
 	}
 	defer r.Close()
-	if id = r.Info().Identity; o.Seed != nil || len(o.Set) > 0 {
+	id = r.Info().Identity
+	if err := checkRules(scenario, id, o.Rules); err != nil {
+		return id, 0, err
+	}
+	if o.Rules = id.Rules; o.Seed != nil || len(o.Set) > 0 {
 		id.Setup, err = a.config().Override(id.Setup, o)
 	}
 	return id, r.Info().Last, err
+}
+
+// checkRules refuses a --rules that is not a replay's own. It is 0 if the flag was not given.
+func checkRules(replay string, id lockstep.Identity, rules int) error {
+	if rules != 0 && rules != id.Rules {
+		return fmt.Errorf("%s plays rules %d, and a replay keeps its own: leave out --rules %d", replay, id.Rules, rules)
+	}
+	return nil
 }
 
 // openIfReplay returns nil for anything else. It leaves pipes alone, since they can be read only once.

@@ -9,7 +9,7 @@ import (
 )
 
 // Rules is the newest version of the rules.
-const Rules = 1
+const Rules = 2
 
 // Limits of a scenario.
 const (

@@ -40,16 +40,27 @@ func tour(t fataler, g *galaxy.Galaxy) func() []lockstep.Entry {
 	}
 }
 
-func goldenHashes(t *testing.T, config galaxy.Config) string {
+func goldenHashes(t *testing.T, config galaxy.Config) (text string) {
+	for rules := 1; rules <= galaxy.Rules; rules++ {
+		text += goldenHashesOf(t, config, rules)
+	}
+	return text
+}
+
+func goldenHashesOf(t *testing.T, config galaxy.Config, rules int) string {
 	var text strings.Builder
 	for _, c := range []struct {
 		scenario string
 		steps    int64
 	}{{"duel", 600}, {"skirmish", 600}, {"campaign", 400}, {"../testdata/crowd.toml", 12}} {
-		g := load(t, config, c.scenario)
+		setup, err := config.Load(c.scenario, galaxy.Overrides{Rules: rules})
+		if err != nil {
+			t.Fatal(err)
+		}
+		g := openAs(t, config, rules, setup)
 		for next := tour(t, g); ; g.Step(next()) {
 			if g.Steps()%(c.steps/4) == 0 {
-				fmt.Fprintf(&text, "%s %d %016x\n", strings.TrimPrefix(c.scenario, "../testdata/"), g.Steps(), g.Hash())
+				fmt.Fprintf(&text, "rules %d %s %d %016x\n", rules, strings.TrimPrefix(c.scenario, "../testdata/"), g.Steps(), g.Hash())
 			}
 			if g.Steps() == c.steps {
 				break

@@ -56,7 +56,12 @@ func startWith(t fataler, config galaxy.Config, scenario string, set ...string) 
 
 func open(t fataler, config galaxy.Config, setup []byte) *galaxy.Galaxy {
 	t.Helper()
-	g, err := config.New(galaxy.Rules, setup)
+	return openAs(t, config, galaxy.Rules, setup)
+}
+
+func openAs(t fataler, config galaxy.Config, rules int, setup []byte) *galaxy.Galaxy {
+	t.Helper()
+	g, err := config.New(rules, setup)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
@@ -121,7 +126,7 @@ func restore(t fataler, into, from *galaxy.Galaxy) *galaxy.Galaxy {
 }
 
 func ships(g *galaxy.Galaxy, at int) (all []planet.Ship) {
-	for _, ship := range g.Planet(at).Ships() {
+	for _, ship := range g.Inspect(at).Ships() {
 		all = append(all, ship)
 	}
 	return all

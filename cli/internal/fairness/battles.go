@@ -2,6 +2,7 @@ package fairness
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -148,11 +149,11 @@ func (b batch) galaxy(mode viewMode, seed int64) (*galaxy.Galaxy, error) {
 		text.WriteString("player_shots = 'both'\n")
 	}
 	config := galaxy.Config{Workers: b.Workers, Portable: b.Portable}
-	setup, err := config.Resolve("the battles", text.Bytes(), galaxy.Overrides{Seed: &seed})
+	setup, err := config.Resolve("the battles", text.Bytes(), galaxy.Overrides{Seed: &seed, Rules: b.Rules})
 	if err != nil {
 		return nil, err
 	}
-	return config.New(galaxy.Rules, setup)
+	return config.New(cmp.Or(b.Rules, galaxy.Rules), setup)
 }
 
 // flips returns the commands of the seats whose view changes in a step. They are out of phase with

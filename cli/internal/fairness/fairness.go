@@ -26,6 +26,7 @@ const (
 type Options struct {
 	Classes  []planet.Class
 	Settings galaxy.Settings // of the unviewed battles, whatever its Coarse
+	Rules    int             // the version to play; 0 means the newest
 	Seed     uint64
 	Battles  int   // for each pairing
 	Steps    int   // that a battle lasts
@@ -35,7 +36,7 @@ type Options struct {
 	Progress func(done, total int) // in battles; may be nil
 }
 
-// Use takes the seed and settings from a galaxy, and its classes of these names, or else all.
+// Use takes the rules, seed and settings from a galaxy, and its classes of these names, or else all.
 func (o *Options) Use(g *galaxy.Galaxy, names []string) error {
 	for _, name := range names {
 		if _, ok := g.FindClass(name); !ok {
@@ -44,6 +45,7 @@ func (o *Options) Use(g *galaxy.Galaxy, names []string) error {
 	}
 	unnamed := func(c planet.Class) bool { return len(names) > 0 && !slices.Contains(names, c.Name) }
 	o.Classes, o.Settings, o.Seed = slices.DeleteFunc(slices.Clone(g.Classes()), unnamed), g.Settings(), g.Seed()
+	o.Rules = g.RulesVersion()
 	return nil
 }
 
