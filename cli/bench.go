@@ -57,6 +57,7 @@ starstep bench --write docs/performance.md`,
 	cmd.Flags().IntVar(&o.Steps, "steps", 300, "run each galaxy for `N` steps")
 	cmd.Flags().StringVar(&profile, "cpuprofile", "", "write a CPU profile to `FILE`")
 	cmd.Flags().StringVar(&page, "write", "", "put the table between the <!-- bench --> markers of the Markdown `PAGE`")
+	rulesFlag(cmd, &o.Rules)
 	a.simulationFlags(cmd)
 	a.forceFlag(cmd)
 	cmd.AddCommand(a.benchBasesCommand(), a.benchReplayCommand(), a.benchMatchCommand())

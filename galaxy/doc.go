@@ -10,7 +10,8 @@
 // To draw, read [Galaxy.Site], [Galaxy.Inspect], [Galaxy.Faction] and [Galaxy.Seat] between steps.
 //
 // To add systems, ship columns, commands, planners, classes or scenario keys, write a [Mod].
-// [Fields] describes its commands and keys.
+// [Fields] describes its commands and keys. A match knows only those of its own versions of the rules
+// and of each mod: see [Addition] and [Fields.SinceVersion].
 //
 // # One step
 //

@@ -19,6 +19,7 @@ type GalaxyOptions struct {
 	Planets  int      // in place of each measure's own number, or of the larger of its two
 	Ships    int      // on each planet, likewise
 	Steps    int
+	Rules    int // the version to play; 0 means the newest
 	Workers  int // for the measures that use more than one
 	Portable bool
 	Began    func(measure string) // may be nil
@@ -168,12 +169,12 @@ func (r *galaxyRun) play(war War, workers int, settings ...string) (t timing) {
 	debug.FreeOSMemory() // what the last galaxy held is not this one's
 	config := galaxy.Config{Workers: workers, Portable: r.Portable}
 	var setup []byte
-	if setup, r.err = resolve(config, war.TOML(), settings...); r.err != nil {
+	if setup, r.err = config.Resolve(scenarioName, war.TOML(), galaxy.Overrides{Set: settings, Rules: r.Rules}); r.err != nil {
 		return t
 	}
 	t.peakBytes = heldBytes()
 	var g *galaxy.Galaxy
-	if g, r.err = config.New(galaxy.Rules, setup); r.err != nil {
+	if g, r.err = config.New(cmp.Or(r.Rules, galaxy.Rules), setup); r.err != nil {
 		return t
 	}
 	t.ships, r.report.Kernel = g.Totals().Ships, g.Kernel()

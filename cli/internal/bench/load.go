@@ -2,9 +2,12 @@ package bench
 
 import "github.com/starstep-engine/starstep/galaxy"
 
-// resolve returns the setup of a scenario, with settings such as "coarse=false" on top.
-func resolve(config galaxy.Config, scenario []byte, settings ...string) ([]byte, error) {
-	return config.Resolve("the benchmark", scenario, galaxy.Overrides{Set: settings})
+// scenarioName stands for a file in messages.
+const scenarioName = "the benchmark"
+
+// resolve returns the setup of a scenario.
+func resolve(config galaxy.Config, scenario []byte) ([]byte, error) {
+	return config.Resolve(scenarioName, scenario, galaxy.Overrides{})
 }
 
 // load returns a scenario's galaxy before its first step, and its setup.
