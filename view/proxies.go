@@ -62,7 +62,7 @@ func (p *proxies) addProxies(t *tables, on *economy.Ground, l look) (unfinished 
 	return p.filled >= proxyBudget
 }
 
-// addMachinesAndMiners adds what is too few or too restless for proxies: bases' centres, machines and miners.
+// addMachinesAndMiners adds what is too few or changes too often for proxies, and the bases' centres.
 func (t *tables) addMachinesAndMiners(on *economy.Ground) {
 	blueprints := on.Blueprints()
 	t.begin(basesTable, machinesTable, beamsTable)

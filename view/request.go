@@ -18,9 +18,9 @@ type request struct {
 	Look look `json:"look"` // look; and "next" asks for a frame
 
 	Command json.RawMessage `json:"command"` // command: as in a commands file
-	Planet  int             `json:"planet"`  // attackPart, dispatch, act
-	Ships   []planet.ShipID `json:"ships"`   // attackPart, act
-	Cell    [3]int16        `json:"cell"`    // attackPart: attack the part there
+	Planet  int             `json:"planet"`  // strike, dispatch, act
+	Ships   []planet.ShipID `json:"ships"`   // strike, act
+	Cell    [3]int16        `json:"cell"`    // strike: attack the part there
 	To      int             `json:"to"`      // dispatch: send all warships to that planet
 	Action  int             `json:"action"`  // act: use that action of the extension
 	At      point           `json:"at"`      // act
