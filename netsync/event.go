@@ -53,8 +53,9 @@ func (e Event) String() string {
 // shownAs gives the kind of event under which a player is told of each of the protocol's.
 var shownAs = map[protocol.EventKind]EventKind{
 	protocol.Joined: EventJoined, protocol.Left: EventLeft, protocol.Started: EventStarted,
-	protocol.Chat: EventChat, protocol.Pace: EventPace, protocol.Lag: EventLag,
-	protocol.HostLost: EventLink, protocol.HostFound: EventLink, protocol.OnSmallSide: EventLink,
+	protocol.Chat: EventChat, protocol.Lag: EventLag,
+	protocol.Paused: EventPace, protocol.Resumed: EventPace, protocol.SpeedSet: EventPace,
+	protocol.HostLost: EventLink, protocol.HostFound: EventLink, protocol.NoQuorum: EventLink,
 	protocol.NewHost: EventNewHost, protocol.Forked: EventFork,
 	protocol.Healed: EventHealed, protocol.Rewound: EventHealed,
 }

@@ -56,7 +56,7 @@ func (m *Match) simulate(ctx context.Context) {
 	}
 }
 
-func (m *Match) do(job *protocol.Job) (protocol.Result, time.Duration) {
+func (m *Match) do(job protocol.Job) (protocol.Result, time.Duration) {
 	m.gameMu.Lock()
 	defer m.gameMu.Unlock()
 	began := time.Now()

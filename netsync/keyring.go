@@ -100,7 +100,7 @@ func (k *keyring) save(directory protocol.Directory) error {
 		err = atomic.WriteFile(k.path, bytes.NewReader(text)) // a new file is for its owner alone
 	}
 	if err != nil {
-		return fmt.Errorf("saving this peer's key and the roster: %w", err)
+		return fmt.Errorf("saving this peer's key and the others' addresses: %w", err)
 	}
 	return nil
 }

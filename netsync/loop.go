@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/starstep-engine/starstep/netsync/internal/protocol"
+	"github.com/starstep-engine/starstep/netsync/internal/wording"
 )
 
 func (m *Match) now() protocol.Time { return time.Since(m.began) }
@@ -111,12 +112,12 @@ func (m *Match) handle(e protocol.Event) {
 		m.updateInvite()
 		fallthrough
 	default:
-		m.tell(shownAs[e.Kind], e.Name, e.Text)
+		m.tell(shownAs[e.Kind], e.Name, wording.Event(e))
 	}
 }
 
 func (m *Match) finish() {
-	m.input(m.saveRoster)
+	m.input(m.saveDirectory)
 	m.stop()
 	m.release()
 

@@ -24,7 +24,7 @@ type Match struct {
 	recorder *replays.Recorder
 
 	wake     chan struct{} // the node has had input
-	jobs     chan *protocol.Job
+	jobs     chan protocol.Job
 	admitted chan struct{}
 	done     chan struct{}
 	stop     context.CancelFunc // ends the goroutines, without a goodbye
@@ -49,8 +49,8 @@ type Match struct {
 	events      []Event
 	lastEvent   int
 
-	rosterChanged bool // since it was saved
-	rosterSaves   *rate.Limiter
+	directoryChanged bool // since it was saved
+	directorySaves   *rate.Limiter
 
 	loaded, loadSize  int64
 	desyncs           []Desync

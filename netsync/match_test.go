@@ -18,7 +18,7 @@ func TestPeersAgreeOverALossyLink(t *testing.T) {
 		t.net.Set(lossyLink(0.05))
 		players := t.gather(3, HostOptions{LastStep: 450})
 		t.order(40*time.Second, players...)
-		t.agree(players...)
+		t.endAlike(players...)
 		for _, p := range players[1:] {
 			stats := p.Stats()
 			delay := stats.CommandDelay
@@ -81,7 +81,7 @@ func TestLobbyShowsWhoIsInAndTheHostCanStartEarly(t *testing.T) {
 			t.Errorf("a guest's Start: %v", err)
 		}
 		t.must(host.Start())
-		t.agree(host, guest)
+		t.endAlike(host, guest)
 		if err := guest.Send([]byte{1}); !errors.Is(err, ErrEnded) {
 			t.Errorf("Send after the end: %v", err)
 		}
@@ -166,7 +166,7 @@ func TestSoloIsRecordedAndResumed(t *testing.T) {
 		t.reach(8, first)
 		stop()
 		t.order(time.Second, first)
-		t.agree(first)
+		t.endAlike(first)
 		if !slices.Equal(watched, []int64{6, 7, 8}) {
 			t.Errorf("watched steps %v", watched)
 		}
@@ -175,7 +175,7 @@ func TestSoloIsRecordedAndResumed(t *testing.T) {
 		first.Read(func(game lockstep.Game, step int64) { saved.Step, saved.Snapshot = step, state.Save(game) })
 		host := t.host(2, HostOptions{Resume: saved, LastStep: 50})
 		ann := t.join("ann", JoinOptions{})
-		t.agree(host, ann)
+		t.endAlike(host, ann)
 		if ann.Status().Seat != 0 || len(ann.page(0).orders) != 3 {
 			t.Errorf("resumed in seat %d with %v", ann.Status().Seat, ann.page(0))
 		}

@@ -34,8 +34,8 @@ type Options struct {
 	// so can be reached if it becomes the host.
 	MapPort bool
 
-	// Dir holds this peer's keys, rosters and desync reports. The default is the folder starstep
-	// in the XDG state folder.
+	// Dir holds this peer's keys, the others' addresses and desync reports. The default is the folder
+	// starstep in the XDG state folder.
 	Dir string
 
 	// Record, if set, gets this peer's replay, for package replays to read. If it is slow or fails,

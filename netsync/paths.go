@@ -9,8 +9,8 @@ import (
 
 const (
 	lookEvery = time.Second
-	// promptSaves is how many changes of the roster in a row are saved at once. Past that it is saved
-	// at each look, since a crowd changes it with every arrival.
+	// promptSaves is how many changes of the directory in a row are saved at once. Past that it is
+	// saved at each look, since a crowd changes it with every arrival.
 	promptSaves = 10
 )
 
@@ -30,7 +30,7 @@ func (m *Match) watchPaths(ctx context.Context) {
 			for _, peer := range m.node.Paths() {
 				m.node.SetReach(peer.Key, m.endpoint.Reaches(link.ID(peer.Key)))
 			}
-			m.saveRoster()
+			m.saveDirectory()
 			m.updateInvite()
 			m.notify() // pings and lag change without an event
 		})
@@ -39,7 +39,7 @@ func (m *Match) watchPaths(ctx context.Context) {
 
 // The caller of these holds mu.
 
-// keepDirectory saves the roster, and keeps a way open to the peers that may be needed.
+// keepDirectory saves the directory, and keeps a path open to the peers that may be needed.
 func (m *Match) keepDirectory() {
 	if m.endpoint == nil {
 		return
@@ -49,15 +49,15 @@ func (m *Match) keepDirectory() {
 		paths = append(paths, contactOf(peer))
 	}
 	m.endpoint.Punch(paths)
-	m.rosterChanged = true
-	if m.rosterSaves.Allow() {
-		m.saveRoster()
+	m.directoryChanged = true
+	if m.directorySaves.Allow() {
+		m.saveDirectory()
 	}
 }
 
-func (m *Match) saveRoster() {
-	if m.rosterChanged {
-		m.rosterChanged = false
+func (m *Match) saveDirectory() {
+	if m.directoryChanged {
+		m.directoryChanged = false
 		directory := m.node.Directory()
 		m.save(m.keyring.path, func() error { return m.keyring.save(directory) })
 	}

@@ -64,7 +64,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		wantError(t.T, t.enter(diaryGame, "small", t.invite, spectate), ErrTooLarge, "5000")
 		wantError(t.T, players[1].Send(make([]byte, lockstep.MaxCommandSize+1)), ErrTooLarge)
 
-		t.agree(players...)
+		t.endAlike(players...)
 		wantError(t.T, t.enter(diaryGame, "too late", t.invite, JoinOptions{}), ErrUnreachable, "no answer")
 	})
 }

@@ -24,7 +24,7 @@ func TestASeatGoesBackToItsOwnerAlone(t *testing.T) {
 		back := t.join(gone.name, JoinOptions{})
 		t.reach(host.Status().Step, back)
 		t.order(2*time.Second, back)
-		t.agree(host, back, players[2])
+		t.endAlike(host, back, players[2])
 		if seat := back.Status().Seat; seat != 1 {
 			t.Errorf("back in seat %d", seat)
 		}
@@ -38,7 +38,7 @@ func TestGuestsWithoutNamesOnOneMachineGetASeatEach(t *testing.T) {
 		if _, err := t.try(diaryGame, "Player 2", t.invite, JoinOptions{}); !errors.Is(err, errNameInUse) {
 			t.Errorf("under the name of a running peer: %v", err)
 		}
-		t.agree(host, first, second)
+		t.endAlike(host, first, second)
 	})
 }
 
@@ -56,7 +56,7 @@ func TestOrdersGivenDuringAnOutageArriveInOrder(t *testing.T) {
 		stalled.socket.Cut(false)
 		step := players[0].Status().Step
 		t.within(5*time.Second, "the guest to catch up", func() bool { return stalled.Status().Step >= step })
-		t.agree(players...)
+		t.endAlike(players...)
 		if stats := players[2].Stats(); stats.LongestStall > 300*time.Millisecond || stats.HostChanges > 0 {
 			t.Errorf("a bystander: %+v", stats)
 		}
@@ -68,7 +68,7 @@ func TestAGuestWhoseAddressChangesCarriesOn(t *testing.T) {
 		players := t.gather(3, HostOptions{LastStep: 120})
 		players[1].socket.Move()
 		t.order(5*time.Second, players...)
-		t.agree(players...)
+		t.endAlike(players...)
 		if stats := players[1].Stats(); stats.LongestStall > 3*time.Second || stats.HostChanges > 0 {
 			t.Errorf("%+v", stats)
 		}
@@ -94,7 +94,7 @@ func TestASlowDownloadShowsProgressAndHoldsNobodyUp(t *testing.T) {
 		if took < 45*time.Second || len(seen) < 4 {
 			t.Errorf("the download took %v, with progress at %v", took, seen)
 		}
-		t.agree(players[0], players[1], slow)
+		t.endAlike(players[0], players[1], slow)
 		if stall := players[1].Stats().LongestStall; stall > 100*time.Millisecond {
 			t.Errorf("a bystander stalled for %v", stall)
 		}
@@ -146,7 +146,7 @@ func TestASpectatorThatIsBehindSeesADropOnTheSameStep(t *testing.T) {
 		spectator.socket.Cut(true)
 		time.Sleep(2 * time.Second)
 		spectator.socket.Cut(false)
-		t.agree(players[0], players[1], spectator)
+		t.endAlike(players[0], players[1], spectator)
 		if got, want := spectator.page(2).leftAt, players[0].page(2).leftAt; got != want || want == 0 {
 			t.Errorf("the spectator saw the drop at step %d, the host at %d", got, want)
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync/internal/protocol"
+	"github.com/starstep-engine/starstep/netsync/internal/wording"
 	"github.com/starstep-engine/starstep/replays"
 )
 
@@ -29,7 +30,7 @@ func (m *Match) keepReport(e protocol.Event) {
 	})
 	if !slices.Contains(m.desyncs, desync) {
 		m.desyncs = append(m.desyncs, desync)
-		m.tell(EventDesync, e.Name, protocol.Clean(e.Text+" The report is "+desync.Report, maxText))
+		m.tell(EventDesync, e.Name, protocol.Clean(wording.Event(e)+" The report is "+desync.Report, maxText))
 	}
 }
 
@@ -39,7 +40,7 @@ func writeReport(path string, r *protocol.Report) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	text := bytes.NewBufferString(r.String())
+	text := bytes.NewBufferString(wording.Report(r))
 	var failures error
 	attach := func(name, what string, data []byte) {
 		if data == nil {

@@ -34,7 +34,7 @@ func TestADesyncIsReportedEverywhereAndHeals(t *testing.T) {
 				}
 				t.reach(1, players...)
 				t.order(6*time.Second, players...)
-				t.agree(players...)
+				t.endAlike(players...)
 				t.wantMark(players[wrong], lockstep.MarkDiverged)
 				for _, p := range players {
 					path, text := t.report(p, 40)
@@ -67,7 +67,7 @@ func TestOthersReportADesyncWhoseFirstWitnessQuits(t *testing.T) {
 		t.reach(40, wrong)
 		t.within(5*time.Second, "the alarm", func() bool { return len(wrong.Stats().Desyncs) > 0 })
 		wrong.kill()
-		t.agree(host, other)
+		t.endAlike(host, other)
 		t.report(host, 40)
 		t.report(other, 40)
 	})

@@ -115,10 +115,10 @@ func newMatch(opts Options) (*Match, error) {
 	}
 	return &Match{
 		opts: opts, began: time.Now(),
-		wake: make(chan struct{}, 1), jobs: make(chan *protocol.Job, 1),
+		wake: make(chan struct{}, 1), jobs: make(chan protocol.Job, 1),
 		admitted: make(chan struct{}), done: make(chan struct{}), changed: make(chan struct{}),
 		connections: map[protocol.LinkID]*connection{}, unsaved: map[string]func() error{},
-		rosterSaves: rate.NewLimiter(rate.Every(promptSaves*lookEvery), promptSaves),
+		directorySaves: rate.NewLimiter(rate.Every(promptSaves*lookEvery), promptSaves),
 	}, nil
 }
 

@@ -16,7 +16,7 @@ func TestACrowdOf128OutlivesItsHost(t *testing.T) {
 		players[0].kill()
 		players = players[1:]
 		t.order(time.Second, players...)
-		t.agree(players...)
+		t.endAlike(players...)
 		var stall time.Duration
 		for _, p := range players {
 			stall = max(stall, p.Stats().LongestStall)

@@ -237,9 +237,9 @@ func hostAmong(players []*player) int {
 	return slices.IndexFunc(players, func(p *player) bool { return p.Status().Hosting })
 }
 
-// agree waits for the match's last step. There the players and their replays must have one hash, and
-// each player's commands must have run once and in order.
-func (t *table) agree(players ...*player) {
+// endAlike waits for the match's last step. There the players and their replays must have one hash,
+// and each player's commands must have run once and in order.
+func (t *table) endAlike(players ...*player) {
 	t.Helper()
 	for _, p := range players {
 		t.within(5*time.Minute, p.name+" to finish", func() bool { return isClosed(p.Done()) })

@@ -35,7 +35,7 @@ func TestAnotherPlayerTakesOverWithinThreeSecondsTwice(t *testing.T) {
 						t.Error("that is over 3 s")
 					}
 				}
-				t.agree(players...)
+				t.endAlike(players...)
 				for _, p := range players {
 					t.wantMark(p, lockstep.MarkHostChange)
 					if changes := p.Stats().HostChanges; changes != 2 {
@@ -66,7 +66,7 @@ func TestOldAndNewInvitesWorkAfterAChangeOfHost(t *testing.T) {
 		oldHost := t.join("", JoinOptions{})
 		newcomer, err := t.try(diaryGame, "newcomer", invite, JoinOptions{})
 		t.must(err)
-		t.agree(append(players, oldHost, newcomer)...)
+		t.endAlike(append(players, oldHost, newcomer)...)
 		if oldHost.Status().Seat != 0 || newcomer.Status().Seat != 4 {
 			t.Errorf("the old host has seat %d, the newcomer %d", oldHost.Status().Seat, newcomer.Status().Seat)
 		}
@@ -79,7 +79,7 @@ func TestAHostThatQuitsHandsOver(t *testing.T) {
 		t.order(time.Second, players...)
 		t.must(players[0].Close())
 		t.order(time.Second, players[1:]...)
-		t.agree(players[1:]...)
+		t.endAlike(players[1:]...)
 		for _, p := range players[1:] {
 			if stats := p.Stats(); stats.HostChanges != 1 || stats.LongestStall > time.Second {
 				t.Errorf("%s: %+v", p.name, stats)
@@ -93,7 +93,7 @@ func TestTheSurvivorOfADuelGoesOn(t *testing.T) {
 		players := t.gather(2, HostOptions{LastStep: 60})
 		players[0].kill()
 		t.within(3*time.Second, "the survivor to host", func() bool { return players[1].Status().Hosting })
-		t.agree(players[1])
+		t.endAlike(players[1])
 	})
 }
 
@@ -110,7 +110,7 @@ func TestTheSmallerSideOfASplitWaitsOrForks(t *testing.T) {
 		play(t, 1, func(t *table) {
 			small, large := split(t)
 			t.net.Heal()
-			t.agree(append(small, large...)...)
+			t.endAlike(append(small, large...)...)
 		})
 	})
 	t.Run("forks", func(t *testing.T) {
@@ -119,8 +119,8 @@ func TestTheSmallerSideOfASplitWaitsOrForks(t *testing.T) {
 			t.must(small[0].Fork())
 			time.Sleep(5 * time.Second)
 			t.net.Heal()
-			t.agree(large...)
-			t.agree(small...)
+			t.endAlike(large...)
+			t.endAlike(small...)
 			t.wantMark(small[1], lockstep.MarkFork)
 			if small[0].Stats().Hash == large[0].Stats().Hash {
 				t.Error("the fork is not a match of its own")
@@ -161,7 +161,7 @@ func seededFaults(t *testing.T, from, to uint64) {
 					t.net.Heal()
 				}
 				t.net.Set(cleanLink)
-				t.agree(players...)
+				t.endAlike(players...)
 			})
 		})
 	}

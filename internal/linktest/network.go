@@ -28,7 +28,7 @@ type Network struct {
 	side       []*Socket              // of a split
 }
 
-// New returns a perfect network. The seed decides the fate of its packets.
+// New returns a perfect network. The seed routes, delays or drops its packets.
 func New(seed uint64) *Network {
 	return &Network{
 		dice: rand.New(rand.NewPCG(seed, 0)),
@@ -65,8 +65,8 @@ func (n *Network) Behind(router Router) *Socket {
 	return s
 }
 
-// carry decides the fate of a packet that has left its sender's router.
-func (n *Network) carry(sender *Socket, from, to netip.AddrPort, data []byte) {
+// deliver routes, delays or drops a packet that has left its sender's router.
+func (n *Network) deliver(sender *Socket, from, to netip.AddrPort, data []byte) {
 	receiver, c := n.at[to.Addr()], n.conditions
 	if receiver == nil || sender.cut || receiver.cut ||
 		slices.Contains(n.side, sender) != slices.Contains(n.side, receiver) || n.dice.Float64() < c.Loss {

@@ -141,7 +141,7 @@ func (s *Socket) WriteTo(b []byte, addr net.Addr) (int, error) {
 		return 0, net.ErrClosed
 	}
 	s.sent += uint64(len(b) + headers)
-	s.network.carry(s, s.out(to), to, b)
+	s.network.deliver(s, s.out(to), to, b)
 	return len(b), nil
 }
 

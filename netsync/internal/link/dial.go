@@ -43,12 +43,12 @@ func (e *Endpoint) Dial(ctx context.Context, peer Contact) (*Conn, error) {
 // dial keeps *seen, under mu, at the address where the peer sees this endpoint.
 func (e *Endpoint) dial(ctx context.Context, peer Contact, packetSize uint16, seen *netip.AddrPort) (*Conn, error) {
 	e.mu.Lock()
-	t := e.follow(peer)
-	t.eager, t.seen = true, seen
+	list := e.startProbing(peer)
+	list.eager, list.seen = true, seen
 	patience := punchFor
 	if punched := e.punched[peer.ID]; punched != nil {
-		for _, w := range punched.ways {
-			t.add(w.addr)
+		for _, c := range punched.candidates {
+			list.add(c.addr)
 		}
 		if punched.best == nil && time.Since(punched.began) > punchFor {
 			patience = 0 // punching has had its chance
@@ -56,40 +56,40 @@ func (e *Endpoint) dial(ctx context.Context, peer Contact, packetSize uint16, se
 	}
 	e.mu.Unlock()
 
-	c, err := e.connect(ctx, t, packetSize, patience)
+	c, err := e.connect(ctx, list, packetSize, patience)
 	if err != nil {
-		t.stop()
+		list.stop()
 		return nil, err
 	}
 	e.log.Debug("connected", "peer", c.peer, "address", c.RemoteAddr())
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	t.eager = false
-	// The trail goes on, to notice when our outside address changes.
-	context.AfterFunc(c.Context(), t.stop)
+	list.eager = false
+	// Probing goes on, to notice when our outside address changes.
+	context.AfterFunc(c.Context(), list.stop)
 	return c, nil
 }
 
-// connect waits for the trail to find a way, and shakes hands over it.
-func (e *Endpoint) connect(ctx context.Context, t *trail, packetSize uint16, patience time.Duration) (*Conn, error) {
+// connect waits for a candidate to answer, and shakes hands there.
+func (e *Endpoint) connect(ctx context.Context, list *candidateList, packetSize uint16, patience time.Duration) (*Conn, error) {
 	giveUp := time.After(searchFor)
 	var useRelay <-chan time.Time
 	for {
 		select {
-		case <-t.news:
+		case <-list.news:
 			e.mu.Lock()
-			best, relayed := t.best, !t.relayedAt.IsZero()
+			best, relayed := list.best, !list.relayedAt.IsZero()
 			e.mu.Unlock()
 			if best != nil {
-				return e.shakeHands(ctx, e.direct, packetSize, t.contact.ID, net.UDPAddrFromAddrPort(best.addr))
+				return e.shakeHands(ctx, e.direct, packetSize, list.contact.ID, net.UDPAddrFromAddrPort(best.addr))
 			}
 			if relayed && useRelay == nil {
 				useRelay = time.After(patience)
 			}
 		case <-useRelay:
-			return e.shakeHands(ctx, e.tunnel.transport, peerPacket, t.contact.ID, relayedAddr(t.contact.ID))
+			return e.shakeHands(ctx, e.tunnel.transport, peerPacket, list.contact.ID, relayedAddr(list.contact.ID))
 		case <-giveUp:
-			return nil, fmt.Errorf("%w; tried:%s", ErrUnreachable, e.tried(t))
+			return nil, fmt.Errorf("%w; tried:%s", ErrUnreachable, e.tried(list))
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)
 		case <-e.ctx.Done():
@@ -110,30 +110,30 @@ func (e *Endpoint) shakeHands(ctx context.Context, over *quic.Transport, packetS
 	}
 }
 
-// tried lists what became of each way, a line for each.
-func (e *Endpoint) tried(t *trail) string {
+// tried lists what became of each candidate, a line for each.
+func (e *Endpoint) tried(list *candidateList) string {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	var lines strings.Builder
-	for _, w := range t.ways {
+	for _, c := range list.candidates {
 		outcome := "no answer"
 		switch {
-		case !dialable(w.addr):
+		case !dialable(c.addr):
 			outcome = "not the address of one machine"
-		case !e.mayUse(w.addr):
+		case !e.mayUse(c.addr):
 			outcome = "skipped, because this peer listens on loopback"
-		case w.stranger:
+		case c.stranger:
 			outcome = "another program answers there, or the same one restarted with a new key"
-		case w.err != nil:
-			outcome = w.err.Error()
-		case w.addr.Addr().IsLoopback():
+		case c.err != nil:
+			outcome = c.err.Error()
+		case c.addr.Addr().IsLoopback():
 			outcome = "no answer (this address works only on its own machine)"
-		case w.addr.Addr().IsPrivate():
+		case c.addr.Addr().IsPrivate():
 			outcome = "no answer (this address works only inside its own network)"
 		}
-		fmt.Fprintf(&lines, "\n  %s: %s", w.addr, outcome)
+		fmt.Fprintf(&lines, "\n  %s: %s", c.addr, outcome)
 	}
-	if t.contact.pass != nil {
+	if list.contact.pass != nil {
 		fmt.Fprintf(&lines, "\n  the relay: %s", e.tunnel.trouble())
 	}
 	return lines.String()

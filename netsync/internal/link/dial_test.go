@@ -133,9 +133,9 @@ func TestGuestsPunchThroughToEachOther(t *testing.T) {
 				a, b := listen(t, Config{Socket: socket}), listen(t, Config{Socket: n.Behind(c.b)})
 				connect(t, a, host)
 				connect(t, b, host)
-				roster := []Contact{a.Contact(), b.Contact()}
-				a.Punch(roster)
-				b.Punch(roster)
+				peers := []Contact{a.Contact(), b.Contact()}
+				a.Punch(peers)
+				b.Punch(peers)
 				_ = host.Close()
 				time.Sleep(5 * time.Minute) // far longer than a router keeps a quiet hole
 

@@ -5,10 +5,10 @@
 // [ID], the fingerprint of its key, and found through its [Contact]. Three
 // kinds of packet share the socket:
 //
-//   - Probes (probe.go, trail.go) find the address of a peer that answers
-//     first, tell the sender how it looks from outside, and open the sender's
-//     router to replies. They are not authenticated: they only choose where
-//     to start a handshake.
+//   - Probes (probe.go, candidates.go) find the address of a peer that
+//     answers first, tell the sender how it looks from outside, and open the
+//     sender's router to replies. They are not authenticated: they only choose
+//     where to start a handshake.
 //   - QUIC between peers (dial.go, conn.go), in which both prove their keys.
 //   - QUIC to a [Relay] (relay.go), whose datagrams carry introductions and,
 //     for peers that no probe reaches, their QUIC packets (tunnel.go).

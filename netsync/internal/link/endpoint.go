@@ -57,8 +57,8 @@ type Endpoint struct {
 	ownAt   time.Time      // when own was read
 	seen    netip.AddrPort // where a peer that we dialled sees us
 	conns   map[*Conn]struct{}
-	trails  map[*trail]struct{}
-	punched map[ID]*trail
+	probing map[*candidateList]struct{}
+	punched map[ID]*candidateList
 	tunnel  *tunnel // nil without a relay
 }
 
@@ -97,8 +97,8 @@ func newEndpoint(ctx context.Context, config Config, packetSize uint16) (*Endpoi
 		direct:   &quic.Transport{Conn: config.Socket, StatelessResetKey: &resetKey},
 		accepted: make(chan *Conn, maxStrangers),
 		conns:    map[*Conn]struct{}{},
-		trails:   map[*trail]struct{}{},
-		punched:  map[ID]*trail{},
+		probing:  map[*candidateList]struct{}{},
+		punched:  map[ID]*candidateList{},
 	}
 	e.ctx, e.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	if err := e.start(ctx, config, packetSize); err != nil {

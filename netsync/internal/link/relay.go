@@ -106,7 +106,7 @@ func (r *Relay) serve(c *Conn) {
 		if err != nil {
 			return
 		}
-		r.carry(room, c, datagram)
+		r.route(room, c, datagram)
 	}
 }
 
@@ -159,9 +159,9 @@ func (r *Relay) closeIdle(m *room) {
 	}
 }
 
-// carry acts on one datagram. It looks for the addressee in the sender's room
+// route acts on one datagram. It looks for the addressee in the sender's room
 // alone, and names the sender by the key that it proved.
-func (r *Relay) carry(m *room, from *Conn, datagram []byte) {
+func (r *Relay) route(m *room, from *Conn, datagram []byte) {
 	kind, peer, body := openEnvelope(datagram)
 	r.mu.Lock()
 	to := m.peers[peer]

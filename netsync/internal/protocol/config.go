@@ -22,6 +22,7 @@ const (
 	NormalSpeed = 1000 // speeds are in thousandths of real time
 	MinSpeed    = NormalSpeed / 100
 	MaxSpeed    = NormalSpeed * 1000
+	speedRange  = "0.01 to 1000" // those two, as multiples of real time
 )
 
 // NoSeat is the seat of a spectator or a dedicated host.
@@ -65,7 +66,7 @@ type Peer struct {
 // member keeps the latest [Node.Directory] on disk, to come back with.
 type Directory struct {
 	Match uint64
-	Epoch uint64
+	Term  uint64 `json:"Epoch"` // as saved by release 1
 	Peers []Peer
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 	"github.com/starstep-engine/starstep/netsync/internal/soak"
+	"github.com/starstep-engine/starstep/netsync/internal/wording"
 	"github.com/starstep-engine/starstep/state"
 )
 
@@ -58,7 +59,7 @@ func TestADesyncExplainsItselfAndTheMinorityHeals(t *testing.T) {
 			s.finish(p...)
 			s.that(healed(p) == c.heal, "%s healed, not %s", c.heal, healed(p))
 			for _, peer := range p {
-				text := s.report(peer, 40).String()
+				text := wording.Report(s.report(peer, 40))
 				for _, want := range []string{"at step 40:\n  planets/Birch\n\n", "Fields at step 40", "planets/Birch/ships[id=4]/hull: " + c.contrast} {
 					s.that(strings.Contains(text, want), "the report of %s has %q:\n%s", peer.Name, want, text)
 				}
@@ -129,7 +130,7 @@ func TestALargeGameIsComparedAtTheEarliestStepThatBothHave(t *testing.T) {
 		}
 	}
 	p := s.matchOf(protocol.Plan{Players: 2, LastStep: 30}, options)
-	s.agree(p...)
+	s.endAlike(p...)
 	f := s.report(p[0], 13).Findings[0]
 	s.that(slices.Equal(f.Parts, []string{"planets/Birch"}), "the planet is known for step 13: %v", f.Parts)
 	s.that(f.ComparedStep <= 16 && len(f.Differences) == 1, "the fields are from step 16 at the latest: %+v", f)
@@ -174,7 +175,7 @@ func TestADesyncIsReportedEvenIfNoVerdictArrives(t *testing.T) {
 	s.wait(second)
 	p[0].Crash()
 	s.wait(3 * second)
-	s.that(strings.Contains(s.report(p[1], 40).String(), "no vote was held"), "b says what it knows")
+	s.that(strings.Contains(wording.Report(s.report(p[1], 40)), "no vote was held"), "b says what it knows")
 }
 
 func TestTheLoserOfADuelGoesOnIfTheWinnerDies(t *testing.T) {
@@ -202,7 +203,7 @@ func TestAnOutvotedHostThatIsCutOffIsNotOutvotedAgain(t *testing.T) {
 func TestADesyncInTheLastStepIsHealed(t *testing.T) {
 	s := newStory(t)
 	p := s.matchOf(protocol.Plan{Players: 3, LastStep: 40}, plant(40, "c"))
-	s.agree(p...)
+	s.endAlike(p...)
 	s.that(len(s.report(p[1], 40).Findings) == 1, "the end waited for the findings")
 }
 
@@ -210,7 +211,7 @@ func TestADesyncThatIsNotHealedFailsThatPeer(t *testing.T) {
 	s := newStory(t)
 	p := s.matchOf(protocol.Plan{Players: 3, LastStep: 50}, plant(40, "c"))
 	p[2].Download = 0
-	s.agree(p[0], p[1])
+	s.endAlike(p[0], p[1])
 	s.is(p[2].Node.Err(), protocol.ErrDesync, "step 40")
 }
 

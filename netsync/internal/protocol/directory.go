@@ -3,100 +3,101 @@ package protocol
 import (
 	"bytes"
 	"maps"
-	"slices"
 	"time"
 )
 
 const (
-	maxHeirs   = 3
-	smallMatch = 16              // up to this many members, everyone keeps a path to everyone
-	reachGrace = 5 * time.Second // how long a path may take to open
+	redialAfter = 250 * time.Millisecond
+	reachGrace  = 5 * time.Second // how long a path may take to open
 )
 
-// directory is what a node knows of where its peers are.
+// A directory is what a node knows of where its peers are, and of its attempts to reach them.
 type directory struct {
-	book        map[Key][]byte // contacts
-	changed     bool           // the driver has yet to be told
-	missedSince map[Key]Time   // the peers that the driver finds no path to
+	clock    *clock
+	self     Key
+	contacts map[Key][]byte
+	changed  bool // the driver has yet to be told
+
+	dials       map[Key]Time // when a peer may next be dialled; never, while a dial is under way
+	dialErr     error        // of the last dial that failed
+	toDial      []Peer       // for the next [Output]
+	missedSince map[Key]Time // the peers that the driver finds no path to
 }
 
-// note records a peer's contact, and reports whether it is news.
-func (n *Node) note(peer Peer) bool {
-	if old, known := n.book[peer.Key]; peer.Key == n.cfg.Self.Key || known && bytes.Equal(old, peer.Contact) {
+func newDirectory(c *clock, self Peer) directory {
+	return directory{
+		clock: c, self: self.Key, contacts: map[Key][]byte{self.Key: self.Contact},
+		dials: map[Key]Time{}, missedSince: map[Key]Time{},
+	}
+}
+
+// note records a peer's contact, and reports whether it is news. The table is nil before joining.
+func (d *directory) note(peer Peer, t *table) bool {
+	if old, known := d.contacts[peer.Key]; peer.Key == d.self || known && bytes.Equal(old, peer.Contact) {
 		return false
 	}
-	if len(n.book) >= 2*MaxMembers && n.history != nil {
-		stranger := func(key Key) bool { return n.history.head.find(key) < 0 }
+	if len(d.contacts) >= 2*MaxMembers && t != nil {
 		//determinism:allow deleting has one result in any order
-		maps.DeleteFunc(n.book, func(key Key, _ []byte) bool { return stranger(key) })
+		maps.DeleteFunc(d.contacts, func(key Key, _ []byte) bool { return t.find(key) < 0 })
 		//determinism:allow deleting has one result in any order
-		maps.DeleteFunc(n.dials, func(key Key, _ Time) bool { return stranger(key) })
+		maps.DeleteFunc(d.dials, func(key Key, _ Time) bool { return t.find(key) < 0 })
 	}
-	n.book[peer.Key], n.changed = bytes.Clone(peer.Contact), n.history != nil
+	d.contacts[peer.Key], d.changed = bytes.Clone(peer.Contact), t != nil
 	return true
 }
 
-// SetContact says that this peer's addresses have changed.
-func (n *Node) SetContact(contact []byte) {
-	if bytes.Equal(contact, n.cfg.Self.Contact) || len(contact) > MaxContact {
-		return
-	}
-	n.cfg.Self.Contact = bytes.Clone(contact)
-	n.book[n.cfg.Self.Key] = n.cfg.Self.Contact
-	if news := (&contacts{[]Peer{n.cfg.Self}}); n.host != nil {
-		n.broadcast(news, lazily)
-	} else if n.guest != nil {
-		n.send(n.guest.link, news, lazily)
-	}
-}
-
-// peers lists the other members that pass a test and whose contacts are known, the host first.
-func (n *Node) peers(keep func(id int, m *member) bool) (peers []Peer) {
-	if n.history == nil {
+// peers lists the members that pass a test and whose contacts are known, the host first. It leaves
+// out the one with the id self.
+func (d *directory) peers(t *table, self int, keep func(id int, m *member) bool) (peers []Peer) {
+	if t == nil {
 		return nil
 	}
-	t := n.history.head
 	for i := range t.members {
 		id := (t.host + i) % len(t.members)
 		m := &t.members[id]
-		if contact, known := n.book[m.key]; known && id != n.id && keep(id, m) {
+		if contact, known := d.contacts[m.key]; known && id != self && keep(id, m) {
 			peers = append(peers, Peer{m.key, contact})
 		}
 	}
 	return peers
 }
 
-// Directory returns what this peer needs to find the match again after a restart.
-func (n *Node) Directory() Directory {
-	return Directory{n.match, n.epoch, n.peers(func(_ int, m *member) bool { return m.present || !m.spectator })}
-}
+// mayReturn is true of the members who are present, and of players who are away.
+func mayReturn(_ int, m *member) bool { return m.present || !m.spectator }
 
-// Paths returns the peers to which the driver should keep a path open, so that a likely next host
-// and everyone else can reach each other.
-func (n *Node) Paths() []Peer {
-	all := n.peers(func(_ int, m *member) bool { return m.present })
-	if len(all) < smallMatch || n.host != nil || slices.Contains(n.pulse.heirs, n.id) {
-		return all
+// dial has a peer dialled, unless its contact is unknown or it was dialled a moment ago.
+func (d *directory) dial(key Key) {
+	if contact, known := d.contacts[key]; known && d.clock.due(d.dials[key]) {
+		d.dials[key] = never
+		d.toDial = append(d.toDial, Peer{key, contact})
 	}
-	return n.peers(func(id int, _ *member) bool { return id == n.history.head.host || slices.Contains(n.pulse.heirs, id) })
 }
 
-// SetReach says whether the driver has a path to one of the peers of [Node.Paths]. The host ranks
-// its heirs by these reports.
-func (n *Node) SetReach(key Key, reached bool) {
-	if _, missed := n.missedSince[key]; reached {
-		delete(n.missedSince, key)
+func (d *directory) connected(key Key) {
+	if _, dialled := d.dials[key]; dialled {
+		d.dials[key] = d.clock.now + redialAfter
+	}
+}
+
+func (d *directory) dialFailed(key Key, err error) {
+	d.dials[key], d.dialErr = d.clock.now+redialAfter, err
+}
+
+func (d *directory) setReach(key Key, reached bool) {
+	if _, missed := d.missedSince[key]; reached {
+		delete(d.missedSince, key)
 	} else if !missed {
-		n.missedSince[key] = n.now
+		d.missedSince[key] = d.clock.now
 	}
 }
 
-func (n *Node) unreached() (ids []int) {
-	if len(n.missedSince) == 0 {
+// unreached returns the members to which the driver has found no path.
+func (d *directory) unreached(t *table) (ids []int) {
+	if len(d.missedSince) == 0 {
 		return nil
 	}
-	for id := range n.history.head.members {
-		if since, missed := n.missedSince[n.history.head.members[id].key]; missed && n.now-since >= reachGrace {
+	for id := range t.members {
+		if since, missed := d.missedSince[t.members[id].key]; missed && d.clock.now-since >= reachGrace {
 			ids = append(ids, id)
 		}
 	}

@@ -2,12 +2,19 @@
 // goroutine or file, so the same inputs always give the same match. docs/protocol.md describes it.
 //
 // A peer is a [Node] and a [Sim]. The node talks: it is given datagrams, links that come and go,
-// and the time, and [Node.Poll] returns what to send, whom to dial and what to tell the player. The
-// sim holds the game and does the slow work, one [Job] at a time, so that a long step or a large
-// snapshot never makes a peer look dead. Neither is safe for concurrent use, but each can have a
-// goroutine of its own.
+// and the time, and [Node.Poll] returns, as plain data, what to send, whom to dial and what has
+// happened. The sim holds the game and does the slow work, one [Job] at a time, so that a long step
+// or a large snapshot never makes a peer look dead. Neither is safe for concurrent use, but each can
+// have a goroutine of its own.
 //
-// From the bottom up: a pipe makes datagrams reliable; messages travel in it; the host's turns form
-// a history, from which every peer derives the same table of who is in; playback feeds the turns'
-// steps to the sim; and a ledger compares two peers' hashes.
+// A node passes inputs to its parts and switches between its three roles. No part knows the node.
+//
+//   - Links: a [transport] holds the links, each a reliable [channel], and a [directory] the addresses.
+//   - The replicated log: a [replica] holds the [turnLog], from which every peer derives the same
+//     [table] of members, and the promises that this peer has made in elections.
+//   - The game: [playback] turns the log into jobs, and a [fetch] gets a game from another peer.
+//   - Desyncs: a [hashChecker] compares two peers' hashes, the host's [dispute] counts the vote, and
+//     [desyncs] applies the verdicts and keeps the reports.
+//   - The roles: a [host] appends turns, with a [tracker] of its followers and a [pacer]; a [guest]
+//     follows one; a [search] looks for one, and holds an [election] if there is none.
 package protocol

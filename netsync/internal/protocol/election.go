@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"time"
-
-	"github.com/starstep-engine/starstep/rng"
 )
 
 const (
@@ -15,21 +13,26 @@ const (
 	// that they have.
 	partialWait = 900 * time.Millisecond
 	voteGrace   = 400 * time.Millisecond // for the last votes, which may hold more turns
-	claimWait   = 1500 * time.Millisecond
+	voteWait    = 1500 * time.Millisecond
 	duelWait    = time.Second
 	forkWait    = 2 * helloEvery // to hear who else is forking
 )
 
-// An election is the part of a search that makes a new host. Only a peer that has lost the host
-// itself supports or votes for another, so one bad link cannot unseat a host.
+// An election decides whether this peer becomes the host. Only a peer that has lost the host itself
+// supports or votes for another, so one bad link cannot unseat a host. Support is Raft's pre-vote.
 type election struct {
-	supporters []supporter
-	carriedAt  Time // when they first made a majority, or 0
-	standAt    Time // not before this, to give another's claim time
+	clock *clock
+	net   *transport
+	rep   *replica
 
-	claim     *claim
-	claimedAt Time
-	best      *vote
+	since      Time
+	supporters []supporter
+	quorumAt   Time // when they first made a quorum, or 0
+	standAt    Time // not before this, to give another candidate time
+
+	request     *voteRequest // while this peer stands
+	requestedAt Time
+	best        *vote // the one with the longest log
 
 	willing      bool // to fork
 	willingSince Time
@@ -37,128 +40,149 @@ type election struct {
 
 // A supporter is a peer that has lost the host too, and can reach this one.
 type supporter struct {
-	link           *link
-	hello          *hello
-	heard          Time
-	claimed, voted bool
+	link         *link
+	hello        *hello
+	heard        Time
+	asked, voted bool
 }
 
-// nextEpoch returns an epoch above the given one that no other member can choose.
-func nextEpoch(above uint64, id int) uint64 { return (above/MaxMembers+1)*MaxMembers + uint64(id) }
+// A decision is what an election has come to.
+type decision uint8
 
-func (n *Node) matchID(epoch uint64) uint64 { return rng.Seed(n.cfg.Session, epoch) | 1 }
+const (
+	undecided decision = iota
+	elected            // adopt the best vote's turns, and host if the election is then still won
+	forkAlone          // as the survivor of a duel
+	forkFirst          // for all who offered to fork
+)
 
-func (e *election) support(now Time, l *link, h *hello, counts bool) {
-	if !counts {
+// succession lists the members in the order in which they would host: the last host, its successors,
+// the other voters, and then the players who were away.
+func (t *table) succession(successors []int) (ids []int) {
+	rank := func(id int) int {
+		switch place := slices.Index(successors, id); {
+		case id == t.host:
+			return -1
+		case !t.members[id].votes():
+			return maxSuccessors + 1
+		case place >= 0:
+			return place
+		}
+		return maxSuccessors
+	}
+	for id := range t.members {
+		if m := &t.members[id]; m.key != (Key{}) && !m.spectator {
+			ids = append(ids, id)
+		}
+	}
+	slices.SortStableFunc(ids, func(a, b int) int { return cmp.Compare(rank(a), rank(b)) })
+	return ids
+}
+
+func (e *election) onHello(l *link, h *hello) {
+	if !h.elector || h.match != e.rep.match {
 		return
 	}
 	for i := range e.supporters {
 		if p := &e.supporters[i]; p.link == l {
-			p.hello, p.heard = h, now
+			p.hello, p.heard = h, e.clock.now
 			return
 		}
 	}
-	e.supporters = append(e.supporters, supporter{link: l, hello: h, heard: now})
+	e.supporters = append(e.supporters, supporter{link: l, hello: h, heard: e.clock.now})
 }
 
-// backs returns a test of whether a voter is this peer, or a supporter who passes a test.
-func (n *Node) backs(test func(supporter) bool) func(voter) bool {
-	s := n.search
-	return func(v voter) bool {
-		return v.key == n.cfg.Self.Key ||
-			slices.ContainsFunc(s.supporters, func(p supporter) bool { return p.link.key == v.key && test(p) })
+func (e *election) supports(v voter) bool {
+	return v.key == e.rep.self.Key || slices.ContainsFunc(e.supporters, func(p supporter) bool { return p.link.key == v.key })
+}
+
+func (e *election) voted(v voter) bool {
+	return v.key == e.rep.self.Key || slices.ContainsFunc(e.supporters, func(p supporter) bool { return p.link.key == v.key && p.voted })
+}
+
+// hasPlace reports whether this peer has a place to host from. For a fork it need not be a voter.
+func (e *election) hasPlace() bool {
+	self, t := &e.rep.self, e.rep.log.head
+	return !self.spectator && t.find(self.Key) == self.id && t.members[self.id].barred == ""
+}
+
+// tick stands for host, or counts the votes, when that is due. A peer without a game only votes.
+func (e *election) tick(hasGame bool) decision {
+	if e.request != nil {
+		return e.tally()
 	}
-}
-
-// canFork reports whether this peer has a place and a game to go on with. It need not be in the roster.
-func (n *Node) canFork() bool {
-	t := n.history.head
-	return !n.spectator && n.play.state != absent && t.find(n.cfg.Self.Key) == n.id && t.members[n.id].barred == ""
-}
-
-func (n *Node) tendElection() {
-	s, t := n.search, n.history.head
-	if s.claim != nil {
-		n.tendClaim()
-		return
-	}
-	s.supporters = slices.DeleteFunc(s.supporters, func(p supporter) bool {
-		return !p.link.open() || n.now-p.heard > supportLasts
+	e.supporters = slices.DeleteFunc(e.supporters, func(p supporter) bool {
+		return !p.link.open() || e.clock.now-p.heard > supportLasts
 	})
-	if !n.canFork() || !n.due(s.standAt) {
-		return
+	if !hasGame || !e.hasPlace() || !e.clock.due(e.standAt) {
+		return undecided
 	}
-	supports := n.backs(func(supporter) bool { return true })
+	self, t := e.rep.self.id, e.rep.log.head
 	switch {
-	case t.members[n.id].votes() && n.history.carried(supports):
-		s.carriedAt = cmp.Or(s.carriedAt, n.now)
-		from := s.carriedAt
-		if slices.ContainsFunc(t.roster.voters, func(v voter) bool { return v.key != t.roster.host && !supports(v) }) {
-			from = max(from, s.since+partialWait)
+	case t.members[self].votes() && e.rep.log.hasQuorum(e.supports):
+		e.quorumAt = cmp.Or(e.quorumAt, e.clock.now)
+		from := e.quorumAt
+		if slices.ContainsFunc(t.voters.list, func(v voter) bool { return v.key != t.voters.host && !e.supports(v) }) {
+			from = max(from, e.since+partialWait)
 		}
-		if n.due(from + rankDelay*time.Duration(max(0, slices.Index(n.succession(), n.id)-1))) {
-			n.stand()
+		ahead := max(0, slices.Index(t.succession(e.rep.health.successors), self)-1)
+		if e.clock.due(from + rankDelay*time.Duration(ahead)) {
+			e.stand()
+			return e.tally()
 		}
-	case n.inDuel() && n.due(s.since+duelWait):
-		n.fork(true)
-	case s.willing && n.due(s.willingSince+forkWait):
-		if !slices.ContainsFunc(s.supporters, func(p supporter) bool { return p.hello.forking && t.find(p.link.key) < n.id }) {
-			n.fork(false)
+	case e.inDuel() && e.clock.due(e.since+duelWait):
+		return forkAlone
+	case e.willing && e.clock.due(e.willingSince+forkWait):
+		if !slices.ContainsFunc(e.supporters, func(p supporter) bool { return p.hello.forking && t.find(p.link.key) < self }) {
+			return forkFirst
 		}
 	}
+	return undecided
 }
 
-// inDuel reports whether the lost host was the only other voter. Of several players who are not in
-// the roster none is in a duel, or each would fork by itself.
-func (n *Node) inDuel() bool {
-	h := n.history
-	for id, m := range h.head.members {
-		if m.present && !m.spectator && id != n.id && id != h.head.host && !h.head.members[n.id].votes() {
+// inDuel reports whether the lost host was the only other voter. Of several players who are not yet
+// voters none is in a duel, or each would fork by itself.
+func (e *election) inDuel() bool {
+	self, log, t := &e.rep.self, e.rep.log, e.rep.log.head
+	for id, m := range t.members {
+		if m.present && !m.spectator && id != self.id && id != t.host && !t.members[self.id].votes() {
 			return false
 		}
 	}
-	third := func(v voter) bool { return v.key != n.cfg.Self.Key && v.key != h.head.roster.host }
-	return !slices.ContainsFunc(h.agreed.roster.voters, third) && !slices.ContainsFunc(h.head.roster.voters, third)
+	third := func(v voter) bool { return v.key != self.Key && v.key != t.voters.host }
+	return !slices.ContainsFunc(log.committed.voters.list, third) && !slices.ContainsFunc(t.voters.list, third)
 }
 
-func (n *Node) claimEpoch(above uint64) uint64 {
-	n.claimed = nextEpoch(max(above, n.epoch, n.claimed, n.history.head.reign().epoch), n.id)
-	return n.claimed
-}
-
-func (n *Node) stand() {
-	s, highest := n.search, uint64(0)
-	for _, p := range s.supporters {
-		highest = max(highest, p.hello.epoch)
+func (e *election) stand() {
+	var highest uint64
+	for i := range e.supporters {
+		p := &e.supporters[i]
+		highest, p.asked, p.voted = max(highest, p.hello.term), false, false
 	}
-	n.epoch, n.changed = n.claimEpoch(highest), true
-	s.claim = &claim{n.match, n.epoch, n.history.head.last()}
-	s.claimedAt, s.best = n.now, &vote{last: s.claim.last}
-	for i := range s.supporters {
-		s.supporters[i].claimed, s.supporters[i].voted = false, false
-	}
-	n.tendClaim()
+	e.rep.promise(e.rep.claimTerm(highest))
+	e.request = &voteRequest{e.rep.match, e.rep.term, e.rep.log.head.last()}
+	e.requestedAt, e.best = e.clock.now, &vote{last: e.request.last}
 }
 
-func (n *Node) onClaim(l *link, c *claim) {
-	s := n.search
-	if n.host != nil || n.history == nil || s.asked != nil || c.match != n.match || c.epoch < n.epoch || len(l.out) > busyBacklog {
+func (e *election) onVoteRequest(l *link, r *voteRequest) {
+	log := e.rep.log
+	if log == nil || r.match != e.rep.match || r.term < e.rep.term || l.busy() {
 		return
 	}
-	if !n.spectator { // it gives its turns but has no vote, so it stays free to follow anyone
-		n.epoch, n.changed = c.epoch, true
+	if !e.rep.self.spectator { // it gives its turns but has no vote, so it stays free to follow anyone
+		e.rep.promise(r.term)
 	}
-	s.claim, s.standAt, s.carriedAt = nil, n.now+claimWait, 0
-	v := &vote{epoch: c.epoch, last: n.history.head.last()}
-	if v.last.after(c.last) {
-		v.catchUp = n.history.catchUp(c.last)
+	e.request, e.standAt, e.quorumAt = nil, e.clock.now+voteWait, 0
+	v := &vote{term: r.term, last: log.head.last()}
+	if v.last.after(r.last) {
+		v.catchUp = log.catchUp(r.last)
 	}
-	n.send(l, v, 0)
+	e.net.send(l, v, 0)
 }
 
-func (e *election) count(l *link, v *vote) {
+func (e *election) onVote(l *link, v *vote) {
 	for i := range e.supporters {
-		if p := &e.supporters[i]; p.link == l && e.claim != nil && e.claim.epoch == v.epoch {
+		if p := &e.supporters[i]; p.link == l && e.request != nil && e.request.term == v.term {
 			if p.voted = true; v.last.after(e.best.last) {
 				e.best = v
 			}
@@ -166,71 +190,38 @@ func (e *election) count(l *link, v *vote) {
 	}
 }
 
-func (n *Node) tendClaim() {
-	s, awaited := n.search, false
-	for i := range s.supporters {
-		p := &s.supporters[i]
-		if !p.claimed {
-			p.claimed = true
-			n.send(p.link, s.claim, 0)
+// tally asks each supporter for its vote, and ends the round once all have voted or time is up.
+func (e *election) tally() decision {
+	awaited := false
+	for i := range e.supporters {
+		p := &e.supporters[i]
+		if !p.asked {
+			p.asked = true
+			e.net.send(p.link, e.request, 0)
 		}
 		awaited = awaited || !p.voted && p.link.open()
 	}
-	voted := n.backs(func(p supporter) bool { return p.voted })
-	wait := claimWait
-	if n.history.carried(voted) {
-		wait = voteGrace
+	wait, result := voteWait, undecided
+	if e.rep.log.hasQuorum(e.voted) {
+		wait, result = voteGrace, elected
 	}
-	if awaited && !n.due(s.claimedAt+wait) {
-		return
+	if awaited && !e.clock.due(e.requestedAt+wait) {
+		return undecided
 	}
-	s.claim, s.standAt, s.carriedAt = nil, n.now+helloEvery, 0
-	// The best voter's turns may hold rosters that this peer had not heard of.
-	if !n.history.carried(voted) || n.adopt(&s.best.catchUp) != nil || !n.history.carried(voted) {
-		return
-	}
-	if t := n.history.head; t.find(n.cfg.Self.Key) == n.id && t.members[n.id].votes() && !t.ended {
-		n.takeOver(voted)
-	}
+	e.request, e.standAt, e.quorumAt = nil, e.clock.now+helloEvery, 0
+	return result
 }
 
-func (n *Node) takeOver(voted func(voter) bool) {
-	s, t := n.search, n.history.head
-	old := t.host
-	n.beginHosting()
-	n.announce(&takeover{id: n.id, epoch: n.epoch})
-	n.admit(n.id, n.cfg.Self.Key, n.applicant())
-	if t.members[old].present && !voted(voter{old, t.members[old].key}) {
-		n.announce(&removal{id: old, reason: "connection lost"})
-	}
-	n.invite(s)
+// stillWon checks an election again after the best vote's turns are adopted, since they may have
+// changed the voters, removed this peer or ended the match.
+func (e *election) stillWon() bool {
+	self, t := &e.rep.self, e.rep.log.head
+	return e.rep.log.hasQuorum(e.voted) && t.find(self.Key) == self.id && t.members[self.id].votes() && !t.ended
 }
 
-// invite tells those who supported a new host that it is one.
-func (n *Node) invite(s *search) {
-	for _, p := range s.supporters {
-		n.send(p.link, new(n.here()), 0)
-	}
-}
-
-// fork goes on as a new match, with only the peers who follow this one.
-func (n *Node) fork(duel bool) {
-	s, t := n.search, n.history.head
-	if n.host == nil {
-		n.beginHosting()
-	}
-	epoch := n.claimEpoch(0)
-	n.announce(&takeover{n.id, epoch, n.matchID(epoch), duel})
-	n.admit(n.id, n.cfg.Self.Key, n.applicant())
-	for id, f := range n.host.followers {
-		if id != n.id && t.members[id].present && (!f.link.open() || !n.live(f)) {
-			n.hangUp(f.link, "silent")
-			n.announce(&removal{id: id, reason: "connection lost"})
-		}
-	}
-	n.history.agree(t.index)
-	n.broadcast(&agreement{t.index}, 0)
-	if s != nil {
-		n.invite(s)
+// announce tells the supporters that this peer is the host.
+func (e *election) announce(info *hostInfo) {
+	for _, p := range e.supporters {
+		e.net.send(p.link, info, 0)
 	}
 }

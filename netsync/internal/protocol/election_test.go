@@ -25,7 +25,7 @@ func TestTheMatchOutlivesHostAfterHost(t *testing.T) {
 	}
 }
 
-func TestTheHostAndItsHeirDieTogether(t *testing.T) {
+func TestTheHostAndItsSuccessorDieTogether(t *testing.T) {
 	s := newStory(t)
 	p := s.match(5)
 	p[0].Crash()
@@ -177,7 +177,7 @@ func TestAPlayerThatWasDroppedCanStillFork(t *testing.T) {
 	s.ranOnce(p[2], p[2])
 }
 
-func TestPlayersNotYetInTheRosterDoNotEachFork(t *testing.T) {
+func TestPlayersWhoAreNotYetVotersDoNotEachFork(t *testing.T) {
 	s := newStory(t)
 	a := s.host(3, protocol.Plan{})
 	b, c := s.Join("b", a, false), s.Join("c", a, false)

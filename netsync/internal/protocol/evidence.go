@@ -38,13 +38,13 @@ func (e *evidence) code(c *coder) {
 }
 
 func (s *Sim) evidence(step int64) (e evidence) {
-	if m := s.moment(step); m != nil {
+	if m := s.recentStep(step); m != nil {
 		for _, branch := range m.outline[:min(len(m.outline), maxParts)] {
 			e.outline = append(e.outline, part{Clean(branch.Path(), maxPath), branch.Hash})
 		}
 	}
 	for at := max(step, s.step-recentSteps); at <= s.step; at++ {
-		if m := s.moment(at); m != nil && m.snapshot != nil {
+		if m := s.recentStep(at); m != nil && m.snapshot != nil {
 			e.step, e.snapshot = at, bytes.Clone(m.snapshot)
 			break
 		}
@@ -58,15 +58,15 @@ type comparison struct {
 	ours, theirs []byte
 }
 
-// compare holds the game against a parcel's at the earliest step that both can produce. The game
+// compare holds the game against the winners' at the earliest step that both can produce. The game
 // stopped when it lost the vote, so it can always be run on, through the missed steps, to the
-// parcel's own.
-func (s *Sim) compare(wrongFrom int64, p *parcel, missed [][]lockstep.Entry) comparison {
+// step at which theirs was saved.
+func (s *Sim) compare(wrongFrom int64, p *savedGame, missed [][]lockstep.Entry) comparison {
 	f := &Findings{Step: wrongFrom, Parts: differingParts(s.evidence(wrongFrom).outline, p.evidence.outline)}
 	c := comparison{findings: f}
 	f.ComparedStep, c.theirs = p.step, p.snapshot
 	if e := p.evidence; len(e.snapshot) > 0 {
-		if m := s.moment(e.step); m != nil && m.snapshot != nil {
+		if m := s.recentStep(e.step); m != nil && m.snapshot != nil {
 			f.ComparedStep, c.ours, c.theirs = e.step, bytes.Clone(m.snapshot), e.snapshot
 		} else if e.step >= s.step {
 			f.ComparedStep, c.theirs = e.step, e.snapshot
@@ -113,19 +113,19 @@ func differingParts(ours, theirs []part) (paths []string) {
 type excerpt struct {
 	identity lockstep.Identity
 	step     int64
-	moments  []moment // the first has the snapshot
+	steps    []recentStep // the first has the snapshot
 }
 
 func (s *Sim) excerpt(step int64) *excerpt {
-	for from := step - 1; s.moment(step) != nil && s.moment(from) != nil; from-- {
-		if s.moment(from).snapshot == nil {
+	for from := step - 1; s.recentStep(step) != nil && s.recentStep(from) != nil; from-- {
+		if s.recentStep(from).snapshot == nil {
 			continue
 		}
 		e := &excerpt{identity: s.identity, step: from}
 		for at := from; at <= step; at++ {
-			e.moments = append(e.moments, moment{hash: s.moment(at).hash, entries: s.moment(at).entries})
+			e.steps = append(e.steps, recentStep{hash: s.recentStep(at).hash, entries: s.recentStep(at).entries})
 		}
-		e.moments[0].snapshot = bytes.Clone(s.moment(from).snapshot)
+		e.steps[0].snapshot = bytes.Clone(s.recentStep(from).snapshot)
 		return e
 	}
 	return nil

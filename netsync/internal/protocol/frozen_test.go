@@ -11,51 +11,51 @@ import (
 	"github.com/starstep-engine/starstep/state"
 )
 
-// specimens has one of everything that crosses the wire, by the name that its record has. Neighbouring
-// fields differ, so that swapping two changes the bytes.
+// specimens has one of everything that crosses the wire, by the name that it has in release 1's
+// record. Neighbouring fields differ, so that swapping two changes the bytes.
 func specimens() map[string]codable {
-	at, line := position{epoch: 3, index: 400}, lineage{match: 0x1122, parent: 0x3344, forks: 2, duel: true}
+	at, line := position{term: 3, index: 400}, lineage{match: 0x1122, parent: 0x3344, forks: 2, duel: true}
 	peer := Peer{Key: Key{1, 2, 3}, Contact: []byte("contact")}
-	ada := applicant{name: "Ada", session: 0x5566, spectator: true, offsets: [laneCount]int64{7, 8}}
-	turns := catchUp{agreed: 9, turns: [][]byte{[]byte("turn")}, table: &table{
-		index: 10, step: 11, lineage: line, started: true, reigns: []reign{{epoch: 12, first: 13, step: 14}},
+	ada := applicant{name: "Ada", session: 0x5566, spectator: true, offsets: [streamCount]int64{7, 8}}
+	turns := catchUp{committed: 9, turns: [][]byte{[]byte("turn")}, table: &table{
+		index: 10, step: 11, lineage: line, started: true, terms: []term{{number: 12, first: 13, step: 14}},
 		host: 0, seats: 1, players: 2, speed: 1500, lastStep: 15,
 		members: []member{{
 			key: peer.Key, name: "Ben", session: 0x7788, present: true, kicked: true, barred: "barred", told: lockstep.Join,
-			lanes: [laneCount]lane{{offset: 16, partial: []byte("part")}, {offset: 17}}, strikes: 2, lastStrike: 18,
+			streams: [streamCount]streamState{{offset: 16, partial: []byte("part")}, {offset: 17}}, strikes: 2, lastStrike: 18,
 		}},
 	}}
 	return map[string]codable{
-		"hello":            &hello{match: 0x1122, epoch: 3, elector: true},
-		"here":             &here{lineage: line, epoch: 3},
+		"hello":            &hello{match: 0x1122, term: 3, elector: true},
+		"here":             &hostInfo{lineage: line, term: 3},
 		"redirect":         &redirect{peer},
-		"claim":            &claim{match: 0x1122, epoch: 4, last: at},
-		"vote":             &vote{epoch: 4, last: at, catchUp: catchUp{agreed: 9}},
-		"follow":           &follow{game: "game", rules: 5, applicant: ada, contact: peer.Contact, last: at, hasGame: true, hashesFrom: 6},
-		"welcome":          &welcome{here{lineage: line, epoch: 3}, turns},
+		"claim":            &voteRequest{match: 0x1122, term: 4, last: at},
+		"vote":             &vote{term: 4, last: at, catchUp: catchUp{committed: 9}},
+		"follow":           &joinRequest{game: "game", rules: 5, applicant: ada, contact: peer.Contact, last: at, hasGame: true, hashesFrom: 6},
+		"welcome":          &welcome{hostInfo{lineage: line, term: 3}, turns},
 		"dismissal":        &dismissal{cause: otherRules, reason: "reason"},
 		"goodbye":          &goodbye{},
 		"next turn":        &nextTurn{clock: 1000, encoded: []byte("turn")},
-		"agreement":        &agreement{index: 400},
+		"agreement":        &commitIndex{index: 400},
 		"progress":         &progress{index: 400, behind: 5},
-		"lane data":        &laneData{lane: requestLane, data: frame(nil, itemFindings, []byte("item"))},
-		"trail":            &trail{life: 2, first: 30, hashes: []uint64{0x99aa, 0xbbcc}},
+		"lane data":        &streamData{stream: requestStream, data: frame(nil, itemFindings, []byte("item"))},
+		"trail":            &hashRun{generation: 2, first: 30, hashes: []uint64{0x99aa, 0xbbcc}},
 		"contacts":         &contacts{peers: []Peer{peer}},
-		"pulse":            &pulse{stranded: true, heirs: []int{2, 1}, vitals: []vitals{{id: 1, pingMillis: 80, behind: 3, connected: true}}},
+		"pulse":            &health{stranded: true, successors: []int{2, 1}, members: []memberHealth{{id: 1, pingMillis: 80, behind: 3, connected: true}}},
 		"unreached":        &unreached{ids: []int{2, 4}},
 		"snapshot request": &snapshotRequest{index: 400, desynced: true, step: 30},
 
-		"batch":        &batch{lane: commandLane, slices: []slice{{from: 1, data: frame(nil, itemCommand, []byte("go"))}}},
+		"batch":        &batch{stream: commandStream, slices: []slice{{from: 1, data: frame(nil, itemCommand, []byte("go"))}}},
 		"admission":    &admission{id: 2, key: peer.Key, applicant: ada},
 		"readiness":    &readiness{id: 2},
 		"removal":      &removal{id: 2, reason: "reason", barred: true},
-		"takeover":     &takeover{id: 2, epoch: 4, fork: 0x3344, duel: true},
+		"takeover":     &takeover{id: 2, term: 4, fork: 0x3344, duel: true},
 		"speed change": &speedChange{speed: 1500},
 		"milestone":    &milestone{started: true},
 		"verdict":      &verdict{step: 30, hash: 0x99aa, ballots: []ballot{{id: 1, hash: 0xbbcc}}},
 
 		"packet": &packet{serial: 200, sawLoss: true, clock: 300, echo: 301, ack: 20, offset: 21, data: []byte("data")},
-		"parcel": &parcel{
+		"parcel": &savedGame{
 			position: at, identity: lockstep.Identity{Game: "game", Rules: 5, Setup: []byte("setup")}, step: 30, hash: 0x99aa,
 			snapshot: []byte("now"), evidence: evidence{outline: []part{{path: "path", hash: 0xbbcc}}, step: 29, snapshot: []byte("then")},
 		},

@@ -12,132 +12,95 @@ const (
 	maxBuffer     = 300 * time.Millisecond
 )
 
-// A guest is a node's state while it follows a host.
+// A guest is the role that follows a host.
 type guest struct {
+	clock *clock
+	net   *transport
+	rep   *replica
+	play  *playback
+
 	link      *link
-	ledger    ledger
-	sent      [laneCount]int64
+	checker   hashChecker
+	jitter    jitterBuffer
+	sent      [streamCount]int64
 	progress  progress // as last sent
 	unreached []int    // likewise
-	transits  []Time   // of the latest step turns: this peer's clock on arrival, less the host's on closing
 }
 
-func (n *Node) onWelcome(l *link, w *welcome) error {
-	first, from := n.history == nil, n.play.recheckFrom()
-	if err := n.adopt(&w.catchUp); err != nil {
-		return err
-	}
-	if n.id = n.history.head.find(n.cfg.Self.Key); n.memberIn(n.history.head) == nil {
-		return errMalformed
-	}
-	n.noticeHost()
-	n.search, n.guest, l.beating = nil, &guest{link: l, ledger: ledger{sendFrom: from}}, true
-	if first {
-		n.tell(Admitted, "", "")
-	} else {
-		n.tell(HostFound, "", "Connected to the host again.")
-	}
-	return nil
-}
-
-func (n *Node) fromHost(message codable) error {
-	g := n.guest
-	switch m := message.(type) {
-	case *nextTurn:
-		return n.accept(m.encoded, g.schedule(n.clock, time.Duration(m.clock)*time.Millisecond))
-	case *agreement:
-		n.history.agree(m.index)
-	case *trail:
-		g.ledger.hear(m)
-	case *pulse:
-		n.takePulse(m)
-	case *contacts:
-		for _, peer := range m.peers {
-			n.note(peer)
-		}
-	case *dismissal:
-		if m.cause == resigned && n.quitAt == never && !n.history.head.ended {
-			n.retire(g.link, "the host resigned")
-			n.loseHost("The host has stepped down.")
-		} else {
-			n.end(m.err())
-		}
-	}
-	return nil
-}
+// A jitterBuffer holds, for the latest turns, this peer's clock on arrival less the host's on closing.
+type jitterBuffer []Time
 
 // schedule returns when to run a turn that the host closed at the given time on its own clock. It
 // waits as long as nine turns in ten take, so steps come evenly, and a rare late one is a hitch
 // rather than a delay to every command.
-func (g *guest) schedule(now, closed Time) Time {
-	g.transits = append(g.transits[max(0, len(g.transits)+1-jitterSamples):], now-closed)
+func (j *jitterBuffer) schedule(now, closed Time) Time {
+	*j = append((*j)[max(0, len(*j)+1-jitterSamples):], now-closed)
 	var buffer [jitterSamples]Time
-	sorted := append(buffer[:0], g.transits...)
+	sorted := append(buffer[:0], *j...)
 	slices.Sort(sorted)
 	return closed + min(sorted[(len(sorted)-1)*9/10], sorted[0]+maxBuffer)
 }
 
-func (n *Node) tendGuest() {
-	g, patience := n.guest, hostSilence
-	if n.play.fetch.link != nil {
-		patience = linkSilence // a new link would start the download again
+func (g *guest) receive(message codable, dir *directory) error {
+	switch m := message.(type) {
+	case *nextTurn:
+		return g.rep.accept(m.encoded, g.jitter.schedule(g.clock.driver, time.Duration(m.clock)*time.Millisecond))
+	case *commitIndex:
+		g.rep.log.commit(m.index)
+	case *hashRun:
+		g.checker.receive(m)
+	case *health:
+		g.rep.takeHealth(m)
+	case *contacts:
+		for _, peer := range m.peers {
+			dir.note(peer, g.rep.log.head)
+		}
 	}
-	n.report()
-	switch {
-	case n.history.head.ended:
-		n.end(nil)
-	case g.link.gone || n.due(g.link.heard+patience):
-		n.hangUp(g.link, "silent")
-		n.loseHost("The host is not answering.")
-	}
+	return nil
 }
 
 // report tells the host what it has not yet heard from this guest, and checks its hashes.
-func (n *Node) report() {
-	g, head := n.guest, n.history.head
-	for i := range n.outbox {
-		ordered := n.ordered(i)
+func (g *guest) report(dir *directory) {
+	t := g.rep.log.head
+	for i := range g.sent {
+		ordered, outbox := g.rep.ordered(i), &g.rep.self.outbox[i]
 		from := max(g.sent[i], ordered)
-		data := n.outbox[i].from(from)
-		if data = data[:min(int64(len(data)), ordered+laneWindow-from)]; len(data) > 0 {
-			n.send(g.link, &laneData{i, data}, 0)
+		data := outbox.from(from)
+		if data = data[:min(int64(len(data)), ordered+streamWindow-from)]; len(data) > 0 {
+			g.net.send(g.link, &streamData{i, data}, 0)
 			g.sent[i] = from + int64(len(data))
 		}
 	}
-	g.ledger.tell(&n.play.own, func(t *trail) { n.send(g.link, t, 0) })
-	g.ledger.compare(&n.play.own, n.play.confirm)
-	if now := (progress{head.index, n.behind()}); now != g.progress {
+	for run := g.checker.unsent(&g.play.own); run != nil; run = g.checker.unsent(&g.play.own) {
+		g.net.send(g.link, run, 0)
+	}
+	g.checker.compare(&g.play.own)
+	if now := (progress{t.index, g.play.behind(t)}); now != g.progress {
 		g.progress = now
-		n.send(g.link, &now, repeatEvery)
+		g.net.send(g.link, &now, repeatEvery)
 	}
-	if ids := n.unreached(); !slices.Equal(ids, g.unreached) {
+	if ids := dir.unreached(t); !slices.Equal(ids, g.unreached) {
 		g.unreached = ids
-		n.send(g.link, &unreached{ids}, lazily)
+		g.net.send(g.link, &unreached{ids}, lazily)
 	}
 }
 
-func (n *Node) loseHost(why string) {
-	if n.quitAt != never {
-		n.end(nil)
-		return
+// hostLost reports whether the host's link has closed, or has been silent for too long.
+func (g *guest) hostLost() bool {
+	limit := hostSilence
+	if g.play.fetch.link != nil {
+		limit = linkSilence // a new link would start the download again
 	}
-	n.detach()
-	n.tell(HostLost, "", why)
-	n.search, n.pulse.stranded = &search{since: n.now}, false
+	return g.link.gone || g.clock.due(g.link.heard+limit)
 }
 
-// detach stops following the host. A difference from its hashes on which it gave no verdict is
-// still reported.
-func (n *Node) detach() {
-	g := n.guest
-	if g == nil {
-		return
-	}
-	n.guest = nil
-	g.ledger.compare(&n.play.own, n.play.confirm)
-	if step, theirs, ok := g.ledger.differs(&n.play.own); ok && n.reportOf(step) == nil {
-		own, _ := n.play.own.at(step)
-		n.openReport(&verdict{step, own, []ballot{{n.history.head.host, theirs}, {n.id, own}}}, false)
-		n.gatherEvidence(step, false)
+// leave reports a difference from the host's hashes on which the host gave no verdict.
+func (g *guest) leave() {
+	own, t := &g.play.own, g.rep.log.head
+	g.checker.compare(own)
+	if step, theirs, ok := g.checker.differs(own); ok && g.rep.desyncs.reportOf(step) == nil {
+		hash, _ := own.at(step)
+		g.rep.desyncs.openReport(&verdict{step, hash, []ballot{{t.host, theirs}, {g.rep.self.id, hash}}}, false, g.rep.match, t)
+		g.play.queue(evidenceJob{step: step})
 	}
 }

@@ -5,243 +5,231 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
 )
 
 const (
-	quorumSilence = 1500 * time.Millisecond // a guest that is silent for longer is not on the host's side
-	dropAfter     = linkSilence
-	pulseEvery    = time.Second
-	settleAfter   = time.Minute // a duel's survivor then stops looking for the old host
+	healthEvery    = time.Second
+	permanentAfter = time.Minute // a duel's survivor then stops looking for the old host
 )
 
-// A host is a node's state while it orders the turns.
+// A host is the role that appends turns to the log. Its tracker, pacer and dispute decide what is
+// due, and it closes the turns and sends them.
 type host struct {
-	since     Time
-	followers []*follower // by id; the host has one too, with no link
-	pulseAt   Time
-	disputeAt Time // when to stop waiting for ballots; never, if no hashes differ
-	pacing
+	clock *clock
+	net   *transport
+	rep   *replica
+	play  *playback
+	exit  *exit
+
+	since, healthAt Time
+	tracker         tracker
+	pacer           pacer
+	dispute         dispute
 }
 
-// A follower is what the host knows of one member beyond the table.
-type follower struct {
-	id        int
-	link      *link
-	heard     Time
-	movedAt   Time  // when it last made progress
-	acked     int64 // the last turn that it holds
-	inbox     [laneCount][]byte
-	ledger    ledger
-	unreached []int
-	leavesAt  int64 // the turn that removes it at its own wish, or 0
-	laggard
-}
-
-func (n *Node) beginHosting() {
-	n.search = nil
-	n.host = &host{since: n.now, disputeAt: never, pacing: pacing{stepAt: n.now, startAt: never, endBy: never}}
-	for id := range n.history.head.members {
-		n.host.followers = append(n.host.followers, n.newFollower(id))
+func newHost(c *clock, net *transport, rep *replica, play *playback, exit *exit) *host {
+	h := &host{
+		clock: c, net: net, rep: rep, play: play, exit: exit, since: c.now,
+		tracker: tracker{clock: c, self: rep.self.id, ownGame: &play.state},
+		pacer:   pacer{clock: c, stepAt: c.now, startAt: never, endBy: never},
+		dispute: dispute{clock: c, deadline: never},
 	}
+	for id := range rep.log.head.members {
+		h.tracker.followers = append(h.tracker.followers, newFollower(id, c.now))
+	}
+	return h
 }
 
-func (n *Node) newFollower(id int) *follower {
-	return &follower{id: id, heard: n.now, movedAt: n.now, laggard: laggard{patience: maxSlowDown, alone: true}}
+func (h *host) info() *hostInfo {
+	t := h.rep.log.head
+	return &hostInfo{t.lineage, t.term().number}
 }
 
-func (n *Node) here() here {
-	t := n.history.head
-	return here{t.lineage, t.reign().epoch}
-}
-
-func (n *Node) broadcast(message codable, within time.Duration) {
-	n.scratch = encode(n.scratch[:0], message)
-	kind := messageKinds.of(message)
-	for _, f := range n.host.followers {
+func (h *host) broadcast(message codable, within time.Duration) {
+	kind, body := h.net.encode(message)
+	for _, f := range h.tracker.followers {
 		if f.link.open() {
-			f.link.write(kind, n.scratch, n.now+within)
+			f.link.write(kind, body, h.clock.now+within)
 		}
 	}
 }
 
-// announce closes a turn.
-func (n *Node) announce(c change) {
+// propose closes a turn, and sends it to the guests.
+func (h *host) propose(c change) {
 	encoded := encodeChange(c)
-	if err := n.accept(encoded, 0); err != nil {
-		// Only a voter that lied about its history can bring this about.
-		n.err, n.quitAt = fmt.Errorf("%w: the match's history makes no sense", ErrDropped), n.now
+	if err := h.rep.accept(encoded, 0); err != nil {
+		// Only a voter that lied about its log can bring this about.
+		h.exit.err, h.exit.quitAt = fmt.Errorf("%w: the match's history makes no sense", ErrDropped), h.clock.now
 		return
 	}
-	n.broadcast(&nextTurn{n.clock.Milliseconds(), encoded}, 0)
+	h.broadcast(&nextTurn{h.clock.driver.Milliseconds(), encoded}, 0)
 }
 
-func (n *Node) fromFollower(f *follower, message codable) error {
-	t := n.history.head
+func (h *host) receive(f *follower, message codable, dir *directory) error {
+	t := h.rep.log.head
 	m := &t.members[f.id]
 	switch msg := message.(type) {
 	case *progress:
 		if msg.index > t.index {
 			return errMalformed
 		}
-		f.acked, f.behind, f.movedAt = msg.index, msg.behind, n.now
-	case *trail:
-		f.ledger.hear(msg)
-		f.movedAt = n.now
-		if f.ledger.hasGame && m.present && !m.ready {
-			n.announce(&readiness{f.id})
+		f.acked, f.behind, f.movedAt = msg.index, msg.behind, h.clock.now
+	case *hashRun:
+		f.checker.receive(msg)
+		f.movedAt = h.clock.now
+		if f.checker.hasGame && m.present && !m.ready {
+			h.propose(&readiness{f.id})
 		}
-	case *laneData:
-		inbox := &f.inbox[msg.lane]
-		if *inbox = append(*inbox, msg.data...); len(*inbox) > laneWindow {
-			return fmt.Errorf("it sent over %d bytes of commands ahead of the match", laneWindow)
+	case *streamData:
+		inbox := &f.inbox[msg.stream]
+		if *inbox = append(*inbox, msg.data...); len(*inbox) > streamWindow {
+			return fmt.Errorf(reason.TooFarAhead, streamWindow)
 		}
 	case *contacts:
-		if len(msg.peers) == 1 && msg.peers[0].Key == m.key && n.note(msg.peers[0]) {
-			n.broadcast(msg, lazily)
+		if len(msg.peers) == 1 && msg.peers[0].Key == m.key && dir.note(msg.peers[0], t) {
+			h.broadcast(msg, lazily)
 		}
 	case *unreached:
 		f.unreached = msg.ids
 	case *goodbye:
 		if m.present {
-			n.announce(&removal{id: f.id, reason: "quit"})
+			h.propose(&removal{id: f.id, reason: reason.Quit})
 			f.leavesAt = t.index
 		}
 	}
 	return nil
 }
 
-// expel puts a member out for good, and tells it why.
-func (n *Node) expel(id int, cause cause, reason string, kicked bool) {
-	n.dismiss(n.host.followers[id].link, cause, reason)
-	n.announce(&removal{id, reason, true, kicked})
-}
-
-func (n *Node) tendHost() {
-	h, t := n.host, n.history.head
-	h.followers[n.id].heard, h.followers[n.id].behind = n.now, n.behind()
-	for _, f := range h.followers {
+// tick does what is due, and reports whether the host's side lacks a quorum.
+func (h *host) tick() (stranded bool) {
+	k, log, t := &h.tracker, h.rep.log, h.rep.log.head
+	k.followers[k.self].heard, k.followers[k.self].behind = h.clock.now, h.play.behind(t)
+	for _, f := range k.followers {
 		if f.link.open() {
 			f.heard = f.link.heard
-			f.ledger.tell(&n.play.own, func(t *trail) { n.send(f.link, t, lazily) })
-		}
-		f.ledger.compare(&n.play.own, n.play.confirm)
-	}
-	n.settleDispute(false)
-	stranded := !n.history.carried(func(v voter) bool { return n.live(n.followerOf(v)) })
-	if !stranded && n.quitAt == never && !t.ended {
-		n.dropSilent()
-		n.pace()
-	}
-	n.countAcks()
-	if n.due(h.pulseAt) || stranded != n.pulse.stranded {
-		n.sendPulse(stranded)
-	}
-	if t.provisional && n.due(h.since+settleAfter) {
-		n.announce(&milestone{settled: true})
-	}
-	switch {
-	case t.ended:
-		n.end(nil)
-	case n.quitAt != never && n.history.agreed.index == t.index:
-		n.stepDown("the host quit")
-	case !stranded && !t.provisional:
-		n.search = nil
-	case n.search == nil:
-		n.search = &search{since: n.now}
-	}
-}
-
-func (n *Node) followerOf(v voter) *follower {
-	if n.history.head.members[v.id].key == v.key {
-		return n.host.followers[v.id]
-	}
-	return nil
-}
-
-func (n *Node) live(f *follower) bool { return f != nil && n.now-f.heard < quorumSilence }
-
-func (n *Node) dropSilent() {
-	for id, f := range n.host.followers {
-		if n.history.head.members[id].present && n.due(f.heard+dropAfter) {
-			n.hangUp(f.link, "silent")
-			n.announce(&removal{id: id, reason: "connection lost"})
-		}
-	}
-}
-
-// countAcks agrees each turn that the roster before it holds. An earlier host's turn counts only
-// along with one of this host's, or a later election could still pass it over.
-func (n *Node) countAcks() {
-	h := n.history
-	before := h.agreed.index
-	for h.agreed.index < h.head.index {
-		needed := max(h.agreed.index+1, h.head.reign().first)
-		if !h.agreed.roster.carried(func(v voter) bool {
-			f := n.followerOf(v)
-			return f != nil && (f.id == n.id || f.acked >= needed)
-		}) {
-			break
-		}
-		h.agree(h.agreed.index + 1)
-	}
-	if h.agreed.index == before {
-		return
-	}
-	n.broadcast(&agreement{h.agreed.index}, lazily)
-	for _, f := range n.host.followers {
-		if f.leavesAt != 0 && f.leavesAt <= h.agreed.index {
-			n.dismiss(f.link, farewell, "goodbye")
-		}
-	}
-}
-
-func (n *Node) sendPulse(stranded bool) {
-	h, t := n.host, n.history.head
-	p, misses := &pulse{stranded: stranded}, make([]int, MaxMembers)
-	for id, f := range h.followers {
-		if !t.members[id].present {
-			continue
-		}
-		v := vitals{id: id, behind: f.behind, connected: n.live(f), loading: !n.hasGame(f), lagging: f.lagging}
-		if f.link.open() {
-			v.pingMillis = int(f.link.rtt.Milliseconds())
-			if t.members[id].votes() && v.connected && !v.loading {
-				p.heirs = append(p.heirs, id)
+			for run := f.checker.unsent(&h.play.own); run != nil; run = f.checker.unsent(&h.play.own) {
+				h.net.send(f.link, run, lazily)
 			}
 		}
-		p.vitals = append(p.vitals, v)
-		for _, missed := range f.unreached {
-			misses[missed]++
+		f.checker.compare(&h.play.own)
+	}
+	h.resolveDispute(false)
+	stranded = !log.hasQuorum(func(v voter) bool { return k.live(k.of(v, t)) })
+	if !stranded && !h.exit.quitting() && !t.ended {
+		h.dropSilent()
+		h.closeTurns()
+	}
+	if k.commit(log) {
+		h.broadcast(&commitIndex{log.committed.index}, lazily)
+		h.releaseLeavers()
+	}
+	if h.clock.due(h.healthAt) || stranded != h.rep.health.stranded {
+		health := k.health(t, stranded)
+		h.healthAt = h.clock.now + healthEvery
+		h.broadcast(health, lazily)
+		h.rep.takeHealth(health)
+	}
+	if t.provisional && h.clock.due(h.since+permanentAfter) {
+		h.propose(&milestone{permanent: true})
+	}
+	return stranded
+}
+
+// closeTurns closes the requests, the steps and the milestones that the pacer finds due.
+func (h *host) closeTurns() {
+	p, t := &h.pacer, h.rep.log.head
+	if h.clock.now >= p.requestsAt {
+		if b := h.cut(requestStream, requestsPerTurn); len(b.slices) > 0 {
+			h.propose(b)
+			p.requestsAt = h.clock.now + lockstep.StepTime
 		}
 	}
-	slices.SortStableFunc(p.heirs, func(a, b int) int { return cmp.Compare(misses[a], misses[b]) })
-	p.heirs = p.heirs[:min(len(p.heirs), maxHeirs)]
-	h.pulseAt = n.now + pulseEvery
-	n.broadcast(p, lazily)
-	n.takePulse(p)
-}
-
-func (n *Node) hasGame(f *follower) bool {
-	if f.id == n.id {
-		return n.play.state == sound
+	h.clock.due(p.requestsAt)
+	if !t.started && p.lobbyOver(t) {
+		h.propose(&milestone{started: true})
 	}
-	return f.ledger.hasGame && !f.ledger.judged
-}
-
-// handOver takes a quitting host out of the roster, so that those who stay can carry it alone.
-func (n *Node) handOver() {
-	n.settleDispute(true)
-	if len(n.history.head.roster.voters) == 1 {
-		n.announce(&milestone{ended: true})
-	} else {
-		n.announce(&removal{id: n.id, reason: "quit"})
+	if t.started && h.play.finished(t) {
+		if h.play.caughtUp(t) && !h.dispute.open() && p.mayEnd(h.unfinished()) {
+			h.propose(&milestone{ended: true})
+		}
+		return
+	}
+	interval, running := p.plan(h.rep.log, &h.tracker)
+	for running && !h.play.finished(t) && h.clock.due(p.stepAt) {
+		h.propose(h.cut(commandStream, commandsPerTurn))
+		p.stepAt += interval
 	}
 }
 
-func (n *Node) stepDown(reason string) {
-	for _, f := range n.host.followers {
-		n.dismiss(f.link, resigned, reason)
+// unfinished returns the members who have more to say, or whose last hash is not yet known to match.
+func (h *host) unfinished() (late []*follower) {
+	k, t := &h.tracker, h.rep.log.head
+	for id, f := range k.followers {
+		done := len(h.waiting(id, requestStream)) == 0 && len(t.members[id].streams[requestStream].partial) == 0 &&
+			(id == k.self || f.acked == t.index && k.hasGame(f) && f.checker.equalTo > h.play.step)
+		if t.members[id].present && !done {
+			late = append(late, f)
+		}
 	}
-	n.host = nil
-	n.loseHost("This peer is no longer the host: " + reason + ".")
+	return late
+}
+
+// waiting returns the part of a member's stream that is not yet in turns.
+func (h *host) waiting(id, stream int) []byte {
+	if id == h.tracker.self {
+		return h.rep.self.outbox[stream].from(h.rep.ordered(stream))
+	}
+	return h.tracker.followers[id].inbox[stream]
+}
+
+// cut takes the next slices of one stream of every member. If the turn has no room for all, the
+// short slices go whole and the long ones share the rest.
+func (h *host) cut(stream, items int) *batch {
+	b, t := &batch{stream: stream}, h.rep.log.head
+	for id := range t.members {
+		m, waiting := &t.members[id], h.waiting(id, stream)
+		if len(waiting) == 0 || !m.present || stream == commandStream && !m.votes() {
+			continue
+		}
+		if size, ok := m.streams[stream].fit(waiting, items); ok {
+			b.slices = append(b.slices, slice{id, waiting[:size]})
+		} else {
+			h.expel(id, dropped, fmt.Sprintf(reason.LongCommand, maxItem), false)
+		}
+	}
+	slices.SortStableFunc(b.slices, func(a, b slice) int { return cmp.Compare(len(a.data), len(b.data)) })
+	room := turnBudget
+	for i := range b.slices {
+		s := &b.slices[i]
+		s.data = s.data[:min(len(s.data), room/(len(b.slices)-i))]
+		room -= len(s.data)
+		if inbox := &h.tracker.followers[s.from].inbox[stream]; s.from != h.tracker.self {
+			*inbox = (*inbox)[len(s.data):]
+		}
+	}
+	slices.SortFunc(b.slices, func(a, b slice) int { return cmp.Compare(a.from, b.from) })
+	return b
+}
+
+// resolveDispute closes a verdict if one is due, and drops those who have lost too many.
+func (h *host) resolveDispute(force bool) {
+	t := h.rep.log.head
+	v := h.dispute.verdict(t, &h.tracker, &h.play.own, force)
+	if v == nil {
+		return
+	}
+	h.propose(v)
+	h.rep.desyncs.judge(h.play)
+	for _, b := range v.ballots {
+		if b.hash == v.hash {
+			continue
+		}
+		h.tracker.followers[b.id].checker.judged = true
+		if m := &t.members[b.id]; m.strikes >= maxStrikes && m.present {
+			h.dropDiverged(b.id, fmt.Sprintf(reason.KeptDiverging, m.strikes))
+		}
+	}
 }

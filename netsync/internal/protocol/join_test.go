@@ -19,7 +19,7 @@ func TestLobbyWaitsForItsPlayersAndEveryHashIsChecked(t *testing.T) {
 	s.that(member(b, "a").Host && member(a, "b").Ping.Round(10*ms) == 100*ms, "the lobby shows who is in")
 
 	c := s.Join("c", a, false)
-	s.agree(a, b, c)
+	s.endAlike(a, b, c)
 	for _, p := range []peer{a, b, c} {
 		s.that(status(p).Step == 50 && status(p).HashesChecked == 50, "%s checked 50 steps: %+v", p.Name, status(p))
 		s.that(len(p.Record.Bases) == 0, "the record of %s starts from the setup", p.Name)
@@ -138,7 +138,7 @@ func TestASpectatorChangesNoHashAndCommandsNothing(t *testing.T) {
 	s.wait(2 * second)
 	s.is(watcher.Command(8), protocol.ErrNoSeat)
 	s.is(watcher.Node.Pause(true), protocol.ErrNoSeat)
-	s.agree(a, watcher)
+	s.endAlike(a, watcher)
 	s.that(status(a).Hash == status(unwatched).Hash, "watching changed nothing")
 }
 

@@ -2,39 +2,40 @@ package protocol
 
 import (
 	"math"
+	"slices"
 )
 
 // The order of this list is part of the protocol.
 var messageKinds = kinds[codable](
-	(*hello)(nil), (*here)(nil), (*redirect)(nil), (*claim)(nil), (*vote)(nil),
-	(*follow)(nil), (*welcome)(nil), (*dismissal)(nil), (*goodbye)(nil),
-	(*nextTurn)(nil), (*agreement)(nil), (*progress)(nil), (*laneData)(nil), (*trail)(nil),
-	(*contacts)(nil), (*pulse)(nil), (*unreached)(nil), (*snapshotRequest)(nil),
+	(*hello)(nil), (*hostInfo)(nil), (*redirect)(nil), (*voteRequest)(nil), (*vote)(nil),
+	(*joinRequest)(nil), (*welcome)(nil), (*dismissal)(nil), (*goodbye)(nil),
+	(*nextTurn)(nil), (*commitIndex)(nil), (*progress)(nil), (*streamData)(nil), (*hashRun)(nil),
+	(*contacts)(nil), (*health)(nil), (*unreached)(nil), (*snapshotRequest)(nil),
 )
 
-// A hello says "I am looking for the host". A host answers [here], and its guests [redirect]. A peer
-// that is looking too counts it as support for an election.
+// A hello says "I am looking for the host". A host answers [hostInfo], and its guests [redirect].
+// A peer that is looking too counts it as support for an election.
 type hello struct {
-	match, epoch uint64
-	elector      bool // it has a history, and will answer a claim
-	forking      bool // it can and will found a fork
+	match, term uint64
+	elector     bool // it has a log, and will answer a [voteRequest]
+	forking     bool // it can and will found a fork
 }
 
 func (h *hello) code(c *coder) {
 	c.hash(&h.match)
-	c.epoch(&h.epoch)
+	c.term(&h.term)
 	c.flags(&h.elector, &h.forking)
 }
 
-// here says "I am the host".
-type here struct {
+// A hostInfo says "I am the host".
+type hostInfo struct {
 	lineage
-	epoch uint64
+	term uint64
 }
 
-func (h *here) code(c *coder) {
+func (h *hostInfo) code(c *coder) {
 	h.lineage.code(c)
-	c.epoch(&h.epoch)
+	c.term(&h.term)
 }
 
 // A redirect names the host that the sender follows.
@@ -45,33 +46,33 @@ func (p *Peer) code(c *coder) {
 	c.bytes(&p.Contact, MaxContact)
 }
 
-// A claim asks for a promise to follow no host of a lower epoch.
-type claim struct {
-	match, epoch uint64
-	last         position
+// A voteRequest asks for a promise to follow no host of a lower term.
+type voteRequest struct {
+	match, term uint64
+	last        position
 }
 
-func (m *claim) code(c *coder) {
+func (m *voteRequest) code(c *coder) {
 	c.hash(&m.match)
-	c.epoch(&m.epoch)
+	c.term(&m.term)
 	m.last.code(c)
 }
 
-// A vote gives that promise, with the voter's turns if they go further than the claim's.
+// A vote gives that promise, with the voter's turns if they go further than the candidate's.
 type vote struct {
-	epoch uint64
-	last  position
+	term uint64
+	last position
 	catchUp
 }
 
 func (v *vote) code(c *coder) {
-	c.epoch(&v.epoch)
+	c.term(&v.term)
 	v.last.code(c)
 	v.catchUp.code(c)
 }
 
-// follow asks a host for a place, and for the turns after last.
-type follow struct {
+// A joinRequest asks a host for a place, and for the turns after last.
+type joinRequest struct {
 	game  string
 	rules int
 	applicant
@@ -81,7 +82,7 @@ type follow struct {
 	hashesFrom int64
 }
 
-func (f *follow) code(c *coder) {
+func (f *joinRequest) code(c *coder) {
 	c.text(&f.game, maxGameName)
 	c.small(&f.rules)
 	f.applicant.code(c)
@@ -94,12 +95,12 @@ func (f *follow) code(c *coder) {
 const maxGameName = 256
 
 type welcome struct {
-	here
+	hostInfo
 	catchUp
 }
 
 func (w *welcome) code(c *coder) {
-	w.here.code(c)
+	w.hostInfo.code(c)
 	w.catchUp.code(c)
 }
 
@@ -108,7 +109,7 @@ type cause uint8
 
 const (
 	resigned cause = iota // look for another host
-	farewell              // the guest's goodbye is agreed
+	farewell              // the guest's goodbye is committed
 	refused
 	dropped
 	diverged
@@ -141,10 +142,10 @@ func (t *nextTurn) code(c *coder) {
 	c.bytes(&t.encoded, maxTurnSize)
 }
 
-// An agreement says that the turns up to an index are agreed.
-type agreement struct{ index int64 }
+// A commitIndex says that the turns up to an index are committed.
+type commitIndex struct{ index int64 }
 
-func (a *agreement) code(c *coder) { c.count(&a.index) }
+func (m *commitIndex) code(c *coder) { c.count(&m.index) }
 
 // progress acknowledges turns, and says how many of their steps are still to run.
 type progress struct {
@@ -157,15 +158,15 @@ func (p *progress) code(c *coder) {
 	c.small(&p.behind)
 }
 
-// laneData continues one of a guest's lanes. After a welcome, it goes on from the table's offset.
-type laneData struct {
-	lane int
-	data []byte
+// streamData continues one of a guest's streams. After a welcome, it goes on from the table's offset.
+type streamData struct {
+	stream int
+	data   []byte
 }
 
-func (d *laneData) code(c *coder) {
-	number(c, &d.lane, laneCount-1)
-	c.bytes(&d.data, laneWindow)
+func (d *streamData) code(c *coder) {
+	number(c, &d.stream, streamCount-1)
+	c.bytes(&d.data, streamWindow)
 }
 
 // contacts carries addresses, which stay out of turns. A guest may send only its own.
@@ -173,27 +174,34 @@ type contacts struct{ peers []Peer }
 
 func (m *contacts) code(c *coder) { list(c, &m.peers, MaxMembers, func(p *Peer) { p.code(c) }) }
 
-// A pulse tells the guests, once a second, how everyone is doing.
-type pulse struct {
-	stranded bool
-	heirs    []int // the likely next hosts, the likeliest first
-	vitals   []vitals
+// A health message tells the guests, once a second, how everyone is doing.
+type health struct {
+	stranded   bool
+	successors []int // the likely next hosts, the likeliest first
+	members    []memberHealth
 }
 
-type vitals struct {
+type memberHealth struct {
 	id, pingMillis, behind      int
 	connected, loading, lagging bool
 }
 
-func (p *pulse) code(c *coder) {
-	c.flags(&p.stranded)
-	list(c, &p.heirs, maxHeirs, c.id)
-	list(c, &p.vitals, MaxMembers, func(v *vitals) {
+func (h *health) code(c *coder) {
+	c.flags(&h.stranded)
+	list(c, &h.successors, maxSuccessors, c.id)
+	list(c, &h.members, MaxMembers, func(v *memberHealth) {
 		c.id(&v.id)
 		c.small(&v.pingMillis)
 		c.small(&v.behind)
 		c.flags(&v.connected, &v.loading, &v.lagging)
 	})
+}
+
+func (h *health) of(id int) *memberHealth {
+	if i, ok := slices.BinarySearchFunc(h.members, id, func(m memberHealth, id int) int { return m.id - id }); ok {
+		return &h.members[i]
+	}
+	return nil
 }
 
 // unreached lists the members to which a guest has found no path.

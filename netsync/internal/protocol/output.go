@@ -9,7 +9,7 @@ type Output struct {
 	Dial      []Peer     // each to be answered with [Node.LinkUp] or [Node.DialFailed]
 	Close     []Closure  // links that the node has forgotten
 	Events    []Event
-	Job       *Job // to give to [Sim.Do], and its result to [Node.Finish]; no other comes meanwhile
+	Job       Job  // to give to [Sim.Do], and its result to [Node.Finish]; no other comes meanwhile
 	Wake      Time // when to poll again, if no input comes first
 	Done      bool // the node has ended and has no more work; see [Node.Err]
 }
@@ -32,32 +32,53 @@ type EventKind uint8
 // The kinds of event. All but the last three are for the player to see.
 const (
 	Joined       EventKind = iota + 1 // a peer came in, or came back
-	Left                              // a peer quit, dropped or was put out
+	Left                              // a peer quit, dropped or was put out; Text is the reason from the host
 	Started                           // the lobby is over
 	Chat                              // Text is what the peer said
-	Pace                              // the match was paused or resumed, or its speed was set
+	Paused                            // a peer paused the match
+	Resumed                           // a peer resumed it
+	SpeedSet                          // the host set Speed
 	Lag                               // a peer cannot keep up
-	HostLost                          // this peer is looking for a host
+	HostLost                          // this peer is looking for a host, because of Loss
 	HostFound                         // this peer has a host again
-	OnSmallSide                       // this peer is stranded: it waits, unless it calls [Node.Fork]
+	NoQuorum                          // this peer is stranded: it waits, unless it calls [Node.Fork]
 	NewHost                           // a peer took over as host
-	Forked                            // this side went on as a match of its own
+	Forked                            // this side went on as Match, a match of its own
 	Desync                            // Report is to be saved, over any earlier one of its step
-	Healed                            // this peer reloaded the state that the others have
-	Rewound                           // this peer had run steps that were not the match's, and reloads
+	Healed                            // this peer reloaded the state that the others have, at Step
+	Rewound                           // this peer had run steps after Step that were not the match's, and reloads
 	Admitted                          // a host let this peer in for the first time
 	CommandRan                        // one of this peer's commands ran, Delay after it was given
 	NewDirectory                      // [Node.Directory] or [Node.Paths] changed
 )
 
-// Event is something that happened.
+// Loss says how a peer came to be without a host.
+type Loss uint8
+
+// The ways to lose a host.
+const (
+	HostSilent Loss = iota + 1
+	HostResigned
+	SteppedDown // this peer was the host; Text is the reason that it gave its guests
+)
+
+// Event is something that happened. Its kind says which fields are set.
 type Event struct {
 	Kind   EventKind
 	Name   string // the peer that it is about, if any
-	Text   string // a sentence to show, printable and on one line
+	Text   string // as it travelled between peers; printable and on one line
+	Loss   Loss
+	Step   int64
+	Speed  int
+	Match  uint64
 	Delay  time.Duration
 	Report *Report
 }
+
+// events are those that the next [Output] will have.
+type events []Event
+
+func (q *events) add(e Event) { *q = append(*q, e) }
 
 // Phase says what a peer is doing.
 type Phase string

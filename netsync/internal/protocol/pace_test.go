@@ -210,7 +210,7 @@ func TestTheEndIsAcknowledgedOnABadLink(t *testing.T) {
 	s := newStory(t)
 	p := s.matchOf(protocol.Plan{Players: 3, LastStep: 60}, nil)
 	s.Loss, s.Duplication, s.Jitter = 25, 25, 150*ms
-	s.agree(p...)
+	s.endAlike(p...)
 	for _, p := range p {
 		s.that(status(p).HashesChecked == 60, "%s checked every step", p.Name)
 		s.that(len(p.Saw(protocol.Desync)) == 0, "late, doubled and reordered hashes raised no alarm")
@@ -227,5 +227,5 @@ func Test128PlayersStayInSyncAndOutliveTheirHost(t *testing.T) {
 	s.within(3*second, "everyone has a new host", func() bool { return status(p[127]).HostChanges == 1 })
 	s.finish(p[1:]...)
 	s.ranOnce(p[127], p[1])
-	s.that(len(p[100].Node.Paths()) <= 4, "a guest keeps paths only to the host and its heirs")
+	s.that(len(p[100].Node.Paths()) <= 4, "a guest keeps paths only to the host and its successors")
 }

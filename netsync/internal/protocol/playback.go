@@ -1,47 +1,39 @@
 package protocol
 
-import (
-	"fmt"
-	"time"
-
-	"github.com/starstep-engine/starstep/lockstep"
-)
+import "time"
 
 // gameState says whether the sim's game is the match's.
 type gameState uint8
 
 const (
-	absent    gameState = iota // there is none, or it ran turns that were taken back
-	sound                      // it is the match's, as far as anyone knows
-	condemned                  // it lost a vote; it is kept to compare with, and in case no better is left
+	absent   gameState = iota // there is none, or it ran turns that were taken back
+	inSync                    // it is the match's, as far as anyone knows
+	outvoted                  // it lost a vote; it is kept to compare with, and in case no better is left
 )
 
-// playback is a node's view of its sim: how far it has run the history, and what it is to do next.
+// playback is a node's view of its sim: how far it has run the log, and what it is to do next.
 type playback struct {
-	state  gameState
-	cursor int64 // the last turn given to the sim
-	point        // where the sim has got to
-	given  []given
-	own    trail
+	clock  *clock
+	events *events
 
-	busy   bool
-	chores []*Job // to do before the next step
+	state     gameState
+	cursor    int64 // the last turn given to the sim
+	summary         // where the sim has got to
+	own       ownHashes
+	wrongFrom int64 // while outvoted
+	fetch     fetch // while not in sync
 
-	verdicts  []pendingVerdict
-	wrongFrom int64 // while condemned
-	fetch     fetch
+	busy bool
+	jobs []Job // to do before the next step
 
-	agreedStep int64
-	agreedHash uint64
-	checked    int64
-
+	given        []given
 	steppedAt    Time // on the driver's clock; meaningful only while flowing
 	flowing      bool
 	longestStall time.Duration
 }
 
-// A point is a game after one step.
-type point struct {
+// A summary is what a node knows of a game after one step.
+type summary struct {
 	step int64
 	hash uint64
 	over bool
@@ -49,132 +41,94 @@ type point struct {
 
 // given is one of this peer's commands that has yet to run.
 type given struct {
-	end int64 // its lane's offset after it
+	end int64 // its stream's offset after it
 	at  Time
 }
 
-// Finish takes the result of the job from [Output.Job].
-func (n *Node) Finish(now Time, r Result) {
-	n.advance(now)
-	n.play.busy = false
-	if r.then != nil {
-		r.then(n)
-	}
-}
-
-func (p *playback) loaded(index int64, at point) {
-	p.state, p.cursor, p.point, p.fetch = sound, index, at, fetch{}
-	p.own = trail{p.own.life + 1, at.step, []uint64{at.hash}}
-	p.agreedStep = min(p.agreedStep, at.step)
+// loaded begins a generation with a game that has had the turns up to index.
+func (p *playback) loaded(index int64, at summary) {
+	p.state, p.cursor, p.summary, p.fetch = inSync, index, at, fetch{}
+	p.own.hashRun = hashRun{p.own.generation + 1, at.step, []uint64{at.hash}}
+	p.own.checkedStep = min(p.own.checkedStep, at.step)
 }
 
 // lose voids the game's hashes, and has another game fetched.
 func (p *playback) lose(state gameState) {
-	p.state, p.own, p.fetch = state, trail{life: p.own.life + 1}, fetch{}
+	p.state, p.own.hashRun, p.fetch = state, hashRun{generation: p.own.generation + 1}, fetch{}
 }
 
-func (n *Node) dropGame() {
-	n.play.lose(absent)
-	n.play.cursor, n.play.verdicts = n.history.head.index, nil
+func (p *playback) outvote(wrongFrom int64) {
+	p.lose(outvoted)
+	p.wrongFrom = wrongFrom
 }
-
-// rewind notes that the steps after this one were not the match's.
-func (n *Node) rewind(step int64) {
-	n.chore(func(s *Sim) Result {
-		if s.game == nil || s.step <= step {
-			return Result{}
-		}
-		s.mark(lockstep.MarkRewind, step, "")
-		return Result{then: func(n *Node) {
-			n.tell(Rewound, "", fmt.Sprintf("The match went on differently after step %d. Reloading.", step))
-		}}
-	})
-}
-
-func (p *playback) confirm(step int64, hash uint64) {
-	if step > p.agreedStep {
-		p.agreedStep, p.agreedHash = step, hash
-		p.checked++
-	}
-}
-
-func (p *playback) recheckFrom() int64 { return max(0, p.agreedStep-recheckedOver) }
 
 // behind returns how many steps this peer holds and has not run. The step in hand does not count.
-func (n *Node) behind() int {
-	if p := &n.play; p.state == sound && !p.over {
-		return int(min(max(0, n.history.head.step-p.step-1), 1<<30))
+func (p *playback) behind(t *table) int {
+	if p.state == inSync && !p.over {
+		return int(min(max(0, t.step-p.step-1), 1<<30))
 	}
 	return 0
 }
 
-// hasStepsToRun reports whether the game can move. It runs the last turns even after the match has
-// ended, but not for a peer that has quit or failed.
-func (n *Node) hasStepsToRun() bool {
-	return n.play.state == sound && n.play.cursor < n.history.head.index && (!n.ended || n.quitAt == never && n.err == nil)
+// finished reports whether the match has had its last step.
+func (p *playback) finished(t *table) bool {
+	return t.lastStep != 0 && t.step >= t.lastStep || p.state == inSync && p.over
 }
 
-func (n *Node) chore(do func(*Sim) Result) { n.play.chores = append(n.play.chores, &Job{do}) }
+func (p *playback) hasTurnsToRun(t *table) bool { return p.state == inSync && p.cursor < t.index }
 
-func (n *Node) tendPlayback() {
-	p := &n.play
-	p.flowing = p.flowing && !n.history.head.paused
-	if p.state != sound && !n.ended {
-		n.tendFetch()
-	}
+func (p *playback) caughtUp(t *table) bool {
+	return p.state == inSync && p.cursor >= t.index && !p.busy
+}
+
+func (p *playback) queue(job Job) { p.jobs = append(p.jobs, job) }
+
+// nextJob returns the job to hand out, or nil. Queued jobs come first, then snapshots that the links
+// have asked for, and then, if mayStep, the log's next step.
+func (p *playback) nextJob(log *turnLog, links []*link, mayStep bool) (job Job) {
+	p.flowing = p.flowing && !log.head.paused
 	for !p.busy {
-		if len(p.chores) > 0 {
-			n.out.Job, p.chores, p.busy = p.chores[0], p.chores[1:], true
-		} else if !n.serveSnapshots() && !n.playTurn() {
-			return
+		if len(p.jobs) > 0 {
+			job, p.jobs, p.busy = p.jobs[0], p.jobs[1:], true
+		} else if !p.queueSave(log.head, links) && !(mayStep && p.playTurn(log)) {
+			break
 		}
 	}
+	return job
 }
 
 // playTurn moves the cursor over the next turn, if that is due.
-func (n *Node) playTurn() bool {
-	if !n.hasStepsToRun() {
+func (p *playback) playTurn(log *turnLog) bool {
+	if !p.hasTurnsToRun(log.head) {
 		return false
 	}
-	p := &n.play
-	t := n.history.since(p.cursor)[0]
-	if t.stepped && !n.due(n.now+t.due-n.clock) {
+	t := log.since(p.cursor)[0]
+	if t.stepped && !p.clock.due(p.clock.now+t.due-p.clock.driver) {
 		return false
 	}
 	p.cursor++
 	if o, ok := t.change.(*takeover); ok {
-		name := n.history.head.members[o.id].name
-		n.chore(func(s *Sim) Result {
-			if o.fork != 0 {
-				s.mark(lockstep.MarkFork, s.step, fmt.Sprintf("%016x", o.fork))
-			}
-			s.mark(lockstep.MarkHostChange, s.step, name)
-			return Result{}
-		})
+		p.queue(takeoverJob{log.head.members[o.id].name, o.fork})
 	}
 	if t.stepped && !p.over {
-		life := p.own.life
-		n.chore(func(s *Sim) Result {
-			s.run(t.entries)
-			at := s.point()
-			return Result{Stepped: true, then: func(n *Node) { n.onStep(life, at, t.commands) }}
-		})
+		p.queue(stepJob{p.own.generation, t.entries, t.commands})
 	}
 	return true
 }
 
-func (n *Node) onStep(life int, at point, commands int64) {
-	p := &n.play
-	if p.point = at; life != p.own.life {
+// onStep takes the result of a step, in a match whose steps should be interval apart.
+func (p *playback) onStep(job stepJob, at summary, interval time.Duration) {
+	if p.summary = at; job.generation != p.own.generation {
 		return
 	}
+	now := p.clock.driver
 	p.own.add(at.hash)
 	if p.flowing {
-		p.longestStall = max(p.longestStall, n.clock-p.steppedAt-n.history.head.interval())
+		p.longestStall = max(p.longestStall, now-p.steppedAt-interval)
 	}
-	p.steppedAt, p.flowing = n.clock, true
-	for len(p.given) > 0 && p.given[0].end <= commands {
-		n.out.Events = append(n.out.Events, Event{Kind: CommandRan, Delay: n.clock - p.given[0].at})
+	p.steppedAt, p.flowing = now, true
+	for len(p.given) > 0 && p.given[0].end <= job.commands {
+		p.events.add(Event{Kind: CommandRan, Delay: now - p.given[0].at})
 		p.given = p.given[1:]
 	}
 }

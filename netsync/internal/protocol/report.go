@@ -2,7 +2,6 @@ package protocol
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/state"
@@ -74,39 +73,6 @@ func (f *Findings) abridged() []byte {
 	}
 }
 
-// String returns the report as text to save.
-func (r *Report) String() string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "Desync in match %016x: the hashes first differed at step %d.\n\n", r.Match, r.Step)
-	for _, side := range r.Sides {
-		outcome := "outvoted"
-		if !r.Decided {
-			outcome = "no vote was held"
-		} else if side.Hash == r.Hash {
-			outcome = "stands"
-		}
-		fmt.Fprintf(&b, "  %016x  %s (%s)\n", side.Hash, side.Name, outcome)
-	}
-	if len(r.Findings) == 0 {
-		b.WriteString("\nNo peer has compared the two states. Compare two peers' replays to find the fields.\n")
-	}
-	for _, f := range r.Findings {
-		if len(f.Parts) > 0 {
-			fmt.Fprintf(&b, "\nWhat differed on %s at step %d:\n  %s\n", f.Peer, f.Step, strings.Join(f.Parts, "\n  "))
-		}
-		fmt.Fprintf(&b, "\nFields at step %d (on %s != in the state that stands):\n", f.ComparedStep, f.Peer)
-		for _, d := range f.Differences {
-			fmt.Fprintf(&b, "  %s\n", Clean(d.String(), 3*maxPath))
-		}
-		if f.More {
-			fmt.Fprintf(&b, "  and more; %s's report has both states\n", f.Peer)
-		} else if len(f.Differences) == 0 {
-			b.WriteString("  none: the states had become equal again, or a cached hash is stale\n")
-		}
-	}
-	return b.String()
-}
-
 // CanReproduce reports whether [Report.Reproduce] has anything to record. It has not for a very
 // large game, or if the news came long after the step.
 func (r *Report) CanReproduce() bool { return r.excerpt != nil }
@@ -121,8 +87,8 @@ func (r *Report) Reproduce(record func(lockstep.Identity) (lockstep.Recorder, er
 	if err != nil {
 		return err
 	}
-	recorder.Base(e.step, e.moments[0].hash, e.moments[0].snapshot)
-	for i, m := range e.moments[1:] {
+	recorder.Base(e.step, e.steps[0].hash, e.steps[0].snapshot)
+	for i, m := range e.steps[1:] {
 		recorder.Step(e.step+1+int64(i), m.entries, m.hash)
 	}
 	return nil

@@ -12,7 +12,7 @@ import (
 	"github.com/starstep-engine/starstep/state"
 )
 
-// These tests put a hand-driven peer, which need not follow the rules, on one link of a real node.
+// These tests put a scripted peer, which need not follow the rules, on one link of a real node.
 
 type notebook struct {
 	entries []lockstep.Entry
@@ -32,7 +32,7 @@ func notebookConfig(key byte) Config {
 }
 
 type rogue struct {
-	pipe
+	channel
 	now   Time
 	node  *Node
 	sim   *Sim
@@ -49,19 +49,19 @@ func rogueGuest(t testing.TB) *rogue {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &rogue{pipe: newPipe(0), node: node, sim: sim}
+	r := &rogue{channel: newChannel(0), node: node, sim: sim}
 	node.LinkUp(0, rogueLink, Key{2})
-	r.say(&follow{game: "notebook", rules: 1, applicant: applicant{name: "rogue\x1b\n"}}, &trail{1, 0, []uint64{0}})
+	r.say(&joinRequest{game: "notebook", rules: 1, applicant: applicant{name: "rogue\x1b\n"}}, &hashRun{1, 0, []uint64{0}})
 	r.wait(200 * time.Millisecond)
 	return r
 }
 
 // rogueHost returns a rogue that a joining node has asked for a place.
 func rogueHost() *rogue {
-	r := &rogue{pipe: newPipe(0)}
+	r := &rogue{channel: newChannel(0)}
 	r.node, r.sim = Join(0, notebookConfig(2), Directory{Peers: []Peer{{Key: Key{1}}}}, false)
 	r.node.LinkUp(0, rogueLink, Key{1})
-	r.say(&here{})
+	r.say(&hostInfo{})
 	r.wait(20 * time.Millisecond)
 	return r
 }
@@ -104,9 +104,9 @@ func (r *rogue) dismissal() string {
 func TestAGuestCommandsOnlyItsOwnSeat(t *testing.T) {
 	r := rogueGuest(t)
 	r.say(
-		&laneData{commandLane, frame(frame(nil, itemHostCommand, []byte("mine")), itemCommand, []byte("move"))},
-		&laneData{requestLane, frame(nil, itemCommand, []byte("sneak"))},
-		&nextTurn{0, encodeChange(&batch{commandLane, []slice{{0, frame(nil, itemCommand, []byte("forged"))}}})},
+		&streamData{commandStream, frame(frame(nil, itemHostCommand, []byte("mine")), itemCommand, []byte("move"))},
+		&streamData{requestStream, frame(nil, itemCommand, []byte("sneak"))},
+		&nextTurn{0, encodeChange(&batch{commandStream, []slice{{0, frame(nil, itemCommand, []byte("forged"))}}})},
 		&contacts{[]Peer{{Key{9}, []byte("elsewhere")}}},
 	)
 	r.wait(time.Second)
@@ -117,19 +117,19 @@ func TestAGuestCommandsOnlyItsOwnSeat(t *testing.T) {
 	if want := []string{"join 0 Player", "join 1 rogue\ufffd", "vacant 2 ", "command 1 move"}; !slices.Equal(got, want) {
 		t.Errorf("the game was told %q, want %q", got, want)
 	}
-	if _, known := r.node.book[Key{9}]; known {
+	if _, known := r.node.dir.contacts[Key{9}]; known {
 		t.Error("a guest set another's address")
 	}
 }
 
 func TestAGuestPastALimitIsDroppedWithTheReason(t *testing.T) {
-	full := make([]byte, laneWindow)
+	full := make([]byte, streamWindow)
 	for reason, offend := range map[string]func(r *rogue){
 		"a command of over 65536 bytes": func(r *rogue) {
-			r.say(&laneData{commandLane, frame(nil, itemCommand, make([]byte, maxItem+1))[:100]})
+			r.say(&streamData{commandStream, frame(nil, itemCommand, make([]byte, maxItem+1))[:100]})
 		},
 		"4096 bytes of commands ahead": func(r *rogue) {
-			r.say(&laneData{commandLane, full}, &laneData{commandLane, full})
+			r.say(&streamData{commandStream, full}, &streamData{commandStream, full})
 		},
 		"a message of over 8192 bytes": func(r *rogue) { r.write(0, make([]byte, maxMessage+1), 0) },
 		"50 requests a second":         func(r *rogue) { r.say(slices.Repeat([]codable{&hello{}}, 51)...) },
@@ -178,7 +178,7 @@ func TestABadSnapshotIsAnError(t *testing.T) {
 	guest, r := rogueGuest(t), rogueHost()
 	r.out = append(r.out, guest.raw...)
 	r.wait(100 * time.Millisecond)
-	bad := &parcel{position: r.node.history.head.last(), identity: guest.sim.identity, snapshot: []byte("junk")}
+	bad := &savedGame{position: r.node.rep.log.head.last(), identity: guest.sim.identity, snapshot: []byte("junk")}
 	r.node.Snapshot(r.now, rogueLink, encode(nil, bad))
 	r.wait(3 * time.Second)
 	if err := r.node.Err(); !errors.Is(err, state.ErrBadSnapshot) {
@@ -196,15 +196,15 @@ func TestLongFindingsAreAbridged(t *testing.T) {
 }
 
 func FuzzWhatAGuestSays(f *testing.F) {
-	f.Add(framed(&laneData{requestLane, frame(nil, itemChat, []byte("hi"))}, &progress{3, 20}, &goodbye{}))
-	f.Add(framed(&trail{1, 1, []uint64{7, 8}}, &snapshotRequest{0, true, 1}, &unreached{[]int{0}}))
-	f.Add(framed(&laneData{requestLane, frame(nil, itemFindings, (&Findings{Parts: []string{"a"}}).abridged())}))
-	f.Add(framed(&hello{epoch: 9999}, &claim{}, &vote{}, &follow{game: "notebook", rules: 1}, &contacts{[]Peer{{Key: Key{2}}}}))
+	f.Add(framed(&streamData{requestStream, frame(nil, itemChat, []byte("hi"))}, &progress{3, 20}, &goodbye{}))
+	f.Add(framed(&hashRun{1, 1, []uint64{7, 8}}, &snapshotRequest{0, true, 1}, &unreached{[]int{0}}))
+	f.Add(framed(&streamData{requestStream, frame(nil, itemFindings, (&Findings{Parts: []string{"a"}}).abridged())}))
+	f.Add(framed(&hello{term: 9999}, &voteRequest{}, &vote{}, &joinRequest{game: "notebook", rules: 1}, &contacts{[]Peer{{Key: Key{2}}}}))
 	f.Fuzz(func(t *testing.T, said []byte) {
 		r := rogueGuest(t)
 		r.out = append(r.out, said...)
 		r.wait(400 * time.Millisecond)
-		if r.node.ended {
+		if r.node.exit.ended {
 			t.Errorf("the guest ended the host's match: %v", r.node.Err())
 		}
 	})
@@ -212,9 +212,9 @@ func FuzzWhatAGuestSays(f *testing.F) {
 
 func FuzzWhatAHostSays(f *testing.F) {
 	guest := rogueGuest(f)
-	guest.say(&trail{1, 1, []uint64{7}})
+	guest.say(&hashRun{1, 1, []uint64{7}})
 	guest.wait(200 * time.Millisecond)
-	f.Add(guest.raw, guest.sim.pack(guest.node.history.head.last(), &snapshotRequest{desynced: true, step: 1}))
+	f.Add(guest.raw, guest.sim.pack(guest.node.rep.log.head.last(), &snapshotRequest{desynced: true, step: 1}))
 	f.Add(framed(&redirect{Peer{Key: Key{3}}}, &dismissal{otherRules, "no"}), []byte{})
 	f.Fuzz(func(t *testing.T, said, snapshot []byte) {
 		r := rogueHost()
@@ -232,10 +232,10 @@ func FuzzWhatAHostSays(f *testing.F) {
 	})
 }
 
-func FuzzPipe(f *testing.F) {
+func FuzzChannel(f *testing.F) {
 	f.Add(encode(nil, &packet{serial: 1, clock: 5, echo: 5, ack: 3, data: []byte("abc")}))
 	f.Fuzz(func(t *testing.T, datagram []byte) {
-		p := newPipe(0)
+		p := newChannel(0)
 		p.write(0, []byte("sent"), 0)
 		p.flush(0, func([]byte) {})
 		if p.receive(time.Millisecond, datagram) == nil && !bytes.HasSuffix(datagram, p.in) {

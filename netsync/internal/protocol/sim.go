@@ -18,16 +18,6 @@ const (
 	seekScale = 32 << 20 // seek points are one interval further apart for each so many bytes of snapshot
 )
 
-// Job is work for a [Sim].
-type Job struct{ do func(*Sim) Result }
-
-// Result is what came of a [Job].
-type Result struct {
-	Stepped bool // the game ran a step
-	Loaded  bool // the game was replaced
-	then    func(*Node)
-}
-
 // Sim holds a peer's game, and does a [Node]'s slow work.
 type Sim struct {
 	cfg      Config
@@ -39,20 +29,17 @@ type Sim struct {
 	hasher   state.Hasher
 	size     int // of the last snapshot
 
-	recent [recentSteps]moment // by step, modulo their number
-	oldest int64               // the first step of this game
+	recent [recentSteps]recentStep // by step, modulo their number
+	oldest int64                   // the first step of this game
 }
 
-// A moment is what a sim remembers of one step.
-type moment struct {
+// A recentStep is what a sim remembers of one step.
+type recentStep struct {
 	hash     uint64
 	entries  []lockstep.Entry
 	outline  []state.Branch
 	snapshot []byte // or nil
 }
-
-// Do does a job.
-func (s *Sim) Do(job *Job) Result { return job.do(s) }
 
 // Game returns the game and the last step that it ran. It is nil until a joiner has loaded one.
 func (s *Sim) Game() (lockstep.Game, int64) { return s.game, s.step }
@@ -61,7 +48,7 @@ func (s *Sim) Game() (lockstep.Game, int64) { return s.game, s.step }
 func (s *Sim) install(id lockstep.Identity, game lockstep.Game, step int64, snapshot []byte) (err error) {
 	first := s.game == nil
 	if first {
-		id.Setup = bytes.Clone(id.Setup) // or it would keep its whole parcel in memory
+		id.Setup = bytes.Clone(id.Setup) // or it would keep the whole download in memory
 		if s.identity = id; s.cfg.Record != nil {
 			if s.recorder, err = s.cfg.Record(id); err != nil {
 				return err
@@ -75,7 +62,7 @@ func (s *Sim) install(id lockstep.Identity, game lockstep.Game, step int64, snap
 	case s.fresh:
 		s.rebase()
 	default:
-		s.recorder.Base(step, s.point().hash, snapshot)
+		s.recorder.Base(step, s.summary().hash, snapshot)
 	}
 	return nil
 }
@@ -83,7 +70,7 @@ func (s *Sim) install(id lockstep.Identity, game lockstep.Game, step int64, snap
 // rebase has the record start afresh from the game as it is.
 func (s *Sim) rebase() {
 	if s.recorder != nil {
-		s.recorder.Base(s.step, s.point().hash, s.save(nil))
+		s.recorder.Base(s.step, s.summary().hash, s.save(nil))
 	}
 }
 
@@ -102,13 +89,13 @@ func (s *Sim) save(buffer []byte) []byte {
 	return buffer
 }
 
-func (s *Sim) point() point {
+func (s *Sim) summary() summary {
 	ender, ok := s.game.(lockstep.Ender)
-	return point{s.step, s.moment(s.step).hash, ok && ender.Over()}
+	return summary{s.step, s.recentStep(s.step).hash, ok && ender.Over()}
 }
 
-// moment returns what is remembered of a step, or nil.
-func (s *Sim) moment(step int64) *moment {
+// recentStep returns what is remembered of a step, or nil.
+func (s *Sim) recentStep(step int64) *recentStep {
 	if step < s.oldest || step > s.step || step <= s.step-recentSteps {
 		return nil
 	}
@@ -129,7 +116,7 @@ func (s *Sim) run(entries []lockstep.Entry) {
 	if s.advance(entries); s.recorder == nil {
 		return
 	}
-	s.recorder.Step(s.step, entries, s.moment(s.step).hash)
+	s.recorder.Step(s.step, entries, s.recentStep(s.step).hash)
 	if s.step%(lockstep.SeekInterval*int64(1+s.size/seekScale)) == 0 {
 		s.seekPoint()
 	}
@@ -142,7 +129,7 @@ func (s *Sim) seekPoint() {
 }
 
 func (s *Sim) remember(entries []lockstep.Entry) {
-	m := s.moment(s.step)
+	m := s.recentStep(s.step)
 	m.entries = entries
 	m.hash, m.outline = s.hasher.Outline(s.game, m.outline[:0])
 	// Strides are powers of two, so that peers whose sizes differ a little still share steps.
@@ -153,9 +140,9 @@ func (s *Sim) remember(entries []lockstep.Entry) {
 	}
 }
 
-// pack returns the game as a parcel, for a peer that asked for it.
+// pack returns the game as a [savedGame], for a peer that asked for it.
 func (s *Sim) pack(at position, r *snapshotRequest) []byte {
-	p := parcel{position: at, identity: s.identity, step: s.step, hash: s.point().hash}
+	p := savedGame{position: at, identity: s.identity, step: s.step, hash: s.summary().hash}
 	if r.desynced {
 		p.evidence = s.evidence(r.step)
 	}

@@ -2,8 +2,6 @@ package protocol
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/starstep-engine/starstep/lockstep"
@@ -11,24 +9,13 @@ import (
 
 const (
 	fetchSilence = 30 * time.Second // a download that has not moved for this long is asked for again
-	donorWait    = 3 * time.Second  // how long a host without a sound game waits for a guest with one
+	donorWait    = 3 * time.Second  // how long a host whose game is not in sync waits for a guest's
 	serveGap     = 200 * time.Millisecond
 	maxServeGap  = 30 * time.Second
 )
 
-// A fetch is a node's effort to get the match's game. Guests ask the host, and the host a guest.
-type fetch struct {
-	link     *link // who was asked
-	index    int64 // for what
-	movedAt  Time
-	toldAt   Time
-	parcel   *parcel // arrived, and waiting for the history to reach it
-	loading  bool
-	noneFrom Time // since when there has been nobody to ask, or 0
-}
-
-// A parcel is a game as one peer sends it to another.
-type parcel struct {
+// A savedGame is a game as one peer, the donor, sends it to another.
+type savedGame struct {
 	position position // of the last turn that the game has had
 	identity lockstep.Identity
 	step     int64
@@ -37,220 +24,143 @@ type parcel struct {
 	evidence evidence
 }
 
-func (p *parcel) code(c *coder) {
-	p.position.code(c)
-	name := []byte(p.identity.Game)
+func (g *savedGame) code(c *coder) {
+	g.position.code(c)
+	name := []byte(g.identity.Game)
 	c.bytes(&name, MaxSnapshot)
-	p.identity.Game = string(name)
-	c.small(&p.identity.Rules)
-	c.bytes(&p.identity.Setup, MaxSnapshot)
-	c.count(&p.step)
-	c.hash(&p.hash)
-	p.evidence.code(c)
-	c.bytes(&p.snapshot, MaxSnapshot)
+	g.identity.Game = string(name)
+	c.small(&g.identity.Rules)
+	c.bytes(&g.identity.Setup, MaxSnapshot)
+	c.count(&g.step)
+	c.hash(&g.hash)
+	g.evidence.code(c)
+	c.bytes(&g.snapshot, MaxSnapshot)
 }
 
-// Expects reports whether the node has asked for a snapshot on this link.
-func (n *Node) Expects(id LinkID) bool {
-	f := &n.play.fetch
-	return f.link.open() && f.link.id == id && f.parcel == nil
+// A fetch is a node's effort to get the match's game. Guests ask the host, and the host a guest.
+type fetch struct {
+	link     *link // who was asked
+	index    int64 // for what
+	movedAt  Time
+	toldAt   Time       // when the host last heard that the download moves
+	saved    *savedGame // arrived, and waiting for the log to reach it
+	loading  bool
+	noneFrom Time // since when there has been nobody to ask, or 0
 }
 
-// Receiving says that more of a snapshot has arrived on a link.
-func (n *Node) Receiving(now Time, id LinkID) {
-	n.advance(now)
-	if f := &n.play.fetch; n.Expects(id) {
-		if f.movedAt = n.now; n.guest != nil && n.now-f.toldAt >= time.Second {
-			f.toldAt = n.now
-			n.send(f.link, &n.guest.progress, lazily) // so that the end of the match waits
-		}
-	}
-}
+func (f *fetch) expects(id LinkID) bool { return f.link.open() && f.link.id == id && f.saved == nil }
 
-// Snapshot takes a whole snapshot that arrived on a link, and keeps data.
-func (n *Node) Snapshot(now Time, id LinkID, data []byte) {
-	n.advance(now)
-	if !n.Expects(id) {
-		return
-	}
-	f, p := &n.play.fetch, new(parcel)
-	if err := decode(data, p); err != nil {
-		n.offence(f.link, err)
-	} else if p.position.index >= f.index { // an older one answers an earlier request
-		f.parcel, f.movedAt = p, n.now
-	}
-}
-
-func (n *Node) tendFetch() {
-	f, h := &n.play.fetch, n.history
-	switch {
-	case f.loading:
-	case f.parcel != nil && f.parcel.position.index <= h.head.index:
-		if !h.has(f.parcel.position) {
-			*f = fetch{}
-		} else if !n.play.busy {
-			n.load(f.parcel)
-		}
-	case f.link.open() && n.mayGive(f.link) && !n.due(f.movedAt+fetchSilence):
-	default:
-		n.askForSnapshot()
-	}
-}
-
-// mayGive reports whether the peer on a link is one to take a game from. A spectator never is.
-func (n *Node) mayGive(l *link) bool {
-	if f := l.follower; f != nil {
-		return n.history.head.members[f.id].votes() && n.hasGame(f) && n.live(f)
-	}
-	return n.guest != nil && n.guest.link == l
-}
-
-func (n *Node) askForSnapshot() {
-	p := &n.play
-	var donor *link
-	for _, l := range n.links {
-		if l.open() && n.mayGive(l) && (donor == nil || l.follower.behind < donor.follower.behind) {
-			donor = l
-		}
-	}
-	if donor != nil {
-		p.fetch = fetch{link: donor, index: n.history.head.index, movedAt: n.now}
-		if p.state == absent {
-			p.cursor = p.fetch.index
-		}
-		n.send(donor, &snapshotRequest{p.fetch.index, p.state == condemned, p.wrongFrom}, 0)
-		return
-	}
-	if n.host == nil || p.fetch.noneFrom == 0 {
-		p.fetch = fetch{}
-		if n.host != nil {
-			p.fetch.noneFrom = n.now
-		}
-	} else if n.due(p.fetch.noneFrom + donorWait) {
-		n.goOnWithoutDonor()
-	}
-}
-
-// goOnWithoutDonor is for a host that has lost all who had a better game than its own.
-func (n *Node) goOnWithoutDonor() {
-	p := &n.play
-	if p.state == absent {
-		n.stepDown("it does not have the game")
-		return
-	}
-	for _, f := range n.host.followers {
-		if !f.link.open() {
-			f.ledger = ledger{} // or those who are gone would outvote it again
-		}
-	}
-	life := p.own.life
-	p.fetch.loading = true
-	n.chore(func(s *Sim) Result {
-		s.rebase()
-		at := s.point()
-		return Result{then: func(n *Node) {
-			if life == n.play.own.life {
-				n.play.verdicts = nil
-				n.play.loaded(n.play.cursor, at)
-			}
-		}}
-	})
-}
-
-func (n *Node) load(parcel *parcel) {
-	p := &n.play
-	p.fetch.loading = true
-	life, healing, wrongFrom, seats := p.own.life, p.state == condemned, p.wrongFrom, n.history.head.seats
-	var missed [][]lockstep.Entry
-	if healing {
-		for _, t := range n.history.since(p.cursor)[:parcel.position.index-p.cursor] {
-			if t.stepped {
-				missed = append(missed, t.entries)
-			}
-		}
-	}
-	n.chore(func(s *Sim) Result {
-		game, err := s.cfg.Game.Restore(parcel.identity, parcel.snapshot)
-		if err == nil && game.Seats() != seats {
-			err = fmt.Errorf("%w: it has %d seats, and the match %d", lockstep.ErrOtherGame, game.Seats(), seats)
-		}
-		var compared comparison
-		if err == nil && healing {
-			compared = s.compare(wrongFrom, parcel, missed)
-		}
-		if err == nil {
-			err = s.install(parcel.identity, game, parcel.step, parcel.snapshot)
-		}
-		if err != nil {
-			return Result{then: func(n *Node) { n.fail(fmt.Errorf("loading the match: %w", err)) }}
-		}
-		at := s.point()
-		if len(parcel.snapshot) > 0 {
-			// If the donor's game changed after it was hashed, that is not this peer's fault. The
-			// next step shows it, on both.
-			at.hash = parcel.hash
-		}
-		return Result{Loaded: true, then: func(n *Node) {
-			if n.play.point = at; life == n.play.own.life {
-				n.onLoad(parcel.position.index, at, compared)
-			}
-		}}
-	})
-}
-
-func (n *Node) onLoad(index int64, at point, compared comparison) {
-	p := &n.play
-	p.loaded(index, at)
-	p.verdicts = slices.DeleteFunc(p.verdicts, func(v pendingVerdict) bool { return v.index <= index })
-	if f := compared.findings; f != nil {
-		f.Peer = n.cfg.Name
-		n.addFindings(f, compared.ours, compared.theirs)
-		_ = n.queue(requestLane, itemFindings, f.abridged()) // if it is refused, the others' reports say less
-		n.tell(Healed, n.cfg.Name, fmt.Sprintf("Reloaded the others' state at step %d.", at.step))
-	}
-}
-
-// fail leaves the match in good order, with an error.
-func (n *Node) fail(err error) {
-	if n.err == nil {
-		n.err = err
-	}
-	n.Quit()
-}
-
-// serveSnapshots saves the game once for all who ask for the same, if any can be answered now.
-func (n *Node) serveSnapshots() bool {
-	p := &n.play
-	var first *snapshotRequest
-	var links []*link
-	for _, l := range n.links {
-		w := l.wants
-		if w == nil || !l.open() || p.state != sound || w.index > p.cursor || !n.due(l.serveAt) {
-			continue
-		}
-		if first == nil {
-			first = w
-		}
-		if w.desynced == first.desynced && w.step == first.step {
-			l.wants, l.served, l.serveAt = nil, l.served+1, n.now+min(serveGap<<min(l.served, 8), maxServeGap)
-			links = append(links, l)
-		}
-	}
-	if first == nil {
+// moved notes that bytes have arrived, and reports whether it is time to tell the host so.
+func (f *fetch) moved(now Time) bool {
+	if f.movedAt = now; now-f.toldAt < time.Second {
 		return false
 	}
-	position, life := n.history.head.at(p.cursor), p.own.life
-	n.chore(func(s *Sim) Result {
-		data := s.pack(position, first)
-		return Result{then: func(n *Node) {
-			for _, l := range links {
-				if life != n.play.own.life { // the game was found wrong meanwhile
-					l.wants = cmp.Or(l.wants, first)
-				} else if l.open() {
-					n.out.Snapshots = append(n.out.Snapshots, Transfer{l.id, data})
-				}
-			}
-		}}
-	})
+	f.toldAt = now
 	return true
+}
+
+func (f *fetch) receive(now Time, data []byte) error {
+	saved := new(savedGame)
+	err := decode(data, saved)
+	if err == nil && saved.position.index >= f.index { // an older one answers an earlier request
+		f.saved, f.movedAt = saved, now
+	}
+	return err
+}
+
+// giveUp notes that there is nobody to ask, and reports whether that has lasted too long.
+func (f *fetch) giveUp(c *clock) bool {
+	if f.noneFrom == 0 {
+		*f = fetch{noneFrom: c.now}
+		return false
+	}
+	return c.due(f.noneFrom + donorWait)
+}
+
+// tickFetch loads a game that has arrived, and reports whether a donor has to be asked for one.
+// donorGood says that the peer who was asked last is still one to take a game from.
+func (p *playback) tickFetch(log *turnLog, donorGood bool) (ask bool) {
+	switch f := &p.fetch; {
+	case f.loading:
+	case f.saved == nil || f.saved.position.index > log.head.index:
+		return !donorGood || p.clock.due(f.movedAt+fetchSilence)
+	case !log.has(f.saved.position):
+		*f = fetch{}
+	case !p.busy:
+		p.queueLoad(log)
+	}
+	return false
+}
+
+// fetchFrom returns the request to send to a donor, for a game that has had the turns up to index.
+func (p *playback) fetchFrom(donor *link, index int64) *snapshotRequest {
+	p.fetch = fetch{link: donor, index: index, movedAt: p.clock.now}
+	if p.state == absent {
+		p.cursor = index
+	}
+	return &snapshotRequest{index, p.state == outvoted, p.wrongFrom}
+}
+
+func (p *playback) queueLoad(log *turnLog) {
+	job := loadJob{
+		generation: p.own.generation, saved: p.fetch.saved, seats: log.head.seats,
+		healing: p.state == outvoted, wrongFrom: p.wrongFrom,
+	}
+	if job.healing {
+		for _, t := range log.since(p.cursor)[:job.saved.position.index-p.cursor] {
+			if t.stepped {
+				job.missed = append(job.missed, t.entries)
+			}
+		}
+	}
+	p.fetch.loading = true
+	p.queue(job)
+}
+
+// keepGame goes on with an outvoted game.
+func (p *playback) keepGame() {
+	p.fetch.loading = true
+	p.queue(rebaseJob{p.own.generation})
+}
+
+// An upload is the state of one link's requests for snapshots. Repeated ones wait ever longer.
+type upload struct {
+	request *snapshotRequest // waiting for an answer, or nil
+	served  int
+	serveAt Time
+}
+
+// queueSave saves the game once for all who ask for the same, if any can be answered now.
+func (p *playback) queueSave(t *table, links []*link) bool {
+	var job saveJob
+	for _, l := range links {
+		u, r := &l.upload, l.upload.request
+		if r == nil || !l.open() || p.state != inSync || r.index > p.cursor || !p.clock.due(u.serveAt) {
+			continue
+		}
+		if job.links == nil {
+			job = saveJob{generation: p.own.generation, at: t.at(p.cursor), request: *r}
+		}
+		if r.desynced == job.request.desynced && r.step == job.request.step {
+			*u = upload{served: u.served + 1, serveAt: p.clock.now + min(serveGap<<min(u.served, 8), maxServeGap)}
+			job.links = append(job.links, l.id)
+		}
+	}
+	if job.links != nil {
+		p.queue(job)
+	}
+	return job.links != nil
+}
+
+// onSave sends a saved game. If that game was found wrong meanwhile, the requests wait for the next.
+func (p *playback) onSave(job saveJob, saved []byte, net *transport) {
+	for _, id := range job.links {
+		switch l := net.byID[id]; {
+		case !l.open():
+		case job.generation != p.own.generation:
+			l.upload.request = cmp.Or(l.upload.request, &job.request)
+		default:
+			net.snapshots = append(net.snapshots, Transfer{id, saved})
+		}
+	}
 }

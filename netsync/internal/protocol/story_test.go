@@ -116,10 +116,10 @@ func (s story) finish(peers ...peer) {
 	s.Helper()
 	s.wait(second)
 	s.ok(s.hostOf(peers...).Node.HostCommand(s.Now, nil))
-	s.agree(peers...)
+	s.endAlike(peers...)
 }
 
-func (s story) agree(peers ...peer) {
+func (s story) endAlike(peers ...peer) {
 	s.Helper()
 	s.within(time.Minute, "the match ends", func() bool { return !slices.ContainsFunc(peers, func(p peer) bool { return p.Alive }) })
 	for _, p := range peers {

@@ -13,15 +13,15 @@ type table struct {
 	step  int64 // of the last step turn
 
 	lineage
-	reigns []reign // the latest maxReigns
-	host   int
+	terms []term // the latest maxTerms
+	host  int
 
 	seats, players, speed  int
 	lastStep               int64
 	started, paused, ended bool
 
-	members []member // by id; the first ids are the seats
-	roster  *roster  // derived from members and host; replaced, never changed
+	members []member  // by id; the first ids are the seats
+	voters  *voterSet // derived from members and host; replaced, never changed
 }
 
 // A lineage says which match this is, of those that share a secret.
@@ -39,27 +39,27 @@ func (l *lineage) code(c *coder) {
 	c.flags(&l.duel, &l.provisional)
 }
 
-const maxReigns = 64
+const maxTerms = 64
 
-// A reign is one host's run of turns. No two hosts ever have the same epoch.
-type reign struct {
-	epoch uint64
-	first int64 // the index of its first turn
-	step  int64 // the last step before it
+// A term is one host's run of turns. No two hosts ever have the same number.
+type term struct {
+	number uint64
+	first  int64 // the index of its first turn
+	step   int64 // the last step before it
 }
 
-// A position names one turn. Two histories that share a position share all before it.
+// A position names one turn. Two logs that share a position share all before it.
 type position struct {
-	epoch uint64
+	term  uint64
 	index int64
 }
 
 func (p position) after(q position) bool {
-	return p.epoch > q.epoch || p.epoch == q.epoch && p.index > q.index
+	return p.term > q.term || p.term == q.term && p.index > q.index
 }
 
 func (p *position) code(c *coder) {
-	c.epoch(&p.epoch)
+	c.term(&p.term)
 	c.count(&p.index)
 }
 
@@ -74,7 +74,7 @@ type member struct {
 	kicked    bool               // nor may any other session
 	told      lockstep.EntryKind // what the game last heard of this seat
 	resumed   bool               // the seat was played in the match that this one resumes
-	lanes     [laneCount]lane
+	streams   [streamCount]streamState
 
 	strikes    int // lost desync votes
 	lastStrike int64
@@ -82,55 +82,19 @@ type member struct {
 
 func (m *member) votes() bool { return m.present && m.ready && !m.spectator }
 
-// A roster is the peers who decide which side of a split owns the match.
-type roster struct {
-	voters []voter
-	host   Key
-}
-
-// A voter needs its key as well as its id, since a seat can pass to another before a roster is agreed.
-type voter struct {
-	id  int
-	key Key
-}
-
-// carried reports whether those who agree are more than half, or half and the host. Any two such
-// sides have a peer in common.
-func (r *roster) carried(agrees func(voter) bool) bool {
-	weight := 0
-	for _, v := range r.voters {
-		if agrees(v) {
-			weight += 2
-			if v.key == r.host {
-				weight++
-			}
-		}
-	}
-	return weight > len(r.voters)
-}
-
-func (t *table) takeRoster() {
-	t.roster = &roster{host: t.members[t.host].key}
-	for i := range t.members {
-		if t.members[i].votes() {
-			t.roster.voters = append(t.roster.voters, voter{i, t.members[i].key})
-		}
-	}
-}
-
 func (t *table) clone() *table {
 	c := *t
-	c.reigns, c.members = slices.Clone(t.reigns), slices.Clone(t.members)
+	c.terms, c.members = slices.Clone(t.terms), slices.Clone(t.members)
 	return &c
 }
 
-func (t *table) reign() reign { return t.reigns[len(t.reigns)-1] }
+func (t *table) term() term { return t.terms[len(t.terms)-1] }
 
-// at returns the position of the turn with this index. Its epoch is 0 if that is forgotten.
+// at returns the position of the turn with this index. Its term is 0 if that is forgotten.
 func (t *table) at(index int64) position {
-	for _, r := range slices.Backward(t.reigns) {
+	for _, r := range slices.Backward(t.terms) {
 		if r.first <= index {
-			return position{r.epoch, index}
+			return position{r.number, index}
 		}
 	}
 	return position{0, index}
@@ -138,16 +102,16 @@ func (t *table) at(index int64) position {
 
 func (t *table) last() position { return t.at(t.index) }
 
-// lastSharedStep returns the last step that the two tables' histories have in common.
+// lastSharedStep returns the last step that the two tables' logs have in common.
 func (t *table) lastSharedStep(other *table) int64 {
-	end := func(t *table, reign int) int64 {
-		if reign+1 < len(t.reigns) {
-			return t.reigns[reign+1].step
+	end := func(t *table, i int) int64 {
+		if i+1 < len(t.terms) {
+			return t.terms[i+1].step
 		}
 		return t.step
 	}
-	for i, r := range slices.Backward(t.reigns) {
-		if j := slices.Index(other.reigns, r); j >= 0 {
+	for i, r := range slices.Backward(t.terms) {
+		if j := slices.Index(other.terms, r); j >= 0 {
 			return min(end(t, i), end(other, j))
 		}
 	}
@@ -197,8 +161,8 @@ func (t *table) code(c *coder) {
 	c.count(&t.step)
 	t.lineage.code(c)
 	c.flags(&t.started, &t.paused, &t.ended)
-	list(c, &t.reigns, maxReigns, func(r *reign) {
-		c.epoch(&r.epoch)
+	list(c, &t.terms, maxTerms, func(r *term) {
+		c.term(&r.number)
 		c.count(&r.first)
 		c.count(&r.step)
 	})
@@ -208,9 +172,9 @@ func (t *table) code(c *coder) {
 	number(c, &t.speed, MaxSpeed)
 	c.count(&t.lastStep)
 	list(c, &t.members, MaxMembers, func(m *member) { m.code(c) })
-	c.require(len(t.reigns) > 0 && t.speed >= MinSpeed && t.host < len(t.members) && t.seats <= len(t.members))
+	c.require(len(t.terms) > 0 && t.speed >= MinSpeed && t.host < len(t.members) && t.seats <= len(t.members))
 	if c.reading && !c.failed {
-		t.takeRoster()
+		t.deriveVoters()
 	}
 }
 
@@ -221,9 +185,9 @@ func (m *member) code(c *coder) {
 	c.flags(&m.spectator, &m.present, &m.ready, &m.kicked, &m.resumed)
 	c.text(&m.barred, maxReason)
 	number(c, &m.told, lockstep.Vacant)
-	for i := range m.lanes {
-		c.count(&m.lanes[i].offset)
-		c.bytes(&m.lanes[i].partial, maxItem+16)
+	for i := range m.streams {
+		c.count(&m.streams[i].offset)
+		c.bytes(&m.streams[i].partial, maxItem+16)
 	}
 	c.small(&m.strikes)
 	c.count(&m.lastStrike)

@@ -4,7 +4,7 @@ import (
 	"github.com/starstep-engine/starstep/lockstep"
 )
 
-// A change is what one turn does to the table: a [batch] of the members' lanes, or a notice from
+// A change is what one turn does to the table: a [batch] of the members' streams, or a notice from
 // the host.
 type change interface {
 	codable
@@ -30,9 +30,9 @@ var changeKinds = kinds[change](
 	(*speedChange)(nil), (*milestone)(nil), (*verdict)(nil),
 )
 
-// A batch holds slices of the members' lanes. A batch of command lanes is a step.
+// A batch holds slices of the members' streams. A batch of command streams is a step.
 type batch struct {
-	lane   int
+	stream int
 	slices []slice
 }
 
@@ -42,10 +42,10 @@ type slice struct {
 }
 
 func (b *batch) code(c *coder) {
-	number(c, &b.lane, laneCount-1)
+	number(c, &b.stream, streamCount-1)
 	list(c, &b.slices, MaxMembers, func(s *slice) {
 		c.id(&s.from)
-		c.bytes(&s.data, laneShare)
+		c.bytes(&s.data, streamShare)
 	})
 }
 
@@ -55,25 +55,25 @@ func (b *batch) apply(t *table, o *outcome) bool {
 			return false
 		}
 	}
-	if b.lane == commandLane {
+	if b.stream == commandStream {
 		t.step++
 		o.stepped, o.entries = true, t.seating()
 	}
 	for _, s := range b.slices {
 		m := &t.members[s.from]
-		m.lanes[b.lane].advance(s.data, func(kind byte, body []byte) {
+		m.streams[b.stream].advance(s.data, func(kind byte, body []byte) {
 			switch {
-			case b.lane == requestLane && (kind == itemChat || kind == itemFindings):
+			case b.stream == requestStream && (kind == itemChat || kind == itemFindings):
 				o.requests = append(o.requests, request{s.from, kind, body})
-			case b.lane == requestLane && (kind == itemPause || kind == itemResume):
+			case b.stream == requestStream && (kind == itemPause || kind == itemResume):
 				if !m.spectator && t.paused != (kind == itemPause) {
 					t.paused = !t.paused
 					o.requests = append(o.requests, request{s.from, kind, nil})
 				}
-			// A command's seat is its lane's, so nobody can command another's.
-			case b.lane == commandLane && kind == itemCommand && s.from < t.seats:
+			// A command's seat is its stream's, so nobody can command another's.
+			case b.stream == commandStream && kind == itemCommand && s.from < t.seats:
 				o.entries = append(o.entries, lockstep.Entry{Kind: lockstep.Command, Seat: s.from, Data: body})
-			case b.lane == commandLane && kind == itemHostCommand && s.from == t.host:
+			case b.stream == commandStream && kind == itemHostCommand && s.from == t.host:
 				o.entries = append(o.entries, lockstep.Entry{Kind: lockstep.HostCommand, Data: body})
 			}
 		})
@@ -86,7 +86,7 @@ type applicant struct {
 	name      string
 	session   uint64
 	spectator bool
-	offsets   [laneCount]int64 // where its outboxes begin
+	offsets   [streamCount]int64 // where its outboxes begin
 }
 
 func (a *applicant) code(c *coder) {
@@ -125,8 +125,8 @@ func (a *admission) apply(t *table, _ *outcome) bool {
 	}
 	m.name, m.spectator, m.present = a.name, a.spectator, true
 	for i, offset := range a.offsets {
-		if offset > m.lanes[i].offset {
-			m.lanes[i] = lane{offset: offset}
+		if offset > m.streams[i].offset {
+			m.streams[i] = streamState{offset: offset}
 		}
 	}
 	return true
@@ -173,28 +173,28 @@ func (r *removal) apply(t *table, _ *outcome) bool {
 	return true
 }
 
-// A takeover is the first turn of a reign.
+// A takeover is the first turn of a term.
 type takeover struct {
-	id    int
-	epoch uint64
-	fork  uint64 // the new match's id, or 0
-	duel  bool
+	id   int
+	term uint64
+	fork uint64 // the new match's id, or 0
+	duel bool
 }
 
 func (o *takeover) code(c *coder) {
 	c.id(&o.id)
-	c.epoch(&o.epoch)
+	c.term(&o.term)
 	c.hash(&o.fork)
 	c.flags(&o.duel)
 }
 
 func (o *takeover) apply(t *table, _ *outcome) bool {
-	if o.id >= len(t.members) || o.epoch <= t.reign().epoch {
+	if o.id >= len(t.members) || o.term <= t.term().number {
 		return false
 	}
 	t.host = o.id
 	t.members[o.id].present, t.members[o.id].ready = true, true // one who forks may have been removed
-	t.reigns = append(t.reigns[max(0, len(t.reigns)+1-maxReigns):], reign{o.epoch, t.index + 1, t.step})
+	t.terms = append(t.terms[max(0, len(t.terms)+1-maxTerms):], term{o.term, t.index + 1, t.step})
 	if o.fork != 0 {
 		t.lineage = lineage{o.fork, t.match, t.forks + 1, o.duel, o.duel}
 	}
@@ -213,14 +213,15 @@ func (s *speedChange) apply(t *table, _ *outcome) bool {
 	return true
 }
 
-// A milestone is something that happens to a match once.
-type milestone struct{ started, settled, ended bool }
+// A milestone is something that happens to a match once: it starts, it ends, or a provisional fork
+// becomes permanent.
+type milestone struct{ started, permanent, ended bool }
 
-func (m *milestone) code(c *coder) { c.flags(&m.started, &m.settled, &m.ended) }
+func (m *milestone) code(c *coder) { c.flags(&m.started, &m.permanent, &m.ended) }
 
 func (m *milestone) apply(t *table, _ *outcome) bool {
 	t.started = t.started || m.started
-	t.provisional = t.provisional && !m.settled
+	t.provisional = t.provisional && !m.permanent
 	t.ended = t.ended || m.ended
 	return true
 }

@@ -6,9 +6,11 @@ import (
 	"math"
 	"reflect"
 	"slices"
+
+	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
 )
 
-var errMalformed = errors.New("it sent a malformed message")
+var errMalformed = errors.New(reason.Malformed)
 
 // maxCount bounds steps, turns and offsets, so that sums of them cannot overflow.
 const maxCount = 1 << 52
@@ -66,10 +68,10 @@ func number[T ~uint8 | ~int | ~int64 | ~uint64](c *coder, p *T, limit T) {
 	}
 }
 
-func (c *coder) count(p *int64)  { number(c, p, maxCount) }
-func (c *coder) epoch(p *uint64) { number(c, p, maxCount) }
-func (c *coder) id(p *int)       { number(c, p, MaxMembers-1) }
-func (c *coder) small(p *int)    { number(c, p, math.MaxInt32) }
+func (c *coder) count(p *int64) { number(c, p, maxCount) }
+func (c *coder) term(p *uint64) { number(c, p, maxCount) }
+func (c *coder) id(p *int)      { number(c, p, MaxMembers-1) }
+func (c *coder) small(p *int)   { number(c, p, math.MaxInt32) }
 
 func (c *coder) flags(flags ...*bool) {
 	var bits int

@@ -7,6 +7,7 @@ import (
 
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync/internal/protocol"
+	"github.com/starstep-engine/starstep/netsync/internal/wording"
 )
 
 // Peer is one run of the program in a [World]: a node, a sim, and a driver for them.
@@ -148,7 +149,7 @@ func (p *Peer) poll() {
 		to := p.links[c.Link]
 		delete(p.links, c.Link)
 		if to != nil {
-			w.carry(p, to, func() {
+			w.deliver(p, to, func() {
 				delete(to.links, c.Link)
 				to.Node.LinkDown(w.Now, c.Link)
 			})
@@ -182,7 +183,7 @@ func (p *Peer) send(t protocol.Transfer) {
 		t.Data = w.Tamper(p, to, t.Data)
 	}
 	p.Sent += len(t.Data) + packetHeaders
-	w.carry(p, to, func() {
+	w.deliver(p, to, func() {
 		to.Received += len(t.Data) + packetHeaders
 		to.Node.Datagram(w.Now, t.Link, t.Data)
 	})
@@ -194,8 +195,9 @@ func (p *Peer) notice(e protocol.Event) {
 		return
 	}
 	p.followedFork = p.followedFork || e.Kind == protocol.Forked && !p.Node.Status().Hosting
-	if p.Events = append(p.Events, e); e.Text != "" {
-		p.world.logf("%s: %s", p.Name, e.Text)
+	p.Events = append(p.Events, e)
+	if text := wording.Event(e); text != "" {
+		p.world.logf("%s: %s", p.Name, text)
 	}
 }
 

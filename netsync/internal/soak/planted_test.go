@@ -15,20 +15,20 @@ import (
 // Each bug is planted in a copy of one source file, which the compiler reads in the original's place.
 func TestPlantedBugsAreCaught(t *testing.T) {
 	for name, bug := range map[string]struct{ file, right, wrong string }{
-		"half is a majority without the host": {
-			"table.go", "return weight > len(r.voters)", "return weight >= len(r.voters)"},
+		"half is a quorum without the host": {
+			"quorum.go", "return weight > len(s.list)", "return weight >= len(s.list)"},
 		"a new host ignores the voters' turns": {
-			"election.go", "if v.last.after(c.last) {", "if false {"},
-		"commands are forgotten before they are agreed": {
-			"node.go", "n.memberIn(h.agreed); me", "n.memberIn(h.head); me"},
+			"election.go", "if v.last.after(r.last) {", "if false {"},
+		"commands are forgotten before they are committed": {
+			"replica.go", "memberIn(r.log.committed); me", "memberIn(r.log.head); me"},
 		"commands that are sent again run again": {
-			"guest.go", "max(g.sent[i], ordered)", "max(g.sent[i], n.outbox[i].base)"},
+			"guest.go", "max(g.sent[i], ordered)", "max(g.sent[i], outbox.base)"},
 		"a peer that was ahead is not rewound": {
-			"history.go", " && h.head.at(p.index) == p", ""},
+			"log.go", " && l.head.at(p.index) == p", ""},
 		"a cut-off host drops the others and goes on": {
-			"host.go", "stranded := !n.history.carried(", "stranded := false && !n.history.carried("},
+			"host.go", "stranded = !log.hasQuorum(", "stranded = false && !log.hasQuorum("},
 		"the loser of a vote keeps its state": {
-			"desync.go", "if hash != v.hash {\n\t\t\tp.lose", "if false {\n\t\t\tp.lose"},
+			"desync.go", "if hash != v.hash {\n\t\t\tp.outvote", "if false {\n\t\t\tp.outvote"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			path, err := filepath.Abs(filepath.Join("..", "protocol", bug.file))

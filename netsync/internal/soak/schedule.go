@@ -11,7 +11,7 @@ import (
 const (
 	maxPlayers = 6
 	stormTime  = 20 * time.Second
-	calmTime   = 3 * time.Second // without a fault, after which the roster is surely agreed
+	calmTime   = 3 * time.Second // without a fault, after which the voters are surely committed
 )
 
 // A schedule is one seeded match: a lobby, a storm of faults, and the calm after it.

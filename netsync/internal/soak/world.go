@@ -118,8 +118,8 @@ func (w *World) logf(format string, args ...any) {
 	}
 }
 
-// carry delivers something over the network once, twice or never.
-func (w *World) carry(from, to *Peer, arrive func()) {
+// deliver gets something across the network once, twice or never.
+func (w *World) deliver(from, to *Peer, arrive func()) {
 	copies := 1
 	if w.chance(w.Duplication) {
 		copies = 2

@@ -6,17 +6,17 @@ import (
 	"github.com/starstep-engine/starstep/lockstep"
 )
 
-// Each member has two lanes: streams of framed items that the host cuts into turns. An item runs in
-// the turn that holds its last byte. Since every byte has an offset, sending again after a change of
-// host runs nothing twice, and since a turn takes only so much of a lane, a huge order delays only
-// its own seat.
+// Each member has two streams, of commands and of requests. They hold framed items, which the host
+// cuts into turns. An item runs in the turn that holds its last byte. Since every byte has an offset,
+// sending again after a change of host runs nothing twice, and since a turn takes only so much of a
+// stream, a huge order delays only its own seat.
 const (
-	commandLane = iota // moves only with steps
-	requestLane        // moves in the lobby and in a pause too
-	laneCount
+	commandStream = iota // moves only with steps
+	requestStream        // moves in the lobby and in a pause too
+	streamCount
 )
 
-// The kinds of item in a lane.
+// The kinds of item in a stream.
 const (
 	itemCommand byte = iota + 1
 	itemHostCommand
@@ -28,34 +28,34 @@ const (
 
 const (
 	maxItem         = lockstep.MaxCommandSize
-	laneShare       = 700  // bytes of one lane in a turn
-	turnBudget      = 4096 // bytes of all lanes in a turn
+	streamShare     = 700  // bytes of one stream in a turn
+	turnBudget      = 4096 // bytes of all streams in a turn
 	commandsPerTurn = 16
 	requestsPerTurn = 1
-	laneWindow      = 4096 // bytes that a guest may send beyond what is in turns
+	streamWindow    = 4096 // bytes that a guest may send beyond what is in turns
 
 	maxWaitingBytes = 256 << 10
 	maxWaitingItems = 1024
 )
 
-// A lane is how much of a member's stream is in turns.
-type lane struct {
+// A streamState is how much of a member's stream is in turns.
+type streamState struct {
 	offset  int64
 	partial []byte // the start of an item; never changed in place, so that tables can share it
 }
 
-// advance adds data to the lane, and calls run for each item that it completes.
-func (l *lane) advance(data []byte, run func(kind byte, body []byte)) {
-	l.offset += int64(len(data))
-	rest := slices.Concat(l.partial, data)
+// advance adds data to the stream, and calls run for each item that it completes.
+func (s *streamState) advance(data []byte, run func(kind byte, body []byte)) {
+	s.offset += int64(len(data))
+	rest := slices.Concat(s.partial, data)
 	for {
 		kind, body, size, ok := unframe(rest, maxItem)
 		if !ok || len(rest) == 0 {
-			l.partial = nil
+			s.partial = nil
 			return
 		}
 		if size == 0 {
-			l.partial = rest
+			s.partial = rest
 			return
 		}
 		run(kind, body)
@@ -64,20 +64,20 @@ func (l *lane) advance(data []byte, run func(kind byte, body []byte)) {
 }
 
 // fit returns how many bytes of waiting the next turn may take, and false if an item is too large.
-func (l *lane) fit(waiting []byte, items int) (int, bool) {
-	joined := slices.Concat(l.partial, waiting[:min(len(waiting), laneShare)])
+func (s *streamState) fit(waiting []byte, items int) (int, bool) {
+	joined := slices.Concat(s.partial, waiting[:min(len(waiting), streamShare)])
 	end := 0
 	for range items {
 		_, _, size, ok := unframe(joined[end:], maxItem)
 		if size == 0 {
-			return len(joined) - len(l.partial), ok
+			return len(joined) - len(s.partial), ok
 		}
 		end += size
 	}
-	return end - len(l.partial), true
+	return end - len(s.partial), true
 }
 
-// An outbox holds this peer's end of a lane, from the first item that is not yet agreed.
+// An outbox holds this peer's end of a stream, from the first item that is not yet committed.
 type outbox struct {
 	base int64 // the offset of data[0]
 	data []byte

@@ -1,0 +1,186 @@
+package protocol
+
+import (
+	"fmt"
+
+	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
+)
+
+// LinkUp says that a connection to the peer with this key is open, and that the peer has shown the
+// match's secret.
+func (n *Node) LinkUp(now Time, id LinkID, key Key) {
+	n.clock.advance(now)
+	n.dir.connected(key)
+	n.net.add(id, key, key != n.rep.self.Key && key != Key{} && !n.exit.ended)
+}
+
+// LinkDown says that a connection has closed.
+func (n *Node) LinkDown(now Time, id LinkID) {
+	n.clock.advance(now)
+	n.net.remove(id)
+}
+
+// DialFailed says that a peer from [Output.Dial] could not be reached.
+func (n *Node) DialFailed(now Time, key Key, err error) {
+	n.clock.advance(now)
+	n.dir.dialFailed(key, err)
+}
+
+// Datagram takes a datagram that arrived on a link.
+func (n *Node) Datagram(now Time, id LinkID, data []byte) {
+	n.clock.advance(now)
+	l := n.net.byID[id]
+	if l == nil || len(data) == 0 {
+		return
+	}
+	err := l.countDatagram(n.clock.now)
+	switch {
+	case err != nil:
+	case data[0] == Version:
+		err = n.read(l, data[1:])
+	case len(data) > 1: // every version understands a datagram that is only a version
+		n.net.datagrams = append(n.net.datagrams, Transfer{id, []byte{Version}})
+	case n.rep.log == nil:
+		n.end(fmt.Errorf("%w: the match speaks protocol %d, and this program protocol %d", ErrOtherProtocol, data[0], Version))
+	}
+	if err != nil {
+		n.violation(l, err)
+	}
+}
+
+func (n *Node) isHost(l *link) bool { return n.guest != nil && n.guest.link == l }
+
+// followerOn returns the follower on a link, or nil if there is none or this peer is not the host.
+func (n *Node) followerOn(l *link) *follower {
+	if n.host == nil {
+		return nil
+	}
+	return n.host.tracker.on(l)
+}
+
+func (n *Node) read(l *link, datagram []byte) error {
+	if err := l.receive(n.clock.now, datagram); err != nil {
+		return err
+	}
+	for l.open() {
+		limit := maxMessage
+		if n.isHost(l) || n.search.awaits(l) {
+			limit = maxLongMessage
+		}
+		message, err := l.read(limit)
+		if err != nil || message == nil {
+			return err
+		}
+		if !l.countMessage(message) && !n.isHost(l) {
+			return fmt.Errorf(reason.RequestRate, maxControlRate)
+		}
+		if err := n.dispatch(l, message); err != nil {
+			return err
+		}
+	}
+	l.in = nil
+	return nil
+}
+
+// dispatch gives a message to the role that may hear it from its sender. Any other is ignored.
+func (n *Node) dispatch(l *link, message codable) error {
+	fromHost, follower := n.isHost(l), n.followerOn(l)
+	switch m := message.(type) {
+	case *hello:
+		n.onHello(l, m)
+	case *joinRequest:
+		if n.host != nil {
+			n.host.onJoin(l, m, n.game, &n.dir)
+		}
+	case *snapshotRequest:
+		if fromHost || follower != nil {
+			l.upload.request = m
+		}
+	case *dismissal:
+		n.onDismissal(l, m)
+	default:
+		switch {
+		case fromHost:
+			return n.guest.receive(message, &n.dir)
+		case follower != nil:
+			return n.host.receive(follower, message, &n.dir)
+		case n.search != nil:
+			return n.whileSearching(l, message)
+		}
+	}
+	return nil
+}
+
+func (n *Node) onHello(l *link, h *hello) {
+	if n.host != nil && h.match == n.rep.match && h.term > n.rep.term {
+		t := n.rep.log.head
+		if id := t.find(l.key); id >= 0 && !t.members[id].spectator && t.members[id].barred == "" {
+			n.rep.promise(h.term)
+			n.stepDown(reason.ElectionHeld)
+		}
+	}
+	switch {
+	case l.busy():
+	case n.host != nil && !n.exit.quitting():
+		n.net.send(l, n.host.info(), 0)
+	case n.guest != nil:
+		n.net.send(l, &redirect{Peer{n.guest.link.key, n.dir.contacts[n.guest.link.key]}}, 0)
+	case n.host == nil && n.search != nil:
+		n.search.election.onHello(l, h)
+	}
+}
+
+func (n *Node) onDismissal(l *link, d *dismissal) {
+	switch {
+	case n.isHost(l) && d.cause == resigned && !n.exit.quitting() && !n.rep.log.head.ended:
+		n.net.drain(l, reason.HostResigned)
+		n.loseHost(HostResigned, "")
+	case n.isHost(l), n.search != nil && n.search.asked == l && d.cause != resigned:
+		n.end(d.err())
+	}
+}
+
+func (n *Node) whileSearching(l *link, message codable) error {
+	s := n.search
+	switch m := message.(type) {
+	case *redirect:
+		s.addSeed(m.Peer)
+	case *hostInfo:
+		if s.asked != nil || !s.accepts(m, n.stranded()) {
+			break
+		}
+		if n.host != nil {
+			n.stepDown(reason.AnotherHost) // which begins another search, or ends a node that is quitting
+		}
+		if n.search != nil {
+			n.search.ask(l, &joinRequest{
+				game: n.game.Name, rules: n.game.Rules, hasGame: n.play.state == inSync, hashesFrom: n.play.own.recheckFrom(),
+			})
+		}
+	case *welcome:
+		if s.asked == l && s.accepts(&m.hostInfo, n.stranded()) {
+			return n.becomeGuest(l, m)
+		}
+		n.net.hangUp(l, reason.LateWelcome)
+	case *voteRequest:
+		if n.host == nil && s.asked == nil {
+			s.election.onVoteRequest(l, m)
+		}
+	case *vote:
+		s.election.onVote(l, m)
+	}
+	return nil
+}
+
+// violation deals with a peer that broke the protocol or passed a limit.
+func (n *Node) violation(l *link, err error) {
+	switch f := n.followerOn(l); {
+	case !l.open():
+	case f != nil:
+		n.host.expel(f.id, dropped, err.Error(), false)
+	case n.isHost(l):
+		n.end(fmt.Errorf("%w: the host broke the protocol: %w", ErrDropped, err))
+	default:
+		n.net.dismiss(l, refused, err.Error())
+	}
+}

@@ -1,0 +1,213 @@
+package protocol
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
+)
+
+const dropAfter = linkSilence
+
+// firstTable returns the table of a new match, whose only member is its host.
+func firstTable(plan Plan, seats int, self *local) (*table, error) {
+	t := &table{
+		step: plan.Step, lastStep: plan.LastStep, seats: seats, members: make([]member, seats),
+		players: cmp.Or(plan.Players, seats), speed: cmp.Or(plan.Speed, NormalSpeed),
+	}
+	switch {
+	case t.players < 0 || t.players > seats:
+		return nil, fmt.Errorf("%w: %d players, and the game has seats for %d", ErrInvalid, t.players, seats)
+	case plan.Step < 0 || plan.LastStep < 0 || plan.LastStep > maxCount || plan.LastStep != 0 && plan.LastStep < plan.Step:
+		return nil, fmt.Errorf("%w: the match starts after step %d, and cannot end at step %d", ErrInvalid, plan.Step, plan.LastStep)
+	}
+	if err := checkSpeed(t.speed); err != nil {
+		return nil, err
+	}
+	for seat, name := range plan.Names[:min(seats, len(plan.Names))] {
+		t.members[seat] = member{name: Clean(name, MaxName), resumed: name != ""}
+	}
+	if t.host = seats; !plan.Dedicated && seats > 0 {
+		t.host = t.freeSeat(self.name)
+	}
+	(&admission{t.host, self.Key, self.applicant()}).apply(t, nil)
+	t.members[t.host].ready = true
+	t.terms = []term{{number: nextTerm(0, t.host), step: t.step}}
+	t.match = self.matchID(0)
+	t.deriveVoters()
+	return t, nil
+}
+
+// place returns the id that a peer gets, or why it gets none.
+func (t *table) place(key Key, r *joinRequest, game lockstep.Definition) (int, *dismissal) {
+	if r.game != Clean(game.Name, maxGameName) {
+		return 0, &dismissal{otherGame, fmt.Sprintf(reason.OtherGame, game.Name, r.game)}
+	}
+	if r.rules != game.Rules {
+		return 0, &dismissal{otherRules, fmt.Sprintf(reason.OtherRules, game.Rules, r.rules)}
+	}
+	if id := t.find(key); id >= 0 {
+		switch m := &t.members[id]; {
+		case m.kicked || m.barred != "" && m.session == r.session:
+			return 0, &dismissal{dropped, m.barred}
+		case r.spectator && t.seat(id) != NoSeat:
+			return 0, &dismissal{refused, reason.NameHasSeat}
+		case !r.spectator && m.spectator:
+			return 0, &dismissal{refused, reason.NameIsSpectators}
+		}
+		return id, nil
+	}
+	if !r.spectator {
+		if seat := t.freeSeat(r.name); seat != NoSeat {
+			return seat, nil
+		}
+		return 0, &dismissal{refused, reason.NoFreeSeat}
+	}
+	if len(t.members) < MaxMembers {
+		return len(t.members), nil
+	}
+	if i := slices.IndexFunc(t.members[t.seats:], func(m member) bool { return m.spectator && !m.present }); i >= 0 {
+		return t.seats + i, nil
+	}
+	return 0, &dismissal{refused, fmt.Sprintf(reason.TooManyPeers, MaxMembers)}
+}
+
+// freeSeat returns the seat for a newcomer, or [NoSeat]. Once the match has started, a seat that
+// anyone has played is that player's alone.
+func (t *table) freeSeat(name string) int {
+	unclaimed := func(m member) bool { return m.key == Key{} }
+	for _, suits := range []func(m member) bool{
+		func(m member) bool { return unclaimed(m) && m.resumed && m.name == name },
+		func(m member) bool { return unclaimed(m) && !m.resumed },
+		func(m member) bool { return !m.present && !unclaimed(m) && (!t.started || m.told == lockstep.Vacant) },
+		func(m member) bool { return unclaimed(m) && !t.started },
+	} {
+		if seat := slices.IndexFunc(t.members[:t.seats], suits); seat >= 0 {
+			return seat
+		}
+	}
+	return NoSeat
+}
+
+// onJoin admits the peer on a link and welcomes it, or refuses it.
+func (h *host) onJoin(l *link, r *joinRequest, game lockstep.Definition, dir *directory) {
+	if h.exit.quitting() || l.busy() {
+		return
+	}
+	k, t := &h.tracker, h.rep.log.head
+	id, refusal := t.place(l.key, r, game)
+	if refusal != nil {
+		h.net.dismiss(l, refusal.cause, refusal.reason)
+		return
+	}
+	if id == len(k.followers) {
+		k.followers = append(k.followers, newFollower(id, h.clock.now))
+	}
+	old, f := k.followers[id], newFollower(id, h.clock.now)
+	if old.link != l && id < len(t.members) && t.members[id].session != r.session {
+		h.net.dismiss(old.link, dropped, reason.JoinedAgain)
+	} else if old.link != l {
+		h.net.hangUp(old.link, reason.Replaced)
+	}
+	f.lag, k.followers[id] = old.lag, f
+	h.admit(id, l.key, r.applicant)
+	if peer := (Peer{l.key, r.contact}); dir.note(peer, t) {
+		h.broadcast(&contacts{[]Peer{peer}}, lazily)
+	}
+
+	f.link, l.keepAlive = l, true
+	if f.checker.sendFrom = r.hashesFrom; !r.hasGame {
+		f.checker.sendFrom = h.play.step
+	}
+	h.net.send(l, &welcome{*h.info(), h.rep.log.catchUp(r.last)}, 0)
+	h.net.send(l, &contacts{append(dir.peers(t, k.self, mayReturn), h.rep.self.Peer)}, 0)
+	h.net.send(l, &h.rep.health, 0)
+	h.healthAt = min(h.healthAt, h.clock.now+healthEvery/4)
+}
+
+// admit proposes an admission, unless the table says as much already.
+func (h *host) admit(id int, key Key, a applicant) {
+	if t := h.rep.log.head; id < len(t.members) {
+		m := &t.members[id]
+		if m.present && m.key == key && m.session == a.session &&
+			a.offsets[commandStream] <= m.streams[commandStream].offset && a.offsets[requestStream] <= m.streams[requestStream].offset {
+			return
+		}
+	}
+	h.propose(&admission{id, key, a})
+}
+
+// expel puts a member out for good, and tells it why.
+func (h *host) expel(id int, cause cause, why string, kicked bool) {
+	h.net.dismiss(h.tracker.followers[id].link, cause, why)
+	h.propose(&removal{id, why, true, kicked})
+}
+
+// dropDiverged expels a member that keeps losing desync votes. The host itself hands over instead.
+func (h *host) dropDiverged(id int, why string) {
+	if id != h.tracker.self {
+		h.expel(id, diverged, why, false)
+	} else if h.exit.begin(h.clock.now, (&dismissal{diverged, why}).err()) {
+		h.handOver()
+	}
+}
+
+// drop removes a member that cannot be reached. It may come back.
+func (h *host) drop(f *follower) {
+	h.net.hangUp(f.link, reason.Silent)
+	h.propose(&removal{id: f.id, reason: reason.ConnectionLost})
+}
+
+func (h *host) dropSilent() {
+	for id, f := range h.tracker.followers {
+		if h.rep.log.head.members[id].present && h.clock.due(f.heard+dropAfter) {
+			h.drop(f)
+		}
+	}
+}
+
+// releaseLeavers lets go the guests who quit, once their removals are committed.
+func (h *host) releaseLeavers() {
+	for _, f := range h.tracker.followers {
+		if f.leavesAt != 0 && f.leavesAt <= h.rep.log.committed.index {
+			h.net.dismiss(f.link, farewell, reason.Goodbye)
+		}
+	}
+}
+
+// handOver takes a quitting host out of the voters, so that those who stay have a quorum without it.
+func (h *host) handOver() {
+	h.resolveDispute(true)
+	if len(h.rep.log.head.voters.list) == 1 {
+		h.propose(&milestone{ended: true})
+	} else {
+		h.propose(&removal{id: h.tracker.self, reason: reason.Quit})
+	}
+}
+
+// takeOver begins the term that this peer has won, without the old host unless that voted too.
+func (h *host) takeOver(voted func(voter) bool) {
+	self, t := &h.rep.self, h.rep.log.head
+	old := t.host
+	h.propose(&takeover{id: self.id, term: h.rep.term})
+	h.admit(self.id, self.Key, self.applicant())
+	if t.members[old].present && !voted(voter{old, t.members[old].key}) {
+		h.drop(h.tracker.followers[old])
+	}
+}
+
+// fork goes on as a new match, with only the peers who follow this one.
+func (h *host) fork(duel bool) {
+	self, t, term := &h.rep.self, h.rep.log.head, h.rep.claimTerm(0)
+	h.propose(&takeover{self.id, term, self.matchID(term), duel})
+	h.admit(self.id, self.Key, self.applicant())
+	for id, f := range h.tracker.followers {
+		if id != self.id && t.members[id].present && (!f.link.open() || !h.tracker.live(f)) {
+			h.drop(f)
+		}
+	}
+	h.rep.log.commit(t.index)
+	h.broadcast(&commitIndex{t.index}, 0)
+}

@@ -1,0 +1,206 @@
+package protocol
+
+import (
+	"slices"
+
+	"github.com/starstep-engine/starstep/rng"
+)
+
+// local is this peer as a member of the match.
+type local struct {
+	Peer
+	name      string
+	session   uint64
+	spectator bool
+	id        int // in the table, or -1
+	outbox    [streamCount]outbox
+}
+
+// memberIn returns this session's place in a table, or nil.
+func (s *local) memberIn(t *table) *member {
+	if t == nil || s.id < 0 || s.id >= len(t.members) {
+		return nil
+	}
+	if m := &t.members[s.id]; m.key == s.Key && m.session == s.session {
+		return m
+	}
+	return nil
+}
+
+func (s *local) applicant() applicant {
+	return applicant{s.name, s.session, s.spectator, [...]int64{s.outbox[0].base, s.outbox[1].base}}
+}
+
+// matchID returns the id of a match that this peer begins or forks in a term.
+func (s *local) matchID(term uint64) uint64 { return rng.Seed(s.session, term) | 1 }
+
+// A replica is this peer's copy of the match apart from the game, whatever its role.
+type replica struct {
+	self local
+	log  *turnLog // nil until a host has let this peer in
+
+	match      uint64
+	forks      int
+	term       uint64 // this peer has promised to follow no host of this match below it
+	parentTerm uint64 // its promise in the match that it was in before
+	claimed    uint64 // the highest term that it has stood for, in any match
+	changed    bool   // the driver has yet to be told of a new promise, member or successor
+
+	health      health // the host's latest
+	hostKey     Key    // the last host that the player was told of
+	hostChanges int
+
+	events  *events
+	desyncs *desyncs // gets the verdicts and findings that turns bring
+}
+
+// head returns the table after the latest turn, or nil before a host has let this peer in.
+func (r *replica) head() *table {
+	if r.log == nil {
+		return nil
+	}
+	return r.log.head
+}
+
+// ordered returns how much of one of this peer's streams is in turns.
+func (r *replica) ordered(stream int) int64 {
+	if me := r.self.memberIn(r.head()); me != nil {
+		return max(me.streams[stream].offset, r.self.outbox[stream].base)
+	}
+	return r.self.outbox[stream].base
+}
+
+// trim drops the turns and the items that nobody can need again. The game still needs the turns
+// after the index played.
+func (r *replica) trim(played int64) {
+	r.log.trim(played)
+	// The survivor of a duel keeps its commands, to give them again if it goes back.
+	if me := r.self.memberIn(r.log.committed); me != nil && !r.log.head.provisional {
+		for i := range r.self.outbox {
+			r.self.outbox[i].forget(me.streams[i].offset)
+		}
+	}
+}
+
+// promise binds this peer to follow no host of a lower term.
+func (r *replica) promise(term uint64) { r.term, r.changed = term, true }
+
+// nextTerm returns a term above the given one that no other member can choose.
+func nextTerm(above uint64, id int) uint64 { return (above/MaxMembers+1)*MaxMembers + uint64(id) }
+
+// claimTerm returns a term for this peer to host, above the given one and all that it knows.
+func (r *replica) claimTerm(above uint64) uint64 {
+	r.claimed = nextTerm(max(above, r.term, r.claimed, r.log.head.term().number), r.self.id)
+	return r.claimed
+}
+
+// accept appends a turn to the log, and reports what it says. Its step is to run at due.
+func (r *replica) accept(encoded []byte, due Time) error {
+	t := r.log.head
+	wasStarted := t.started
+	turn, err := r.log.add(encoded)
+	if err != nil {
+		return err
+	}
+	turn.due, turn.commands = due, r.ordered(commandStream)
+	switch c := turn.change.(type) {
+	case *batch:
+		for _, request := range turn.requests {
+			r.onRequest(t.members[request.from].name, request)
+		}
+	case *admission:
+		if r.changed = true; c.key != r.self.Key {
+			r.events.add(Event{Kind: Joined, Name: c.name})
+		}
+	case *removal:
+		if r.changed = true; c.id != r.self.id {
+			r.events.add(Event{Kind: Left, Name: t.members[c.id].name, Text: c.reason})
+		}
+	case *takeover:
+		r.noticeHost()
+	case *speedChange:
+		r.events.add(Event{Kind: SpeedSet, Speed: c.speed})
+	case *milestone:
+		if t.started && !wasStarted {
+			r.events.add(Event{Kind: Started})
+		}
+	case *verdict:
+		r.desyncs.onVerdict(c, r.match, t)
+	}
+	return nil
+}
+
+func (r *replica) onRequest(name string, q request) {
+	switch q.kind {
+	case itemChat:
+		r.events.add(Event{Kind: Chat, Name: name, Text: Clean(string(q.body), MaxChat)})
+	case itemPause:
+		r.events.add(Event{Kind: Paused, Name: name})
+	case itemResume:
+		r.events.add(Event{Kind: Resumed, Name: name})
+	case itemFindings:
+		if f := new(Findings); q.from != r.self.id && decode(q.body, f) == nil {
+			f.Peer = name
+			r.desyncs.addFindings(comparison{findings: f})
+		}
+	}
+}
+
+// noticeHost takes the match's id, its term and its host from the log, and reports a change.
+func (r *replica) noticeHost() {
+	t := r.log.head
+	if t.match != r.match {
+		if t.forks > r.forks && r.hostKey != (Key{}) {
+			r.events.add(Event{Kind: Forked, Match: t.match})
+		}
+		r.parentTerm, r.term = r.term, 0
+	}
+	r.match, r.forks = t.match, t.forks
+	r.promise(max(r.term, t.term().number))
+	host := &t.members[t.host]
+	if host.key != r.hostKey && r.hostKey != (Key{}) {
+		r.hostChanges++
+		r.events.add(Event{Kind: NewHost, Name: host.name})
+	}
+	r.hostKey = host.key
+}
+
+// adopt brings the log up to another peer's. If u has a table, it replaces the log.
+func (r *replica) adopt(u *catchUp) error {
+	if u.table == nil {
+		if r.log == nil {
+			return errMalformed
+		}
+		for _, encoded := range u.turns {
+			if err := r.accept(encoded, 0); err != nil {
+				return err
+			}
+		}
+		r.log.commit(u.committed)
+		return nil
+	}
+	log := newLog(u.table)
+	for _, encoded := range u.turns {
+		if _, err := log.add(encoded); err != nil {
+			return err
+		}
+	}
+	r.log = log
+	r.noticeHost()
+	return nil
+}
+
+// takeHealth keeps the host's latest health message, and reports what is new in it.
+func (r *replica) takeHealth(h *health) {
+	members := r.log.head.members
+	for _, m := range h.members {
+		if old := r.health.of(m.id); m.lagging && (old == nil || !old.lagging) && m.id < len(members) {
+			r.events.add(Event{Kind: Lag, Name: members[m.id].name})
+		}
+	}
+	if h.stranded && !r.health.stranded {
+		r.events.add(Event{Kind: NoQuorum})
+	}
+	r.changed = r.changed || !slices.Equal(h.successors, r.health.successors)
+	r.health = *h
+}
