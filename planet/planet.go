@@ -32,14 +32,6 @@ type (
 	PartID = combat.PartID
 	// Part stands still and can be shot.
 	Part = combat.Part
-	// Ship is a copy of one ship's row.
-	Ship = combat.Ship
-	// Order is what a ship has been told to do.
-	Order = combat.Order
-	// OrderKind says what an order is for.
-	OrderKind = combat.OrderKind
-	// Presence is what one faction has on a planet.
-	Presence = combat.Presence
 	// Structures holds parts.
 	Structures = combat.Structures
 	// Counters are totals of battles.
@@ -48,14 +40,6 @@ type (
 	Event = combat.Event
 	// Shot is a shot in flight.
 	Shot = combat.Shot
-)
-
-// The kinds of order.
-const (
-	Idle   = combat.Idle
-	Move   = combat.Move
-	Attack = combat.Attack
-	Travel = combat.Travel
 )
 
 // Rules are what all planets of a match have in common. They must not change once in use.

@@ -3,15 +3,38 @@ package planet
 import (
 	"iter"
 	"slices"
+	"unsafe"
 
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
 )
+
+// Ship is a copy of one ship's row. Rows can change places in every run, so keep its ID, not its row.
+type Ship struct {
+	ID      ShipID
+	Faction Faction
+	Class   ClassID
+	Pos     fixed.Pos
+	// Hull is 0 for the last moments of a ship that shots have hit at once: it fights on until they
+	// would have reached it.
+	Hull  fixed.Amount
+	Field fixed.Amount // what its forcefield can still absorb
+	Order Order
+}
+
+func shipOf(s engine.Ship) Ship {
+	return Ship{s.ID, s.Faction, s.Class, s.Pos, s.Hull, s.Field, orderOf(s.Order)}
+}
+
+func (s Ship) inner() engine.Ship {
+	return engine.Ship{ID: s.ID, Faction: s.Faction, Class: s.Class, Pos: s.Pos, Hull: s.Hull, Field: s.Field, Order: s.Order.inner()}
+}
 
 // Len returns the number of ships on the planet. Their rows run from 0 to Len-1.
 func (p *Planet) Len() int { return len(p.engine.IDs()) }
 
 // Ship returns the ship in a row.
-func (p *Planet) Ship(row int) Ship { return p.engine.Ship(row) }
+func (p *Planet) Ship(row int) Ship { return shipOf(p.engine.Ship(row)) }
 
 // Ships yields each row and its ship.
 func (p *Planet) Ships() iter.Seq2[int, Ship] {
@@ -41,9 +64,19 @@ func (p *Planet) Find(id ShipID) (row int, ok bool) {
 	return row, row >= 0
 }
 
+// Presence is what one faction has on a planet.
+type Presence struct {
+	Faction      Faction
+	Ships, Armed int32
+	Hull         int64 // a sum of fixed.Amount
+}
+
 // Census returns the factions that have ships here, in order. It costs nothing. The list belongs to
 // the planet, and is valid until the planet changes.
-func (p *Planet) Census() []Presence { return p.engine.Census() }
+func (p *Planet) Census() []Presence {
+	census := p.engine.Census()
+	return unsafe.Slice((*Presence)(unsafe.SliceData(census)), len(census)) // the compiler checks that the two types are alike
+}
 
 // Value returns a ship's value in one of [Rules.Columns]. It starts as 0, and travels with the ship.
 func (p *Planet) Value(column, row int) int32 { return p.engine.Value(column, row) }
@@ -54,13 +87,7 @@ func (p *Planet) Reserve(n int) { p.engine.Reserve(n) }
 // Spawn adds a ship with a full hull. Its ID must be new to the whole galaxy, so a system, which
 // cannot know that, calls Launch instead.
 func (p *Planet) Spawn(id ShipID, f Faction, c ClassID, at fixed.Pos, o Order) {
-	p.edit().Spawn(id, f, c, at, o)
-}
-
-// Order gives an order to those ships of a faction that are chosen and can obey it, and returns how
-// many they are. Turrets cannot move, and unarmed ships cannot attack.
-func (p *Planet) Order(f Faction, chosen func(Ship) bool, o Order) int {
-	return p.edit().Order(f, chosen, o)
+	p.edit().Spawn(id, f, c, at, o.inner())
 }
 
 // Hurt takes hull from a ship, past any forcefield. One that has none left dies in the next run.

@@ -20,7 +20,9 @@ type Traveller struct {
 	values []int32 // of Rules.Columns; nil if all are 0
 }
 
-func travellerOf(t engine.Traveller) Traveller { return Traveller{t.Ship, t.Step, t.Ready, t.Values} }
+func travellerOf(t engine.Traveller) Traveller {
+	return Traveller{shipOf(t.Ship), t.Step, t.Ready, t.Values}
+}
 
 // TakeDepartures returns the ships that have entered a wormhole since the last call. The list is
 // valid until the next run.
@@ -36,7 +38,7 @@ func (p *Planet) TakeDepartures() []Traveller {
 // Expect has a traveller come out near a mouth, TripSteps after it went in, and obey the next order.
 func (p *Planet) Expect(t Traveller, mouth fixed.Pos, next Order) {
 	t.Ship.Pos, t.Ship.Order = mouth, next
-	p.edit().Expect(engine.Traveller{Ship: t.Ship, Step: t.Step, Ready: t.ready, Values: t.values})
+	p.edit().Expect(engine.Traveller{Ship: t.Ship.inner(), Step: t.Step, Ready: t.ready, Values: t.values})
 }
 
 // Inbound yields the travellers that are expected here, each with its mouth and its next order.

@@ -29,9 +29,9 @@ type Engine interface {
 type Reader interface {
 	IDs() []combat.ShipID      // by row
 	Classes() []combat.ClassID // by row
-	Ship(row int) combat.Ship
+	Ship(row int) Ship
 	Value(column, row int) int32
-	Census() []combat.Presence
+	Census() []Presence
 	Shots() iter.Seq[combat.Shot]
 	Inbound() []Traveller
 	Cost() int64
@@ -40,8 +40,8 @@ type Reader interface {
 // Writer is how a planet changes its ships between runs.
 type Writer interface {
 	Reserve(ships int)
-	Spawn(id combat.ShipID, f combat.Faction, c combat.ClassID, at fixed.Pos, o combat.Order)
-	Order(f combat.Faction, chosen func(combat.Ship) bool, o combat.Order) (obeyed int)
+	Spawn(id combat.ShipID, f combat.Faction, c combat.ClassID, at fixed.Pos, o Order)
+	Order(f combat.Faction, chosen func(Ship) bool, o Order) (obeyed int)
 	Hurt(row int, damage fixed.Amount)
 	Repair(row int, amount fixed.Amount)
 	SetValue(column, row int, value int32)
@@ -92,7 +92,7 @@ type Mode struct {
 
 // Traveller is a ship in a wormhole.
 type Traveller struct {
-	Ship   combat.Ship
+	Ship   Ship
 	Step   int64          // when it went in
 	Ready  fixed.Duration // how long after it comes out its weapon has reloaded
 	Values []int32        // of Rules.Columns; those past its end are 0

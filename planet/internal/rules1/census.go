@@ -5,17 +5,18 @@ import (
 	"slices"
 
 	"github.com/starstep-engine/starstep/combat"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules1/arena"
 )
 
 // Census returns the factions that have ships here, in order. It costs nothing. The list belongs to
 // the planet, and is valid until the planet changes.
-func (p *Engine) Census() []combat.Presence { return p.census }
+func (p *Engine) Census() []engine.Presence { return p.census }
 
-func (p *Engine) presence(f combat.Faction) *combat.Presence {
-	i, found := slices.BinarySearchFunc(p.census, f, func(c combat.Presence, f combat.Faction) int { return cmp.Compare(c.Faction, f) })
+func (p *Engine) presence(f combat.Faction) *engine.Presence {
+	i, found := slices.BinarySearchFunc(p.census, f, func(c engine.Presence, f combat.Faction) int { return cmp.Compare(c.Faction, f) })
 	if !found {
-		p.census = slices.Insert(p.census, i, combat.Presence{Faction: f})
+		p.census = slices.Insert(p.census, i, engine.Presence{Faction: f})
 	}
 	return &p.census[i]
 }
@@ -37,7 +38,7 @@ func (p *Engine) settleCensus(lost *[256]int64) {
 		c.Hull -= lost[c.Faction]
 		lost[c.Faction] = 0
 	}
-	p.census = slices.DeleteFunc(p.census, func(c combat.Presence) bool { return c.Ships == 0 })
+	p.census = slices.DeleteFunc(p.census, func(c engine.Presence) bool { return c.Ships == 0 })
 }
 
 // contested reports whether ships of two teams are here.
@@ -56,7 +57,7 @@ func (p *Engine) contested() bool {
 
 // besieged reports whether any armed ship has a part to shoot at.
 func (p *Engine) besieged() bool {
-	return p.Structures != nil && slices.ContainsFunc(p.census, func(c combat.Presence) bool {
+	return p.Structures != nil && slices.ContainsFunc(p.census, func(c engine.Presence) bool {
 		return c.Armed > 0 && p.Structures.Hostile(p.Rules.Factions[c.Faction].Team)
 	})
 }

@@ -39,7 +39,7 @@ func describePos(v *state.Visitor, x, y string, p *fixed.Pos) {
 	state.Int(v, y, &p.Y)
 }
 
-func describeOrder(v *state.Visitor, o *combat.Order) {
+func describeOrder(v *state.Visitor, o *engine.Order) {
 	state.Int(v, "kind", &o.Kind)
 	describePos(v, "to_x", "to_y", &o.To)
 	state.Int(v, "target", &o.Target)
@@ -88,7 +88,7 @@ func (p *Engine) known(f combat.Faction, c combat.ClassID) bool {
 	return int(f) < len(p.Rules.Factions) && int(c) < len(p.Rules.Classes)
 }
 
-func (p *Engine) sound(s combat.Ship, ready fixed.Duration) bool {
+func (p *Engine) sound(s engine.Ship, ready fixed.Duration) bool {
 	return s.Hull >= 0 && s.Field >= 0 && s.Field <= p.Rules.Classes[s.Class].FieldStrength &&
-		ready >= 0 && ready <= combat.MaxReload && s.Order.Kind <= combat.Travel && s.Pos.Within(fixed.Pos{}, 2*planetRadius)
+		ready >= 0 && ready <= combat.MaxReload && s.Order.Kind <= engine.Travel && s.Pos.Within(fixed.Pos{}, 2*planetRadius)
 }

@@ -35,7 +35,7 @@ type Engine struct {
 
 	// Derived from the above.
 	fleetHash state.Cache
-	census    []combat.Presence
+	census    []engine.Presence
 }
 
 // New returns the engine of a planet that has no ships.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules1/kernel"
 )
 
@@ -48,7 +49,7 @@ func (w *worker) findOrders() {
 	}
 	for i, entry := range w.planet.orders {
 		o.quarry = append(o.quarry, kernel.NoTarget)
-		if entry.Kind == combat.Attack {
+		if entry.Kind == engine.Attack {
 			o.hunts = append(o.hunts, hunt{entry.Target, i})
 		}
 	}
@@ -77,7 +78,7 @@ func (w *worker) obey(now fixed.Duration, steps int32) {
 		if !a.Present(row) {
 			return true
 		}
-		if w.planet.orders[a.Order[row]-1].Kind == combat.Attack {
+		if w.planet.orders[a.Order[row]-1].Kind == engine.Attack {
 			done = w.hunt(row, now, steps)
 		} else {
 			done = w.walk(row, now, steps)
@@ -94,7 +95,7 @@ func (w *worker) walk(row int32, now fixed.Duration, steps int32) bool {
 	a := w.arena
 	from, goal, pace := a.Pos(row), a.Goal[row].Pos(), a.Rows.Pace[row]
 	a.Hold(row, 0)
-	if w.planet.orders[a.Order[row]-1].Kind == combat.Travel && a.Hull[row] > 0 {
+	if w.planet.orders[a.Order[row]-1].Kind == engine.Travel && a.Hull[row] > 0 {
 		if from.Within(goal, mouthRadius+pace*fixed.Dist(steps)) {
 			steps = stepsToMouth(from, goal, pace)
 			w.obedience.exits = append(w.obedience.exits, exit{row, w.planet.Clock + int64(now.Steps()+steps)})
@@ -153,7 +154,7 @@ type leaving worker
 
 func (w *leaving) Before(row int32, t fixed.Duration) bool {
 	a := w.arena
-	if a.Order[row] == 0 || w.planet.orders[a.Order[row]-1].Kind != combat.Travel {
+	if a.Order[row] == 0 || w.planet.orders[a.Order[row]-1].Kind != engine.Travel {
 		return false
 	}
 	return stepsToMouth(a.Rows.Spots[row].Pos(), a.Goal[row].Pos(), a.FullPace(row)) <= t.Steps()

@@ -5,13 +5,14 @@ import (
 
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules1/arena"
 	"github.com/starstep-engine/starstep/planet/internal/rules1/kernel"
 )
 
 // order is an entry in the planet's table, shared by the ships that obey it.
 type order struct {
-	combat.Order
+	engine.Order
 	// A Move hands out places along a sunflower's spiral, which packs any number of ships evenly.
 	covered int64     // the square of the spiral's radius so far
 	bearing fixed.Pos // of the last place, of length bearingLength
@@ -25,7 +26,7 @@ const (
 
 // Order gives an order to those ships of a faction that are chosen and can obey it, and returns how
 // many they are. Turrets cannot move, and unarmed ships cannot attack.
-func (p *Engine) Order(f combat.Faction, chosen func(combat.Ship) bool, o combat.Order) int {
+func (p *Engine) Order(f combat.Faction, chosen func(engine.Ship) bool, o engine.Order) int {
 	const pending = ^uint32(0)
 	s, obeyed := &p.ships, 0
 	for row := range int32(s.Len()) {
@@ -61,26 +62,26 @@ func (p *Engine) Order(f combat.Faction, chosen func(combat.Ship) bool, o combat
 	return obeyed
 }
 
-func (p *Engine) canObey(row int32, o combat.Order) bool {
+func (p *Engine) canObey(row int32, o engine.Order) bool {
 	class := &p.Rules.Classes[p.ships.Class[row]]
 	switch o.Kind {
-	case combat.Move, combat.Travel:
+	case engine.Move, engine.Travel:
 		return class.Speed > 0
-	case combat.Attack:
+	case engine.Attack:
 		return class.Damage > 0
 	default:
-		return o.Kind == combat.Idle
+		return o.Kind == engine.Idle
 	}
 }
 
 // knownFields drops any field that later rules have added to an order, since it would not be saved.
-func knownFields(o combat.Order) combat.Order {
-	return combat.Order{Kind: o.Kind, To: o.To, Target: o.Target, Part: o.Part, Dest: o.Dest}
+func knownFields(o engine.Order) engine.Order {
+	return engine.Order{Kind: o.Kind, To: o.To, Target: o.Target, Part: o.Part, Dest: o.Dest}
 }
 
 // enter returns 1 + an order's place in the table, or 0 for Idle.
-func (p *Engine) enter(o combat.Order) uint32 {
-	if o.Kind == combat.Idle {
+func (p *Engine) enter(o engine.Order) uint32 {
+	if o.Kind == engine.Idle {
 		return 0
 	}
 	o = knownFields(o)
@@ -98,7 +99,7 @@ func (p *Engine) assign(row int32, entry uint32) {
 	if entry != 0 {
 		o := &p.orders[entry-1]
 		to := o.To
-		if o.Kind == combat.Move {
+		if o.Kind == engine.Move {
 			to = to.Add(o.nextPlace(p.Rules.Classes[s.Class[row]].Radius))
 		}
 		goal = kernel.SpotAt(fixed.Pos{}.Toward(to, planetRadius))

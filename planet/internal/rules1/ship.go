@@ -3,6 +3,7 @@ package rules1
 import (
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules1/arena"
 )
 
@@ -13,10 +14,10 @@ func (p *Engine) IDs() []combat.ShipID { return p.ships.ID }
 func (p *Engine) Classes() []combat.ClassID { return p.ships.Class }
 
 // Ship returns the ship in a row.
-func (p *Engine) Ship(row int) combat.Ship { return p.read(&p.ships, int32(row)) }
+func (p *Engine) Ship(row int) engine.Ship { return p.read(&p.ships, int32(row)) }
 
-func (p *Engine) read(s *arena.Ships, row int32) combat.Ship {
-	ship := combat.Ship{ID: s.ID[row], Faction: s.Faction[row], Class: s.Class[row], Pos: s.Pos(row), Hull: s.Hull[row]}
+func (p *Engine) read(s *arena.Ships, row int32) engine.Ship {
+	ship := engine.Ship{ID: s.ID[row], Faction: s.Faction[row], Class: s.Class[row], Pos: s.Pos(row), Hull: s.Hull[row]}
 	ship.Field = p.Rules.Classes[ship.Class].FieldStrength - s.Drain[row]
 	if order := arena.Get(s.Order, row); order != 0 {
 		ship.Order = p.orders[order-1].Order
@@ -28,18 +29,18 @@ func (p *Engine) read(s *arena.Ships, row int32) combat.Ship {
 func (p *Engine) Reserve(n int) { p.ships.Reserve(n) }
 
 // Spawn adds a ship with a full hull.
-func (p *Engine) Spawn(id combat.ShipID, f combat.Faction, c combat.ClassID, at fixed.Pos, o combat.Order) {
+func (p *Engine) Spawn(id combat.ShipID, f combat.Faction, c combat.ClassID, at fixed.Pos, o engine.Order) {
 	class := &p.Rules.Classes[c]
-	p.add(combat.Ship{ID: id, Faction: f, Class: c, Pos: at, Hull: class.Hull, Field: class.FieldStrength, Order: o})
+	p.add(engine.Ship{ID: id, Faction: f, Class: c, Pos: at, Hull: class.Hull, Field: class.FieldStrength, Order: o})
 }
 
-func (p *Engine) add(ship combat.Ship) (row int32) {
+func (p *Engine) add(ship engine.Ship) (row int32) {
 	s := &p.ships
 	row = s.Append()
 	s.ID[row], s.Faction[row], s.Class[row], s.Hull[row] = ship.ID, ship.Faction, ship.Class, ship.Hull
 	s.Drain[row] = p.Rules.Classes[ship.Class].FieldStrength - ship.Field
 	s.Place(row, ship.Pos)
-	if ship.Order.Kind != combat.Idle && p.canObey(row, ship.Order) {
+	if ship.Order.Kind != engine.Idle && p.canObey(row, ship.Order) {
 		p.assign(row, p.enter(ship.Order))
 	}
 	p.count(s, row, 1)

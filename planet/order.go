@@ -1,19 +1,9 @@
-package combat
+package planet
 
-import "github.com/starstep-engine/starstep/fixed"
-
-// Ship is a copy of one ship's row. Rows can change places in every run, so keep its ID, not its row.
-type Ship struct {
-	ID      ShipID
-	Faction Faction
-	Class   ClassID
-	Pos     fixed.Pos
-	// Hull is 0 for the last moments of a ship that shots have hit at once: it fights on until they
-	// would have reached it.
-	Hull  fixed.Amount
-	Field fixed.Amount // what its forcefield can still absorb
-	Order Order
-}
+import (
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
+)
 
 // OrderKind says what an [Order] is for.
 type OrderKind uint8
@@ -39,9 +29,14 @@ type Order struct {
 	Dest   int32 // for Travel: the caller's own number for where the trip ends
 }
 
-// Presence is what one faction has on a planet.
-type Presence struct {
-	Faction      Faction
-	Ships, Armed int32
-	Hull         int64 // a sum of fixed.Amount
+func orderOf(o engine.Order) Order { return Order{OrderKind(o.Kind), o.To, o.Target, o.Part, o.Dest} }
+
+func (o Order) inner() engine.Order {
+	return engine.Order{Kind: engine.OrderKind(o.Kind), To: o.To, Target: o.Target, Part: o.Part, Dest: o.Dest}
+}
+
+// Order gives an order to those ships of a faction that are chosen and can obey it, and returns how
+// many they are. Turrets cannot move, and unarmed ships cannot attack.
+func (p *Planet) Order(f Faction, chosen func(Ship) bool, o Order) int {
+	return p.edit().Order(f, func(s engine.Ship) bool { return chosen(shipOf(s)) }, o.inner())
 }
