@@ -12,6 +12,8 @@ type Part struct {
 	Pos    fixed.Pos
 	Team   Team
 	Health fixed.Amount
+	// Armed says that the part can hurt ships. From rules 2 on, they then prefer it to harmless targets.
+	Armed bool
 }
 
 // Structures holds a planet's parts. Ships shoot and blast them, and forcefields cover them, on

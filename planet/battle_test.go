@@ -71,6 +71,10 @@ func TestShipsThatCloseOnEachOtherStopInRange(t *testing.T) {
 		for start := int32(300); start < 360; start += 7 {
 			f := newField(1, fighter)
 			a, b := f.put(red, 0, 0, 0), f.put(blue, 0, start, 0)
+			if version > 1 { // where a ship allows for its target's flight only once that has begun
+				f = newField(1, fighter)
+				a, b = f.put(red, 0, -30, 0), f.put(blue, 0, start, 0)
+			}
 			f.run(tier, 30)
 			if apart := f.ship(a).Pos.Sub(f.ship(b).Pos).Len(); apart < 198*unit || apart > 201*unit {
 				t.Errorf("from %d they stopped %v apart, want 200", start, apart)
@@ -91,26 +95,28 @@ func TestAccuracyDecidesAHit(t *testing.T) {
 }
 
 func TestWhichShotsFly(t *testing.T) {
-	for _, c := range []struct {
-		mode                         planet.Mode
-		atPlayer, fromPlayer, others bool
-	}{
-		{planet.Mode{Tier: planet.Viewed}, true, true, true},
-		{planet.Mode{Tier: planet.Held}, true, false, false},
-		{planet.Mode{Tier: planet.Held, PlayersShotsFly: true}, true, true, false},
-		{planet.Mode{Tier: planet.Remote, PlayersShotsFly: true}, false, false, false},
-	} {
-		for sides, flies := range map[[2]planet.Faction]bool{{blue, red}: c.atPlayer, {red, blue}: c.fromPlayer, {blue, green}: c.others} {
-			f := newField(1, with(turret, func(c *planet.Class) { c.ShotSpeed = 50 * unit }), dummy)
-			f.put(sides[0], 0, 0, 0)
-			target := f.put(sides[1], 1, 100, 0)
-			f.Run(fixed.Second, c.mode, f.worker)
-			flying := len(slices.Collect(f.Shots()))
-			if (flying == 1) != flies || f.Counters().ShotsSpawned != int64(flying) || (f.lost(target) == 0) != flies {
-				t.Errorf("%+v, sides %v: %d flying, %v lost; want flying to be %v", c.mode, sides, flying, f.lost(target), flies)
+	underAllRules(t, func(t *testing.T) {
+		for _, c := range []struct {
+			mode                         planet.Mode
+			atPlayer, fromPlayer, others bool
+		}{
+			{planet.Mode{Tier: planet.Viewed}, true, true, true},
+			{planet.Mode{Tier: planet.Held}, true, false, false},
+			{planet.Mode{Tier: planet.Held, PlayersShotsFly: true}, true, true, false},
+			{planet.Mode{Tier: planet.Remote, PlayersShotsFly: true}, false, false, false},
+		} {
+			for sides, flies := range map[[2]planet.Faction]bool{{blue, red}: c.atPlayer, {red, blue}: c.fromPlayer, {blue, green}: c.others} {
+				f := newField(1, with(turret, func(c *planet.Class) { c.ShotSpeed = 50 * unit }), dummy)
+				f.put(sides[0], 0, 0, 0)
+				target := f.put(sides[1], 1, 100, 0)
+				f.Run(fixed.Second, c.mode, f.worker)
+				flying := len(slices.Collect(f.Shots()))
+				if (flying == 1) != flies || f.Counters().ShotsSpawned != int64(flying) || (f.lost(target) == 0) != flies {
+					t.Errorf("%+v, sides %v: %d flying, %v lost; want flying to be %v", c.mode, sides, flying, f.lost(target), flies)
+				}
 			}
 		}
-	}
+	})
 }
 
 func TestAShipHitAtOnceFightsUntilTheShotWouldHaveLanded(t *testing.T) {
@@ -140,18 +146,20 @@ func TestBothSidesFireBeforeEitherDies(t *testing.T) {
 }
 
 func TestShotsLandOnceHoweverTheTierChanges(t *testing.T) {
-	for seed := range uint64(20) {
-		f := newField(seed, with(turret, func(c *planet.Class) { c.Reload, c.ShotSpeed = 300, 40*unit }), dummy)
-		gun, target := f.put(blue, 0, 0, 0), f.put(red, 1, 150, 0)
-		for f.Clock() < 300 {
-			f.run(tiers[rng.Below(&f.dice, 3)], min(1+int(rng.Below(&f.dice, 12)), 300-int(f.Clock())))
+	underAllRules(t, func(t *testing.T) {
+		for seed := range uint64(20) {
+			f := newField(seed, with(turret, func(c *planet.Class) { c.Reload, c.ShotSpeed = 300, 40*unit }), dummy)
+			gun, target := f.put(blue, 0, 0, 0), f.put(red, 1, 150, 0)
+			for f.Clock() < 300 {
+				f.run(tiers[rng.Below(&f.dice, 3)], min(1+int(rng.Below(&f.dice, 12)), 300-int(f.Clock())))
+			}
+			row, _ := f.Find(gun)
+			f.Hurt(row, turret.Hull)
+			if f.run(planet.Viewed, 50); f.Counters().ShotsHit != 100 || f.lost(target) != 1000*point {
+				t.Errorf("seed %d: 100 shots made %d hits for %v", seed, f.Counters().ShotsHit, f.lost(target))
+			}
 		}
-		row, _ := f.Find(gun)
-		f.Hurt(row, turret.Hull)
-		if f.run(planet.Viewed, 50); f.Counters().ShotsHit != 100 || f.lost(target) != 1000*point {
-			t.Errorf("seed %d: 100 shots made %d hits for %v", seed, f.Counters().ShotsHit, f.lost(target))
-		}
-	}
+	})
 }
 
 func TestABlastHurtsEveryEnemyInItsShape(t *testing.T) {
@@ -173,18 +181,20 @@ func TestABlastHurtsEveryEnemyInItsShape(t *testing.T) {
 }
 
 func TestAShotAtADeadShipIsSpentButItsBlastGoesOff(t *testing.T) {
-	f := newField(1, with(turret, func(c *planet.Class) { c.Blast, c.Reload, c.ShotSpeed = 50*unit, 10_000, 50*unit }), dummy)
-	f.put(red, 0, 0, 0)
-	target, beside := f.put(blue, 1, 100, 0), f.put(blue, 1, 130, 0)
-	f.run(planet.Viewed, 5)
-	row, _ := f.Find(target)
-	f.Hurt(row, dummy.Hull)
-	if f.run(planet.Viewed, 5); f.lost(beside) != 0 || f.Counters().Deaths != 1 {
-		t.Fatalf("before the shot landed: %v lost, %+v", f.lost(beside), f.Counters())
-	}
-	if f.run(planet.Viewed, 20); f.lost(beside) != 10*point || f.Counters().ShotsHit != 0 {
-		t.Errorf("after it: %v lost, %+v", f.lost(beside), f.Counters())
-	}
+	underAllRules(t, func(t *testing.T) {
+		f := newField(1, with(turret, func(c *planet.Class) { c.Blast, c.Reload, c.ShotSpeed = 50*unit, 10_000, 50*unit }), dummy)
+		f.put(red, 0, 0, 0)
+		target, beside := f.put(blue, 1, 100, 0), f.put(blue, 1, 130, 0)
+		f.run(planet.Viewed, 5)
+		row, _ := f.Find(target)
+		f.Hurt(row, dummy.Hull)
+		if f.run(planet.Viewed, 5); f.lost(beside) != 0 || f.Counters().Deaths != 1 {
+			t.Fatalf("before the shot landed: %v lost, %+v", f.lost(beside), f.Counters())
+		}
+		if f.run(planet.Viewed, 20); f.lost(beside) != 10*point || f.Counters().ShotsHit != 0 {
+			t.Errorf("after it: %v lost, %+v", f.lost(beside), f.Counters())
+		}
+	})
 }
 
 func TestAForcefieldAbsorbsItsStrengthAndRechargesInPeace(t *testing.T) {
@@ -238,34 +248,36 @@ func TestAFastShipIsShotAsItPasses(t *testing.T) {
 }
 
 func TestShipsTakeNearTargets(t *testing.T) {
-	f := war(3, 600)
-	f.Watch(true)
-	var shots int
-	var taken, nearest int64
-	for range 100 {
-		before := slices.Collect(func(yield func(planet.Ship) bool) {
-			for _, s := range f.Ships() {
-				yield(s)
-			}
-		})
-		f.run(planet.Viewed, 1)
-		for _, e := range f.Events() {
-			if e.Kind != combat.EventShot {
-				continue
-			}
-			least := planet.Radius
-			for _, s := range before {
-				if s.Faction != e.Faction && s.Pos.Within(e.Pos, least) {
-					least = s.Pos.Sub(e.Pos).Len()
+	underAllRules(t, func(t *testing.T) {
+		f := war(3, 600)
+		f.Watch(true)
+		var shots int
+		var taken, nearest int64
+		for range 100 {
+			before := slices.Collect(func(yield func(planet.Ship) bool) {
+				for _, s := range f.Ships() {
+					yield(s)
 				}
+			})
+			f.run(planet.Viewed, 1)
+			for _, e := range f.Events() {
+				if e.Kind != combat.EventShot {
+					continue
+				}
+				least := planet.Radius
+				for _, s := range before {
+					if s.Faction != e.Faction && s.Pos.Within(e.Pos, least) {
+						least = s.Pos.Sub(e.Pos).Len()
+					}
+				}
+				shots, taken, nearest = shots+1, taken+int64(e.To.Sub(e.Pos).Len()), nearest+int64(least)
 			}
-			shots, taken, nearest = shots+1, taken+int64(e.To.Sub(e.Pos).Len()), nearest+int64(least)
 		}
-	}
-	// Some of the excess is by design: the nearest is passed over when it is as good as dead.
-	if shots < 1000 || taken > nearest*110/100 {
-		t.Errorf("%d shots went %d%% as far as the nearest enemies were", shots, taken*100/nearest)
-	}
+		// Some of the excess is by design: the nearest is passed over when it is as good as dead.
+		if shots < 1000 || taken > nearest*110/100 {
+			t.Errorf("%d shots went %d%% as far as the nearest enemies were", shots, taken*100/nearest)
+		}
+	})
 }
 
 func TestEqualFleetsWinEquallyOften(t *testing.T) {

@@ -1,6 +1,7 @@
 package planet_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/starstep-engine/starstep/fixed"
@@ -40,7 +41,7 @@ type field struct {
 }
 
 func newField(seed uint64, classes ...planet.Class) *field {
-	rules := &planet.Rules{Classes: classes, Factions: []planet.Side{{Player: true}, {Team: 1}, {}}, Columns: []string{"cargo"}}
+	rules := &planet.Rules{Version: version, Classes: classes, Factions: []planet.Side{{Player: true}, {Team: 1}, {}}, Columns: []string{"cargo"}}
 	return &field{Planet: planet.New(rules, seed), worker: planet.NewWorker(false, 1), dice: rng.Quality(seed)}
 }
 
@@ -92,7 +93,21 @@ func (f *field) hull(owner planet.Faction) int64 {
 
 func everyShip(planet.Ship) bool { return true }
 
+// version is that of the rules which newField uses.
+var version = 2
+
+func underAllRules(t *testing.T, test func(t *testing.T)) {
+	for _, version = range []int{1, 2} {
+		t.Run(fmt.Sprint("rules", version), test)
+	}
+}
+
 func onEveryTier(t *testing.T, test func(t *testing.T, tier planet.Tier)) {
+	underAllRules(t, func(t *testing.T) { onEachTier(t, test) })
+}
+
+// onEachTier is onEveryTier under the newest rules only.
+func onEachTier(t *testing.T, test func(t *testing.T, tier planet.Tier)) {
 	for i, name := range []string{"viewed", "held", "remote"} {
 		t.Run(name, func(t *testing.T) { test(t, tiers[i]) })
 	}

@@ -34,7 +34,7 @@ func TestAGatheredFleetDoesNotStack(t *testing.T) {
 			t.Errorf("%d pairs overlap", f.overlaps())
 		}
 		for _, s := range f.Ships() {
-			if !s.Pos.Within(fixed.At(300, 0), 260*unit) || s.Order.Kind != planet.Idle {
+			if !s.Pos.Within(fixed.At(300, 0), []fixed.Dist{1: 260, 2: 420}[version]*unit) || s.Order.Kind != planet.Idle {
 				t.Fatalf("%+v has not arrived", s)
 			}
 		}
@@ -53,19 +53,21 @@ func TestAPileOfShipsSpreadsOut(t *testing.T) {
 }
 
 func TestAnOrderReachesOnlyShipsThatCanObeyIt(t *testing.T) {
-	f := newField(1, fighter, turret)
-	ship, fixture, foreign := f.put(red, 0, 0, 0), f.put(red, 1, 0, 50), f.put(green, 0, 0, 100)
-	if n := f.Order(red, everyShip, planet.Order{Kind: planet.Move, To: fixed.At(600, 0)}); n != 1 {
-		t.Errorf("%d obeyed, want 1", n)
-	}
-	f.run(planet.Viewed, 10)
-	f.Order(red, everyShip, planet.Order{})
-	f.run(planet.Viewed, 10)
-	for id, want := range map[planet.ShipID]fixed.Pos{ship: fixed.At(60, 0), fixture: fixed.At(0, 50), foreign: fixed.At(0, 100)} {
-		if got := f.ship(id).Pos; got != want {
-			t.Errorf("ship %d is at %v, want %v", id, got, want)
+	underAllRules(t, func(t *testing.T) {
+		f := newField(1, fighter, turret)
+		ship, fixture, foreign := f.put(red, 0, 0, 0), f.put(red, 1, 0, 50), f.put(green, 0, 0, 100)
+		if n := f.Order(red, everyShip, planet.Order{Kind: planet.Move, To: fixed.At(600, 0)}); n != 1 {
+			t.Errorf("%d obeyed, want 1", n)
 		}
-	}
+		f.run(planet.Viewed, 10)
+		f.Order(red, everyShip, planet.Order{})
+		f.run(planet.Viewed, 10)
+		for id, want := range map[planet.ShipID]fixed.Pos{ship: fixed.At(60, 0), fixture: fixed.At(0, 50), foreign: fixed.At(0, 100)} {
+			if got := f.ship(id).Pos; got != want {
+				t.Errorf("ship %d is at %v, want %v", id, got, want)
+			}
+		}
+	})
 }
 
 func TestAnAttackPassesNearerEnemiesAndThenEnds(t *testing.T) {
@@ -80,46 +82,50 @@ func TestAnAttackPassesNearerEnemiesAndThenEnds(t *testing.T) {
 }
 
 func TestAnAttackOnAnAllyOrNobodyEnds(t *testing.T) {
-	f := newField(1, fighter, dummy)
-	ship, ally := f.put(red, 0, 0, 0), f.put(green, 1, 50, 0)
-	for _, target := range []planet.ShipID{ally, 99} {
-		f.Order(red, everyShip, planet.Order{Kind: planet.Attack, Target: target})
-		if f.run(planet.Viewed, 10); f.lost(ally) != 0 || f.ship(ship).Order.Kind != planet.Idle {
-			t.Errorf("attacking %d: the ally lost %v, and the order is %+v", target, f.lost(ally), f.ship(ship).Order)
+	underAllRules(t, func(t *testing.T) {
+		f := newField(1, fighter, dummy)
+		ship, ally := f.put(red, 0, 0, 0), f.put(green, 1, 50, 0)
+		for _, target := range []planet.ShipID{ally, 99} {
+			f.Order(red, everyShip, planet.Order{Kind: planet.Attack, Target: target})
+			if f.run(planet.Viewed, 10); f.lost(ally) != 0 || f.ship(ship).Order.Kind != planet.Idle {
+				t.Errorf("attacking %d: the ally lost %v, and the order is %+v", target, f.lost(ally), f.ship(ship).Order)
+			}
 		}
-	}
+	})
 }
 
 func TestATripTakesTheSameTimeOnAnyClocks(t *testing.T) {
-	for seed := range uint64(30) {
-		from, to := newField(seed, fighter), newField(seed, fighter)
-		ship := from.put(red, 0, 0, 0)
-		from.SetValue(0, 0, 77)
-		from.Order(red, everyShip, planet.Order{Kind: planet.Travel, To: fixed.At(0, 250), Dest: 5})
-		flip := func(f *field) {
-			f.run(tiers[rng.Below(&f.dice, 3)], min(1+int(rng.Below(&f.dice, 10)), 100-int(f.Clock())))
+	underAllRules(t, func(t *testing.T) {
+		for seed := range uint64(30) {
+			from, to := newField(seed, fighter), newField(seed, fighter)
+			ship := from.put(red, 0, 0, 0)
+			from.SetValue(0, 0, 77)
+			from.Order(red, everyShip, planet.Order{Kind: planet.Travel, To: fixed.At(0, 250), Dest: 5})
+			flip := func(f *field) {
+				f.run(tiers[rng.Below(&f.dice, 3)], min(1+int(rng.Below(&f.dice, 10)), 100-int(f.Clock())))
+			}
+			for from.Len() > 0 {
+				flip(from)
+			}
+			gone := slices.Clone(from.TakeDepartures())
+			if len(gone) != 1 || gone[0].Step != 35 || gone[0].Ship.Order.Dest != 5 || len(from.Census()) != 0 {
+				t.Fatalf("seed %d: %+v left, want one ship in step 35", seed, gone)
+			}
+			goal := fixed.At(3900, 0)
+			to.Expect(gone[0], fixed.Pos{}, planet.Order{Kind: planet.Move, To: goal})
+			for to.Clock() < 100 {
+				flip(to)
+			}
+			// The same arrival, step by step.
+			watched := newField(seed, fighter)
+			watched.Expect(gone[0], fixed.Pos{}, planet.Order{Kind: planet.Move, To: goal})
+			watched.run(planet.Viewed, 35+planet.TripSteps)
+			want := watched.ship(ship).Pos.Toward(goal, 6*unit*(100-35-planet.TripSteps))
+			if got := to.ship(ship).Pos; watched.Len() != 1 || !got.Within(want, unit/4) || to.Value(0, 0) != 77 {
+				t.Errorf("seed %d: the ship is at %v with %d, want %v with 77", seed, got, to.Value(0, 0), want)
+			}
 		}
-		for from.Len() > 0 {
-			flip(from)
-		}
-		gone := slices.Clone(from.TakeDepartures())
-		if len(gone) != 1 || gone[0].Step != 35 || gone[0].Ship.Order.Dest != 5 || len(from.Census()) != 0 {
-			t.Fatalf("seed %d: %+v left, want one ship in step 35", seed, gone)
-		}
-		goal := fixed.At(3900, 0)
-		to.Expect(gone[0], fixed.Pos{}, planet.Order{Kind: planet.Move, To: goal})
-		for to.Clock() < 100 {
-			flip(to)
-		}
-		// The same arrival, step by step.
-		watched := newField(seed, fighter)
-		watched.Expect(gone[0], fixed.Pos{}, planet.Order{Kind: planet.Move, To: goal})
-		watched.run(planet.Viewed, 35+planet.TripSteps)
-		want := watched.ship(ship).Pos.Toward(goal, 6*unit*(100-35-planet.TripSteps))
-		if got := to.ship(ship).Pos; watched.Len() != 1 || !got.Within(want, unit/4) || to.Value(0, 0) != 77 {
-			t.Errorf("seed %d: the ship is at %v with %d, want %v with 77", seed, got, to.Value(0, 0), want)
-		}
-	}
+	})
 }
 
 func TestAShipOutrunsSlowShotsIntoAWormhole(t *testing.T) {

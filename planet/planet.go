@@ -7,6 +7,7 @@ import (
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules1"
+	"github.com/starstep-engine/starstep/planet/internal/rules2"
 	"github.com/starstep-engine/starstep/rng"
 	"github.com/starstep-engine/starstep/state"
 )
@@ -71,7 +72,11 @@ func New(rules *Rules, seed uint64) *Planet {
 	p := &Planet{shared: engine.Planet{
 		Rules: (*engine.Rules)(rules), Quality: rng.Quality(rng.Seed(seed, 1)), Fast: rng.Fast(rng.Seed(seed, 2)),
 	}}
-	p.engine = rules1.New(&p.shared)
+	if rules.Version >= 2 {
+		p.engine = rules2.New(&p.shared)
+	} else {
+		p.engine = rules1.New(&p.shared)
+	}
 	return p
 }
 

@@ -28,37 +28,39 @@ func stir(p *planet.Planet, w *planet.Worker, seed uint64) {
 }
 
 func TestNothingOutsideTheStateChangesABattle(t *testing.T) {
-	for seed, ships := range []int{5, 60, 700} {
-		plain, others := war(uint64(seed), ships), map[string]*field{}
-		for _, name := range []string{"portable", "spread", "watched", "restored"} {
-			others[name] = war(uint64(seed), ships)
-		}
-		others["portable"].worker, others["spread"].worker = planet.NewWorker(true, 1), planet.NewWorker(false, 3)
-		others["watched"].Watch(true)
-		for round := range uint64(70) {
-			stir(plain.Planet, plain.worker, round)
-			for name, f := range others {
-				if name == "restored" {
-					snapshot := state.Save(f)
-					f.Planet, f.worker = planet.New(f.Rules(), 99), planet.NewWorker(false, 1)
-					if err := state.Load(f, snapshot); err != nil {
-						t.Fatal(err)
+	underAllRules(t, func(t *testing.T) {
+		for seed, ships := range []int{5, 60, 700} {
+			plain, others := war(uint64(seed), ships), map[string]*field{}
+			for _, name := range []string{"portable", "spread", "watched", "restored"} {
+				others[name] = war(uint64(seed), ships)
+			}
+			others["portable"].worker, others["spread"].worker = planet.NewWorker(true, 1), planet.NewWorker(false, 3)
+			others["watched"].Watch(true)
+			for round := range uint64(70) {
+				stir(plain.Planet, plain.worker, round)
+				for name, f := range others {
+					if name == "restored" {
+						snapshot := state.Save(f)
+						f.Planet, f.worker = planet.New(f.Rules(), 99), planet.NewWorker(false, 1)
+						if err := state.Load(f, snapshot); err != nil {
+							t.Fatal(err)
+						}
+					}
+					if stir(f.Planet, f.worker, round); state.Hash(f) != state.HashAfresh(plain) {
+						differences, _ := state.Diff(state.Save(plain), state.Save(f), 3)
+						t.Fatalf("%d ships, round %d, %s: %v", ships, round, name, differences)
 					}
 				}
-				if stir(f.Planet, f.worker, round); state.Hash(f) != state.HashAfresh(plain) {
-					differences, _ := state.Diff(state.Save(plain), state.Save(f), 3)
-					t.Fatalf("%d ships, round %d, %s: %v", ships, round, name, differences)
+				// Loading counts the ships afresh, where running keeps count.
+				if !slices.Equal(plain.Census(), others["restored"].Census()) {
+					t.Fatalf("the census is %+v, want %+v", plain.Census(), others["restored"].Census())
 				}
 			}
-			// Loading counts the ships afresh, where running keeps count.
-			if !slices.Equal(plain.Census(), others["restored"].Census()) {
-				t.Fatalf("the census is %+v, want %+v", plain.Census(), others["restored"].Census())
+			if plain.Counters().Deaths == 0 {
+				t.Errorf("no battle among %d ships", ships)
 			}
 		}
-		if plain.Counters().Deaths == 0 {
-			t.Errorf("no battle among %d ships", ships)
-		}
-	}
+	})
 }
 
 func TestSleepChangesNothing(t *testing.T) {
@@ -147,29 +149,33 @@ func BenchmarkWar(b *testing.B) {
 }
 
 func TestRepairStopsAtAFullHullAndRaisesNoDead(t *testing.T) {
-	f := newField(1, turret)
-	hurt, wreck := f.put(red, 0, 0, 0), f.put(red, 0, 50, 0)
-	f.Hurt(0, 30*point)
-	f.Hurt(1, turret.Hull)
-	f.Repair(0, 100*point)
-	f.Repair(1, 100*point)
-	if f.run(planet.Viewed, 1); f.lost(hurt) != 0 || f.ship(wreck).ID != 0 || f.hull(red) != int64(turret.Hull) {
-		t.Errorf("ships are %+v and %+v, and the census has %d", f.ship(hurt), f.ship(wreck), f.hull(red))
-	}
+	underAllRules(t, func(t *testing.T) {
+		f := newField(1, turret)
+		hurt, wreck := f.put(red, 0, 0, 0), f.put(red, 0, 50, 0)
+		f.Hurt(0, 30*point)
+		f.Hurt(1, turret.Hull)
+		f.Repair(0, 100*point)
+		f.Repair(1, 100*point)
+		if f.run(planet.Viewed, 1); f.lost(hurt) != 0 || f.ship(wreck).ID != 0 || f.hull(red) != int64(turret.Hull) {
+			t.Errorf("ships are %+v and %+v, and the census has %d", f.ship(hurt), f.ship(wreck), f.hull(red))
+		}
+	})
 }
 
 // A background planet can be saved between an order and its next run.
 func TestEveryOrderSurvivesASnapshot(t *testing.T) {
-	for first := range planet.Travel + 1 {
-		for second := range planet.Travel + 1 {
-			f := war(1, 25)
-			for _, kind := range []planet.OrderKind{first, second} {
-				f.Order(red, everyShip, planet.Order{Kind: kind, Target: f.last})
-				restored := planet.New(f.Rules(), 1)
-				if err := state.Load(restored, state.Save(f)); err != nil || state.Hash(restored) != state.Hash(f) {
-					t.Fatalf("orders of kinds %d and %d: %v", first, second, err)
+	underAllRules(t, func(t *testing.T) {
+		for first := range planet.Travel + 1 {
+			for second := range planet.Travel + 1 {
+				f := war(1, 25)
+				for _, kind := range []planet.OrderKind{first, second} {
+					f.Order(red, everyShip, planet.Order{Kind: kind, Target: f.last})
+					restored := planet.New(f.Rules(), 1)
+					if err := state.Load(restored, state.Save(f)); err != nil || state.Hash(restored) != state.Hash(f) {
+						t.Fatalf("orders of kinds %d and %d: %v", first, second, err)
+					}
 				}
 			}
 		}
-	}
+	})
 }

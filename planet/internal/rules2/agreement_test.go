@@ -1,0 +1,307 @@
+package rules2
+
+import (
+	"flag"
+	"fmt"
+	"reflect"
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/sys/cpu"
+
+	"github.com/starstep-engine/starstep/combat"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/internal/pool"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
+	"github.com/starstep-engine/starstep/rng"
+	"github.com/starstep-engine/starstep/state"
+)
+
+// dice make up random scenes.
+type dice struct{ rng.Quality }
+
+func (d *dice) below(n int) int      { return int(rng.Below(&d.Quality, uint32(n))) }
+func (d *dice) oneIn(n int) bool     { return d.below(n) == 0 }
+func (d *dice) place(r int) pos      { return rng.InDisc(&d.Quality, dist(r)*fixed.Unit) }
+func (d *dice) units(n int) dist     { return dist(d.below(n * int(fixed.Unit))) }
+func pick[T any](d *dice, of ...T) T { return of[d.below(len(of))] }
+
+func (d *dice) class(leastRadius dist) combat.Class {
+	c := combat.Class{
+		Hull: fixed.Amount(1+d.below(pick(d, 60, 400))) * fixed.Point, Radius: leastRadius + d.units(pick(d, 1, 4, 8, 20)),
+		Speed: pick(d, 0, d.units(3), d.units(120), d.units(120), d.units(200), d.units(2000), d.units(10_000)/dist(1+d.below(9))),
+	}
+	if !d.oneIn(5) {
+		c.Range, c.Damage = d.units(pick(d, 20, 200, 300, 600, 20_000)), fixed.Amount(1+d.below(3000))
+		c.Reload, c.Accuracy = fixed.Duration(pick(d, 30, 100, 700, 800, 1000, 1234, 3300)), fixed.Whole/fixed.Fraction(1+d.below(2))
+		c.ShotSpeed, c.Blast = pick(d, 0, d.units(60), d.units(900), d.units(900)), pick(d, 0, 0, d.units(40), d.units(200))
+	}
+	if d.oneIn(4) {
+		c.Field, c.FieldStrength = d.units(200), fixed.Amount(d.below(20_000))
+	}
+	if d.oneIn(4) {
+		c.Gravity, c.GravitySlow = d.units(pick(d, 60, 300, 3000)), min(fixed.Fraction(d.below(70_000)), fixed.Whole)
+	}
+	return c
+}
+
+// towers are structures whose parts stand in stacks, the top one first.
+type towers []combat.Part
+
+func (t towers) Hostile(to combat.Team) bool {
+	return slices.ContainsFunc(t, func(p combat.Part) bool { return p.Team != to && p.Health > 0 })
+}
+
+func (t towers) Nearest(from pos, within dist, enemyOf combat.Team, usable func(combat.Part) bool) (best combat.Part, found bool) {
+	for _, p := range t {
+		if p.Health > 0 && p.Team != enemyOf && p.Pos.Within(from, within) && usable(p) && (!found || p.Pos.Sub(from).LenSq() < best.Pos.Sub(from).LenSq()) {
+			best, found = p, true
+		}
+	}
+	return best, found
+}
+
+func (t towers) Part(id combat.PartID) (combat.Part, bool)    { return t[id-1], t[id-1].Health > 0 }
+func (t towers) Damage(id combat.PartID, amount fixed.Amount) { t[id-1].Health -= amount }
+
+func (t towers) Around(at pos, reach dist, enemyOf combat.Team, visit func(combat.Part)) {
+	for i, p := range t {
+		way, covered := p.Pos.Sub(at), i > 0 && t[i-1].Pos == p.Pos && t[i-1].Health > 0
+		if p.Health > 0 && p.Team != enemyOf && !covered && max(way.X, -way.X, way.Y, -way.Y) <= reach {
+			visit(p)
+		}
+	}
+}
+
+// trial is the model and some engines, which are all told the same.
+type trial struct {
+	dice
+	model   *model
+	engines []*Engine
+	workers []*engine.Worker
+	centre  pos
+	size    int // of the field
+	lastID  combat.ShipID
+}
+
+func newTrial(seed uint64, workers []*engine.Worker) *trial {
+	t := &trial{dice: dice{rng.Quality(seed)}, workers: workers}
+	rules := &engine.Rules{Factions: []combat.Side{{Player: true}, {Team: 1}, {}, {Team: 2, Player: t.oneIn(2)}}}
+	for leastRadius := pick(&t.dice, 0, 3*fixed.Unit, 9*fixed.Unit); len(rules.Classes) < 4; {
+		rules.Classes = append(rules.Classes, t.class(leastRadius))
+	}
+	t.centre, t.size = t.place(pick(&t.dice, 1, 4000)), pick(&t.dice, 100, 400, 900)
+	var parts towers
+	for range pick(&t.dice, 0, 0, 8) {
+		p := combat.Part{Pos: t.somewhere(), Team: combat.Team(t.below(2)), Armed: t.oneIn(4)}
+		for range 1 + t.below(2) {
+			p.ID, p.Health = combat.PartID(len(parts)+1), fixed.Amount(1+t.below(9000))
+			parts = append(parts, p)
+		}
+	}
+	planet := func() engine.Planet {
+		p := engine.Planet{Rules: rules, Quality: rng.Quality(seed), Fast: rng.Fast(seed)}
+		if parts != nil {
+			p.Structures = slices.Clone(parts)
+		}
+		return p
+	}
+	t.model = &model{Planet: planet(), elapsed: beatSteps}
+	for i := range workers {
+		t.engines = append(t.engines, New(new(planet())))
+		t.engines[i].Watched = i%2 == 1
+	}
+	return t
+}
+
+func (t *trial) somewhere() pos { return onPlanet(t.centre.Add(t.place(t.size))) }
+
+func (t *trial) anyOrder() engine.Order {
+	o := engine.Order{Kind: engine.OrderKind(t.below(4)), To: t.somewhere()}
+	if parts, _ := t.model.Structures.(towers); o.Kind == engine.Attack && parts != nil && t.oneIn(3) {
+		o.Part = combat.PartID(1 + t.below(len(parts)))
+	} else if o.Kind == engine.Attack {
+		o.Target = combat.ShipID(1 + t.below(int(t.lastID)+1))
+	}
+	return o
+}
+
+func (t *trial) deploy(most int) {
+	faction, class, at := combat.Faction(t.below(4)), combat.ClassID(t.below(4)), t.somewhere()
+	order, spread, c := pick(&t.dice, engine.Order{}, engine.Order{}, t.anyOrder()), pick(&t.dice, 0, 30, t.size), t.model.Rules.Classes[class]
+	for range 1 + t.below(most) {
+		t.lastID++
+		ship := engine.Ship{ID: t.lastID, Faction: faction, Class: class, Pos: at.Add(t.place(spread)), Hull: c.Hull, Field: c.FieldStrength, Order: order}
+		t.model.add(ship)
+		for _, e := range t.engines {
+			e.Spawn(ship.ID, faction, class, ship.Pos, order)
+		}
+	}
+}
+
+// meddle does something that a player, a mod or a rejoining peer might.
+func (t *trial) meddle(tb testing.TB) {
+	switch m := t.model; t.below(12) {
+	case 0:
+		t.deploy(6)
+	case 1, 2:
+		faction, order, share := combat.Faction(t.below(4)), t.anyOrder(), combat.ShipID(1+t.below(3))
+		for _, s := range m.ships {
+			if s.Faction == faction && s.ID%share == 0 {
+				m.order(s, order)
+			}
+		}
+		for _, e := range t.engines {
+			e.Order(faction, func(s engine.Ship) bool { return s.ID%share == 0 }, order)
+		}
+	case 3:
+		if len(m.ships) > 0 {
+			row, harm, care := t.below(len(m.ships)), fixed.Amount(t.below(20_000)), fixed.Amount(t.below(20_000))
+			if s := m.ships[row]; s.Hull > harm {
+				s.Hull = min(s.Hull-harm+care, s.class.Hull)
+			} else {
+				s.Hull = 0
+			}
+			for _, e := range t.engines {
+				e.Hurt(row, harm)
+				e.Repair(row, care)
+			}
+		}
+	case 4:
+		last := len(t.engines) - 1
+		restored := New(t.engines[last].Planet)
+		if err := state.Load(restored, state.Save(t.engines[last])); err != nil {
+			tb.Fatal(err)
+		}
+		t.engines[last] = restored
+	}
+}
+
+// run runs all for some steps. Travellers come straight back, with a new order.
+func (t *trial) run(tb testing.TB, steps int32, mode engine.Mode) {
+	t.model.run(steps, mode)
+	mouth, next, departures := t.somewhere(), t.anyOrder(), t.model.departures
+	t.model.departures = nil
+	for i, e := range t.engines {
+		e.Events = e.Events[:0]
+		e.Run(steps, mode, t.workers[i])
+		if got := e.TakeDepartures(); len(got)+len(departures) > 0 && !cmp.Equal(got, departures) {
+			tb.Fatalf("departures:\n%s", cmp.Diff(departures, got))
+		}
+	}
+	for _, gone := range departures {
+		gone.Ship.Pos, gone.Ship.Order = mouth, next
+		t.model.inbound = append(t.model.inbound, gone)
+		for _, e := range t.engines {
+			e.Expect(gone)
+		}
+	}
+}
+
+// fact is all that can be known of a ship.
+type fact struct {
+	Ship               engine.Ship
+	Velocity, Place    pos
+	Target             combat.ShipID
+	Ready              fixed.Duration
+	Hold, Fuse         int32
+	UnderWay, Arriving bool
+}
+
+type facts struct {
+	Ships      []fact
+	Shots      []fixed.Duration
+	Census     []engine.Presence
+	Counters   combat.Counters
+	Dice       [2]uint64
+	Structures combat.Structures
+}
+
+func (m *model) facts() facts {
+	all := facts{Counters: m.Counters, Dice: [2]uint64{uint64(m.Quality), uint64(m.Fast)}, Structures: m.Structures}
+	census := make([]engine.Presence, len(m.Rules.Factions))
+	for _, s := range m.ships {
+		f := fact{Ship: s.Ship, Velocity: s.velocity, Ready: s.ready, Hold: s.hold, Fuse: s.fuse, UnderWay: s.underWay, Arriving: s.arriving}
+		if t := s.target; t != nil && t.ship == nil {
+			f.Place = t.at
+		} else if t != nil && !t.ship.gone {
+			f.Target = t.ship.ID
+		}
+		c := &census[s.Faction]
+		*c = engine.Presence{Faction: s.Faction, Ships: c.Ships + 1, Armed: c.Armed + int32(bit(s.class.Damage > 0)), Hull: c.Hull + int64(s.Hull)}
+		all.Ships = append(all.Ships, f)
+	}
+	for _, b := range m.inFlight {
+		if b.seen && b.kind != splash {
+			all.Shots = append(all.Shots, b.lands-fixed.Duration(m.elapsed)*fixed.Step)
+		}
+	}
+	all.Census = append(all.Census, slices.DeleteFunc(census, func(c engine.Presence) bool { return c.Ships == 0 })...)
+	return all
+}
+
+func (e *Engine) facts() facts {
+	all, s := facts{Counters: e.Counters, Dice: [2]uint64{uint64(e.Quality), uint64(e.Fast)}, Structures: e.Structures}, &e.ships
+	for row := range s.len() {
+		f := fact{Ship: e.Ship(int(row)), Velocity: s.velocity(row), Ready: s.ready[row], Hold: int32(s.hold[row]), Fuse: int32(s.fuse[row])}
+		f.UnderWay, f.Arriving = s.course[row]&underWay != 0, s.course[row]&arriving != 0
+		if key := s.target[row]; key >= firstPlace {
+			f.Place = placeOf(key).Pos()
+		} else if key != noRow {
+			f.Target = s.id[key]
+		}
+		all.Ships = append(all.Ships, f)
+	}
+	for shot := range e.Shots() {
+		all.Shots = append(all.Shots, shot.Left)
+	}
+	all.Census = append(all.Census, e.Census()...)
+	return all
+}
+
+func TestTheEngineAgreesWithTheModel(t *testing.T) {
+	portable := runtime.GOARCH != "amd64" || !cpu.X86.HasAVX2
+	workers := []*engine.Worker{{Pool: pool.New(1), Portable: true}, {Pool: pool.New(1), Portable: portable}, {Pool: pool.New(3), Portable: portable}}
+	var total combat.Counters
+	var slept, travelled int
+	for seed := range uint64(*seeds) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			trial, mode, calm := newTrial(seed, workers), engine.Mode{}, seed%5 == 1
+			// A few are large enough for several batches.
+			fleets, most, rounds := 1+trial.below(7), 12, 30
+			if seed%40 == 0 {
+				fleets, most, rounds = 6, 200, 5
+			}
+			for range fleets {
+				trial.deploy(most)
+			}
+			for round := range rounds {
+				if !calm || round%6 == 0 {
+					trial.meddle(t)
+				}
+				if mode.NewTier = round == 0 || trial.oneIn(6); mode.NewTier {
+					mode.Tier, mode.PlayersShotsFly = engine.Tier(1+trial.below(3)), trial.oneIn(2)
+				}
+				trial.run(t, int32(pick(&trial.dice, 1, 10, 1+trial.below(10))), mode)
+				want := trial.model.facts()
+				for i, e := range trial.engines {
+					if got := e.facts(); !reflect.DeepEqual(want, got) {
+						t.Fatalf("round %d, %+v, engine %d (-model +engine):\n%.3000s", round, mode, i, cmp.Diff(want, got))
+					}
+					if state.Hash(e) != state.HashAfresh(trial.engines[0]) {
+						t.Fatalf("round %d: engine %d has another hash", round, i)
+					}
+				}
+				slept, travelled = slept+int(bit(trial.engines[0].asleep)), travelled+len(trial.model.inbound)
+			}
+			total.Deaths, total.ShotsSpawned = total.Deaths+trial.model.Counters.Deaths, total.ShotsSpawned+trial.model.Counters.ShotsSpawned
+		})
+	}
+	if total.Deaths == 0 || total.ShotsSpawned == 0 || slept == 0 || travelled == 0 {
+		t.Errorf("the scenes are too tame: %+v, %d runs asleep, %d travellers", total, slept, travelled)
+	}
+}
+
+var seeds = flag.Int("seeds", 80, "how many random scenes hold the engine to the model")

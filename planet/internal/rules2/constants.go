@@ -1,0 +1,43 @@
+package rules2
+
+import (
+	"math"
+
+	"github.com/starstep-engine/starstep/fixed"
+)
+
+// The numbers of the rules, which the model shares.
+const (
+	planetRadius = 4000 * fixed.Unit
+
+	// beatSteps is how often ships decide where to fly, on every tier.
+	beatSteps = 10
+	beatTime  = beatSteps * fixed.Step
+
+	// rangeMargin is how far inside its range a ship stops, so that rounding doesn't leave it outside.
+	rangeMargin = fixed.Unit / 2
+	// lookSteps is how long a gun that has lost its target, and found no other, waits before it looks again.
+	lookSteps = 3
+	// longestFlight bounds the time that a very slow shot takes.
+	longestFlight = 3600 * fixed.Second
+	// A blast is a square on tier 3 only if its radius is this many times the room that its target takes. In a
+	// smaller one, the shape would decide how many neighbours it catches.
+	squareBlast = 3
+	// smallFootprint is the most cells across of a footprint that is too small to be round.
+	smallFootprint = 8
+	// rechargeSteps is how long an empty forcefield takes to fill, once no enemy is left on its planet.
+	rechargeSteps = 200
+
+	// A ship that must leave its place tries random ones, each up to a quarter further off than the last.
+	// These are how many a ship that is pushed tries, and how many a new one does.
+	pushTries, placeTries = 6, 32
+
+	// mouthRadius is how near to a wormhole's mouth a ship must come to enter it.
+	mouthRadius = 40 * fixed.Unit
+	// landingRadius is how far from the mouth ships come out, if there is room.
+	landingRadius = 60 * fixed.Unit
+	tripSteps     = 20
+)
+
+// never is the reload time of a ship that has left the planet in this run.
+const never fixed.Duration = math.MaxInt32

@@ -1,0 +1,107 @@
+package rules2
+
+import (
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/room"
+)
+
+// steering is the scratch space of decisions.
+type steering struct {
+	batches []batch // all ships, a BatchSize at a time
+	options *room.Options
+	// firstFresh is the first entry in the table of orders whose ships decide in the middle of a beat.
+	firstFresh uint32
+
+	groups   []group
+	homeless []int32
+	// Made once, so that a run allocates nothing.
+	wishJob, holdJob func(worker, job int)
+}
+
+// batch is ships in consecutive rows. All but first count from its first row.
+type batch struct {
+	room.Batch
+	first int32
+	ships room.Ships
+	runs  []run
+}
+
+// run is ships in consecutive rows that have one class and one order. Ships that came together lie together, so
+// what follows from those two is looked up once for many.
+type run struct {
+	first, end int
+	class      *class
+	order      *order // or nil
+	deciding   bool
+}
+
+func (st *steering) init(w *worker) {
+	st.options = new(room.Options)
+	st.wishJob = func(worker, job int) { w.wish(w.searchers[worker], &st.batches[job]) }
+	st.holdJob = func(worker, job int) { w.hold(w.searchers[worker], &st.batches[job]) }
+}
+
+// decide gives new flights to every ship at the start of a beat, and otherwise to those with fresh orders.
+func (w *worker) decide() {
+	st := &w.steering
+	if w.step == 0 {
+		w.beginBeat()
+		w.targeting.built, w.targeting.located = false, false
+	}
+	w.placeNewcomers()
+	if !w.startOrders() && w.step > 0 {
+		return
+	}
+	w.locate()
+	w.findQuarries()
+	w.findRuns()
+	w.searchAhead()
+	w.findWells()
+	w.pool.Each(len(st.batches), st.wishJob)
+	if w.fly(); w.step == 0 {
+		w.pool.Each(len(st.batches), st.holdJob)
+	}
+}
+
+// findRuns divides the ships into batches, and those into runs.
+func (w *worker) findRuns() {
+	s, st := &w.ships, &w.steering
+	st.batches = resize(st.batches, (s.len()+motion.BatchSize-1)/motion.BatchSize)
+	for i := range st.batches {
+		b, first := &st.batches[i], int32(i)*motion.BatchSize
+		end := min(first+motion.BatchSize, s.len())
+		b.first, b.ships, b.runs = first, room.Ships{X: s.x[first:end], Y: s.y[first:end], ID: s.id[first:end]}, b.runs[:0]
+		classes, orders := s.class[first:end], s.order[first:end]
+		for from, to := 0, 0; from < len(classes); from = to {
+			class, order := classes[from], orders[from]
+			for to++; to < len(classes) && classes[to] == class && orders[to] == order; {
+				to++
+			}
+			row := first + int32(from)
+			b.runs = append(b.runs, run{from, to, w.classes[class], w.orderOf(row), w.deciding(row)})
+		}
+	}
+}
+
+// beginBeat makes all times count from now. The last beat may have been cut short.
+func (w *worker) beginBeat() {
+	s, steps := &w.ships, fixed.Duration(w.elapsed)
+	ready, fuse := s.ready, s.fuse[:len(s.ready)]
+	w.arrivals = w.arrivals[:0]
+	var waiting fixed.Duration
+	for row := range ready {
+		left, alive := max(ready[row]-steps*fixed.Step, 0), max(fixed.Duration(fuse[row])-steps, 0)
+		ready[row], fuse[row], waiting = left, uint16(alive), waiting|left|alive
+	}
+	clear(s.stop)
+	for i := range w.shots.lands {
+		w.shots.lands[i] -= steps * fixed.Step
+	}
+	w.pruneOrders()
+	besieged := w.besieged()
+	w.quiet = waiting == 0 && w.shots.len() == 0 && len(w.orders) == 0 && !besieged
+	if len(w.fieldClasses) > 0 && !besieged && !w.contested() {
+		w.recharge()
+	}
+}

@@ -1,0 +1,111 @@
+package rules2
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/starstep-engine/starstep/combat"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
+	"github.com/starstep-engine/starstep/state"
+)
+
+// Describe lists the engine's state. Loading refuses values from which it could not run.
+func (e *Engine) Describe(v *state.Visitor) {
+	state.Int(v, "elapsed", &e.elapsed)
+	v.Bool("asleep", &e.asleep)
+	state.Int(v, "newcomers", &e.newcomers)
+	v.Cached("ships", &e.shipsHash, &e.ships)
+	v.Group("shots", &e.shots)
+	state.List(v, "orders", &e.orders, func(v *state.Visitor, o *order) {
+		describeOrder(v, &o.Order)
+		state.Int(v, "faction", &o.faction)
+		v.Bool("fresh", &o.fresh)
+		state.Int(v, "quarry", &o.quarry)
+	})
+	state.List(v, "inbound", &e.inbound, describeTraveller)
+	state.List(v, "departures", &e.departures, describeTraveller)
+	if v.Loading() {
+		v.Fail(e.check())
+		e.census = e.census[:0]
+		for row := range e.ships.len() {
+			e.count(row, 1)
+		}
+	}
+}
+
+func describeOrder(v *state.Visitor, o *engine.Order) {
+	state.Int(v, "kind", &o.Kind)
+	state.Int(v, "to_x", &o.To.X)
+	state.Int(v, "to_y", &o.To.Y)
+	state.Int(v, "target", &o.Target)
+	state.Int(v, "part", &o.Part)
+	state.Int(v, "dest", &o.Dest)
+}
+
+func describeTraveller(v *state.Visitor, t *engine.Traveller) {
+	state.Int(v, "step", &t.Step)
+	state.Int(v, "id", &t.Ship.ID)
+	state.Int(v, "faction", &t.Ship.Faction)
+	state.Int(v, "class", &t.Ship.Class)
+	state.Int(v, "x", &t.Ship.Pos.X)
+	state.Int(v, "y", &t.Ship.Pos.Y)
+	state.Int(v, "hull", &t.Ship.Hull)
+	state.Int(v, "field", &t.Ship.Field)
+	state.Int(v, "ready", &t.Ready)
+	describeOrder(v, &t.Ship.Order)
+	state.Column(v, "values", &t.Values)
+}
+
+func (e *Engine) check() error {
+	s := &e.ships
+	if e.elapsed < 1 || e.elapsed > beatSteps || e.newcomers < 0 || e.newcomers > s.len() {
+		return errors.New("the beat or the number of newcomers is out of range")
+	}
+	for _, o := range e.orders {
+		if o.Kind == engine.Idle || o.Kind > engine.Travel || o.quarry < noRow || o.quarry >= s.len() {
+			return errors.New("an order has a kind or a target that cannot be")
+		}
+	}
+	for row := range s.len() {
+		if !e.known(s.faction[row], s.class[row]) || int64(s.order[row]) > int64(len(e.orders)) ||
+			!e.sound(e.Ship(int(row)), s.ready[row]-beatTime) || !s.goal[row].Valid() || !e.flyable(row) ||
+			s.target[row] < noRow || s.target[row] >= s.len() && s.target[row] < firstPlace ||
+			s.order[row] != 0 && !e.canObey(row, e.orderOf(row).Order) || s.order[row] == 0 && s.course[row]&arriving != 0 {
+			return fmt.Errorf("ship %d has a value that cannot be", s.id[row])
+		}
+	}
+	for _, travellers := range [...][]engine.Traveller{e.inbound, e.departures} {
+		for _, t := range travellers {
+			if !e.known(t.Ship.Faction, t.Ship.Class) || !e.sound(t.Ship, t.Ready) || len(t.Values) > len(e.Rules.Columns) {
+				return fmt.Errorf("ship %d, in a wormhole, has a value that cannot be", t.Ship.ID)
+			}
+		}
+	}
+	for i := range e.shots.len() {
+		if h := e.shots.at(i); h.target < noRow || h.target >= s.len() || !e.known(h.faction, h.class) || h.damage < 0 ||
+			!h.from.Valid() || !h.to.Valid() || h.lands < 0 || h.lands > longestFlight+beatTime {
+			return errors.New("a shot has a target, class, faction, place, time or damage that cannot be")
+		}
+	}
+	return nil
+}
+
+func (e *Engine) known(f combat.Faction, c combat.ClassID) bool {
+	return int(f) < len(e.Rules.Factions) && int(c) < len(e.Rules.Classes)
+}
+
+func (e *Engine) sound(s engine.Ship, ready fixed.Duration) bool {
+	return s.Hull >= 0 && s.Field >= 0 && s.Field <= e.Rules.Classes[s.Class].FieldStrength &&
+		ready >= -beatTime && ready <= combat.MaxReload
+}
+
+// flyable reports whether a ship's flight ends in this beat, and stays on the planet.
+func (e *Engine) flyable(row int32) bool {
+	s, elapsed := &e.ships, e.elapsed
+	inside := func(p fixed.Pos, edge fixed.Dist) bool { return min(p.X, p.Y) >= -edge && max(p.X, p.Y) <= edge }
+	stopped := int32(s.stop[row]) <= elapsed && elapsed < beatSteps
+	return s.stop[row] <= beatSteps && (!stopped || s.velocity(row) == fixed.Pos{}) &&
+		inside(s.velocity(row), 2*spatial.Edge) && inside(s.pos(row), spatial.Edge) && inside(s.destination(row, elapsed), spatial.Edge)
+}

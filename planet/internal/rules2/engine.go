@@ -1,0 +1,172 @@
+package rules2
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/starstep-engine/starstep/combat"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
+	"github.com/starstep-engine/starstep/state"
+)
+
+// Engine is one planet's ships under rules 2.
+type Engine struct {
+	*engine.Planet
+
+	// elapsed is how many steps of its beat the planet has run, from 1 to beatSteps.
+	elapsed int32
+	ships   ships
+	// newcomers is how many ships, in the last rows, have yet to be given room.
+	newcomers  int32
+	orders     []order
+	shots      shots
+	inbound    []engine.Traveller
+	departures []engine.Traveller
+	// asleep is set when a beat has changed nothing, so that the next would not either.
+	asleep bool
+
+	// Derived from the above.
+	shipsHash state.Cache
+	census    []engine.Presence
+}
+
+// New returns the engine of a planet that has no ships.
+func New(planet *engine.Planet) *Engine {
+	e := &Engine{Planet: planet, elapsed: beatSteps}
+	e.ships.nameExtra(e.Rules.Columns)
+	return e
+}
+
+// wake is called whenever the ships have been changed from outside a run.
+func (e *Engine) wake() {
+	e.asleep = false
+	e.shipsHash.Touch()
+}
+
+// IDs returns the ships' IDs, by row.
+func (e *Engine) IDs() []combat.ShipID { return e.ships.id }
+
+// Classes returns the ships' classes, by row.
+func (e *Engine) Classes() []combat.ClassID { return e.ships.class }
+
+// Ship returns the ship in a row.
+func (e *Engine) Ship(row int) engine.Ship {
+	s := &e.ships
+	ship := engine.Ship{ID: s.id[row], Faction: s.faction[row], Class: s.class[row], Pos: s.pos(int32(row)), Hull: s.hull[row]}
+	ship.Field = e.Rules.Classes[ship.Class].FieldStrength - s.drain[row]
+	if o := e.orderOf(int32(row)); o != nil {
+		ship.Order = o.Order
+	}
+	return ship
+}
+
+// Value returns a ship's value in one of the game's columns.
+func (e *Engine) Value(column, row int) int32 {
+	if values := e.ships.extra[column]; len(values) > 0 {
+		return values[row]
+	}
+	return 0
+}
+
+// SetValue changes a ship's value in one of the game's columns.
+func (e *Engine) SetValue(column, row int, value int32) {
+	values := &e.ships.extra[column]
+	if len(*values) == 0 {
+		if value == 0 {
+			return
+		}
+		*values = append(*values, make([]int32, e.ships.len())...)
+	}
+	(*values)[row] = value
+	e.shipsHash.Touch()
+}
+
+// Cost is 1 for each ship and shot, or a 32nd of that while the planet sleeps, and 8 for the planet.
+func (e *Engine) Cost() int64 {
+	work := int64(e.ships.len()) + int64(e.shots.len()) + int64(len(e.inbound))
+	if e.asleep {
+		work /= 32
+	}
+	return 8 + work
+}
+
+// Reserve makes room for n more ships.
+func (e *Engine) Reserve(n int) { e.ships.each(func(c anyColumn) { c.reserve(n) }) }
+
+// Spawn adds a ship with a full hull.
+func (e *Engine) Spawn(id combat.ShipID, f combat.Faction, c combat.ClassID, at fixed.Pos, o engine.Order) {
+	class := &e.Rules.Classes[c]
+	e.add(engine.Ship{ID: id, Faction: f, Class: c, Pos: at, Hull: class.Hull, Field: class.FieldStrength, Order: o})
+}
+
+// add puts a ship in a new row. Its gun waits for the next beat, as do those that have found no target.
+func (e *Engine) add(ship engine.Ship) (row int32) {
+	s, at := &e.ships, onPlanet(ship.Pos)
+	row = s.len()
+	s.each(anyColumn.extend)
+	s.id[row], s.faction[row], s.class[row], s.x[row], s.y[row] = ship.ID, ship.Faction, ship.Class, at.X, at.Y
+	s.hull[row], s.drain[row], s.hold[row] = ship.Hull, e.Rules.Classes[ship.Class].FieldStrength-ship.Field, beatSteps
+	s.target[row] = noRow
+	if ship.Order.Kind != engine.Idle && e.canObey(row, ship.Order) {
+		s.order[row] = e.enter(ship.Faction, ship.Order)
+	}
+	e.newcomers++
+	e.count(row, 1)
+	e.wake()
+	return row
+}
+
+// Hurt takes hull from a ship, past any forcefield.
+func (e *Engine) Hurt(row int, damage fixed.Amount) {
+	e.changeHull(row, -min(max(damage, 0), e.ships.hull[row]))
+}
+
+// Repair gives a ship hull back, up to that of its class. One that has none left is past repair.
+func (e *Engine) Repair(row int, amount fixed.Amount) {
+	hull := e.ships.hull[row]
+	if amount = min(amount, e.Rules.Classes[e.ships.class[row]].Hull-hull); hull > 0 && amount > 0 {
+		e.changeHull(row, amount)
+	}
+}
+
+func (e *Engine) changeHull(row int, by fixed.Amount) {
+	e.ships.hull[row] += by
+	e.presence(e.ships.faction[row]).Hull += int64(by)
+	e.wake()
+}
+
+// Census returns the factions that have ships here, in order.
+func (e *Engine) Census() []engine.Presence { return e.census }
+
+func (e *Engine) presence(f combat.Faction) *engine.Presence {
+	i, found := slices.BinarySearchFunc(e.census, f, func(c engine.Presence, f combat.Faction) int { return cmp.Compare(c.Faction, f) })
+	if !found {
+		e.census = slices.Insert(e.census, i, engine.Presence{Faction: f})
+	}
+	return &e.census[i]
+}
+
+// count adds a ship to the census, or with a sign of -1 takes it off.
+func (e *Engine) count(row, sign int32) {
+	c := e.presence(e.ships.faction[row])
+	c.Ships += sign
+	c.Hull += int64(sign) * int64(e.ships.hull[row])
+	if e.Rules.Classes[e.ships.class[row]].Damage > 0 {
+		c.Armed += sign
+	}
+}
+
+func (e *Engine) team(f combat.Faction) combat.Team { return e.Rules.Factions[f].Team }
+
+// contested reports whether ships of two teams are here.
+func (e *Engine) contested() bool {
+	return slices.ContainsFunc(e.census, func(c engine.Presence) bool { return e.team(c.Faction) != e.team(e.census[0].Faction) })
+}
+
+// besieged reports whether any armed ship has a part to shoot at.
+func (e *Engine) besieged() bool {
+	return e.Structures != nil && slices.ContainsFunc(e.census, func(c engine.Presence) bool {
+		return c.Armed > 0 && e.Structures.Hostile(e.team(c.Faction))
+	})
+}

@@ -1,0 +1,133 @@
+package rules2
+
+import (
+	"slices"
+
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/room"
+	"github.com/starstep-engine/starstep/rng"
+)
+
+func (w *worker) footprint(row int32) *room.Footprint { return w.classOf(row).footprints[w.shape&1] }
+
+// placeNewcomers moves each new ship whose place is taken to a free one nearby.
+func (w *worker) placeNewcomers() {
+	if w.newcomers == 0 {
+		return
+	}
+	s, first := &w.ships, w.ships.len()-w.newcomers
+	for row := range first {
+		w.takeDestination(row)
+	}
+	for _, turrets := range [...]bool{true, false} {
+		for row := first; row < s.len(); row++ {
+			if w.classOf(row).pace == 0 != turrets {
+				continue
+			}
+			// A turret stays where it was put unless it would be wholly hidden.
+			if at, f := s.pos(row), w.footprint(row); turrets && !w.room.Take(f, f.At(at)) || !turrets && !w.room.Claim(f, f.At(at)) {
+				at = w.scatter(row, 1, placeTries).From(at)
+				s.x[row], s.y[row] = at.X, at.Y
+			}
+		}
+	}
+	w.room.Clear()
+	w.newcomers, w.quiet, w.targeting.located = 0, false, false
+}
+
+// scatter returns a flight to a random place nearby: the first that is free, which it claims, or else the last.
+func (w *worker) scatter(row, steps int32, tries int) (f motion.Flight) {
+	dice, radius, at := rng.Quality(uint64(w.ships.id[row])<<32^uint64(w.Clock)), w.classOf(row).width, w.ships.pos(row)
+	for range tries {
+		radius = min(radius+radius/4, 2*planetRadius)
+		try := motion.Flight{Velocity: rng.Scatter(dice.Uint64(), radius/fixed.Dist(steps)), Steps: steps}
+		if cell := w.footprint(row).Toward(try.From(at)); cell != room.Outside {
+			if f = try; w.room.Claim(w.footprint(row), cell) {
+				break
+			}
+		}
+	}
+	return f
+}
+
+func (w *worker) takeDestination(row int32) {
+	w.room.Take(w.footprint(row), w.footprint(row).At(w.ships.destination(row, w.step)))
+}
+
+// fly turns the wishes into flights that end in free places.
+func (w *worker) fly() {
+	st := &w.steering
+	// Ships that don't decide keep the places that they are flying to, and turrets keep theirs.
+	for i := range st.batches {
+		for _, r := range st.batches[i].runs {
+			for n := r.first; n < r.end && (!r.deciding || r.class.pace == 0); n++ {
+				w.takeDestination(st.batches[i].first + int32(n))
+			}
+		}
+	}
+	for i := range st.batches {
+		b := &st.batches[i]
+		for _, r := range b.runs {
+			w.room.Hold(&b.Batch, &b.ships, r.first, r.end, r.class.footprints[w.shape&1])
+		}
+	}
+	st.homeless = st.homeless[:0]
+	backward := w.backward()
+	for turn := range st.batches {
+		b := &st.batches[inTurn(turn, len(st.batches), backward)]
+		if !slices.ContainsFunc(b.runs, func(r run) bool { return r.deciding }) {
+			continue
+		}
+		st.options.List(&b.Batch, &b.ships, w.cellShift, w.motion.Vector)
+		for turn := range b.runs {
+			if r := &b.runs[inTurn(turn, len(b.runs), backward)]; r.deciding {
+				w.room.Fly(&b.Batch, st.options, r.first, r.end, r.class.footprints[w.shape&1], backward)
+				w.setOut(b, r)
+			}
+		}
+	}
+	slices.Sort(st.homeless)
+	for _, row := range st.homeless {
+		f, s := w.scatter(row, beatSteps-w.step, pushTries), &w.ships
+		s.vx[row], s.vy[row], s.stop[row], w.quiet = f.Velocity.X, f.Velocity.Y, uint8(w.step+f.Steps), false
+	}
+	slices.Sort(w.arrivals)
+	w.room.Clear()
+}
+
+func inTurn(turn, n int, backward bool) int {
+	if backward {
+		return n - 1 - turn
+	}
+	return turn
+}
+
+// setOut puts a run of ships on the flights that they have got.
+func (w *worker) setOut(b *batch, r *run) {
+	s, o, step := &w.ships, w.steering.options, w.step
+	vx := s.vx[b.first:][:r.end]
+	vy, stop, courses := s.vy[b.first:][:len(vx)], s.stop[b.first:][:len(vx)], s.course[b.first:][:len(vx)]
+	var wished int32
+	for n := max(r.first, 0); n < len(vx); n++ {
+		i := uint8(n)
+		option := (b.State[i] - room.Granted) % 8
+		end := step + o.Steps[option][i]
+		vx[n], vy[n], stop[n], courses[n] = o.VX[option][i], o.VY[option][i], uint8(end), underWay*course(bit(int32(option)|(end^beatSteps) == 0))
+		if wished |= b.Steps[i]; option == room.Homeless-room.Granted {
+			w.steering.homeless = append(w.steering.homeless, b.first+int32(n))
+		}
+	}
+	if w.quiet = w.quiet && wished == 0; r.order == nil || r.order.Kind == engine.Attack {
+		return
+	}
+	for i := r.first; i < r.end; i++ {
+		// A ship that finds no room at its goal has come as near as it can.
+		if row := b.first + int32(i); b.Reaches[i] != 0 && b.State[i] >= room.Stays {
+			w.endOrder(row)
+		} else if b.Reaches[i] != 0 {
+			s.course[row], w.arrivals = s.course[row]|arriving, append(w.arrivals, row)
+		}
+	}
+}

@@ -1,0 +1,202 @@
+package rules2
+
+import (
+	"iter"
+
+	"github.com/starstep-engine/starstep/combat"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
+	"github.com/starstep-engine/starstep/state"
+)
+
+// hit is what one shot does to one victim. All damage takes this form, and strike applies it.
+type hit struct {
+	kind     hitKind
+	seen     bool          // its shot flies
+	target   int32         // a ship's row, or noRow
+	part     combat.PartID // or 0
+	damage   fixed.Amount  // what forcefields let through
+	lands    fixed.Duration
+	flight   fixed.Duration
+	from, to spatial.Spot // where the gun and its target were
+	class    combat.ClassID
+	faction  combat.Faction
+}
+
+type hitKind uint8
+
+const (
+	miss hitKind = iota
+	direct
+	splash // of a blast, on a victim beside the target
+)
+
+// shots are the hits that have yet to land.
+type shots struct {
+	kind          column[hitKind]
+	seen          column[uint8]
+	target        column[int32]
+	part          column[combat.PartID]
+	damage        column[fixed.Amount]
+	lands, flight column[fixed.Duration]
+	from, to      column[spatial.Spot]
+	class         column[combat.ClassID]
+	faction       column[combat.Faction]
+}
+
+func (s *shots) columns() [11]namedColumn {
+	return [...]namedColumn{
+		{"kind", &s.kind}, {"seen", &s.seen}, {"target", &s.target}, {"part", &s.part}, {"damage", &s.damage}, {"lands", &s.lands},
+		{"flight", &s.flight}, {"from", &s.from}, {"to", &s.to}, {"class", &s.class}, {"faction", &s.faction},
+	}
+}
+
+func (s *shots) len() int32 { return int32(len(s.kind)) }
+
+func (s *shots) at(i int32) hit {
+	return hit{s.kind[i], s.seen[i] != 0, s.target[i], s.part[i], s.damage[i], s.lands[i], s.flight[i], s.from[i], s.to[i], s.class[i], s.faction[i]}
+}
+
+func (s *shots) add(h *hit) {
+	s.kind, s.seen, s.target, s.part = append(s.kind, h.kind), append(s.seen, 0), append(s.target, h.target), append(s.part, h.part)
+	s.damage, s.lands, s.flight = append(s.damage, h.damage), append(s.lands, h.lands), append(s.flight, h.flight)
+	s.from, s.to, s.class, s.faction = append(s.from, h.from), append(s.to, h.to), append(s.class, h.class), append(s.faction, h.faction)
+	if h.seen {
+		s.seen[len(s.seen)-1] = 1
+	}
+}
+
+func (s *shots) Describe(v *state.Visitor) {
+	all := s.columns()
+	describeColumns(v, all[:])
+}
+
+// Shots yields the shots in flight, as a renderer sees them.
+func (e *Engine) Shots() iter.Seq[combat.Shot] {
+	return func(yield func(combat.Shot) bool) {
+		for i := range e.shots.len() {
+			h := e.shots.at(i)
+			if !h.seen || h.kind == splash {
+				continue
+			}
+			shot := combat.Shot{To: h.to.Pos(), Left: h.lands - fixed.Duration(e.elapsed)*fixed.Step, Faction: h.faction, Class: h.class}
+			if h.target != noRow {
+				shot.To, shot.Target = e.ships.pos(h.target), e.ships.id[h.target]
+			}
+			shot.Pos = shot.To.Add(motion.Scale(h.from.Pos().Sub(shot.To), fixed.Dist(shot.Left), fixed.Dist(max(h.flight, 1))))
+			if !yield(shot) {
+				return
+			}
+		}
+	}
+}
+
+// project takes the damage in flight off the projected hulls, and counts that owed to parts.
+func (w *worker) project() {
+	clear(w.gunnery.owed)
+	for i, row := range w.shots.target {
+		if row != noRow {
+			w.projected[row] = max(w.projected[row]-w.shots.damage[i], 0)
+		} else if part := w.shots.part[i]; part != 0 {
+			w.gunnery.owed[part] += w.shots.damage[i]
+		}
+	}
+}
+
+// send puts a hit in flight, or strikes with it at once. A part has no fuse, so a hit on one always waits.
+func (w *worker) send(h *hit) {
+	switch {
+	case h.kind == splash && h.damage == 0, h.kind == miss && !h.seen:
+	case !h.seen && h.part == 0:
+		w.strike(h)
+	case h.kind != splash || !w.addToSplash(h):
+		w.shots.add(h)
+	}
+}
+
+// splashKey is a victim and the step in which it is hit.
+type splashKey struct {
+	part         combat.PartID
+	target, step int32
+}
+
+// addToSplash adds a splash to one in flight that lands on the same victim in the same step, which bounds the
+// memory of wide blasts. If there is none, it expects h to be the next in flight.
+func (w *worker) addToSplash(h *hit) bool {
+	g, s := &w.gunnery, &w.shots
+	if !g.splashesKnown {
+		clear(g.splashes)
+		for i, kind := range s.kind {
+			if kind == splash {
+				g.splashes[splashKey{s.part[i], s.target[i], s.lands[i].Steps()}] = int32(i)
+			}
+		}
+		g.splashesKnown = true
+	}
+	key := splashKey{h.part, h.target, h.lands.Steps()}
+	i, found := g.splashes[key]
+	if found {
+		s.damage[i] += h.damage
+	} else {
+		g.splashes[key] = s.len()
+	}
+	return found
+}
+
+// landShots strikes with the hits that land in this step.
+func (w *worker) landShots() {
+	landed := w.gunnery.landed[:0]
+	for i, lands := range w.shots.lands {
+		if lands < fixed.Duration(w.step+1)*fixed.Step {
+			landed = append(landed, int32(i))
+		}
+	}
+	for _, i := range landed {
+		h := w.shots.at(i)
+		w.strike(&h)
+	}
+	if w.gunnery.landed = landed; len(landed) > 0 {
+		for _, c := range w.shots.columns() {
+			c.column.remove(landed)
+		}
+	}
+}
+
+// strike applies a hit. A ship that it leaves with no hull lives until the step in which it lands.
+func (w *worker) strike(h *hit) {
+	s, row, found := &w.ships, h.target, false
+	switch {
+	case h.kind == miss:
+		return
+	case row != noRow && !w.gone(row):
+		if found = true; h.damage > 0 && s.hull[row] > 0 {
+			damage := min(h.damage, s.hull[row])
+			s.hull[row], s.fuse[row] = s.hull[row]-damage, max(s.fuse[row], uint16(h.lands.Steps()+1))
+			if w.lost[s.faction[row]] += int64(damage); s.hull[row] == 0 {
+				w.dying = append(w.dying, row)
+			}
+		}
+	case h.part != 0 && w.Structures != nil:
+		w.gunnery.owed[h.part] -= h.damage
+		if _, found = w.Structures.Part(h.part); found && h.damage > 0 {
+			w.Structures.Damage(h.part, h.damage)
+		}
+	}
+	if h.kind == splash {
+		return
+	}
+	if found {
+		w.Counters.ShotsHit++
+	}
+	if blast := w.classes[h.class].Blast > 0; w.Watched && (found || blast) {
+		e := combat.Event{Kind: combat.EventHit, Step: w.Clock + 1, Pos: h.to.Pos(), Faction: h.faction, Class: h.class}
+		if found && row != noRow {
+			e.Pos = s.pos(row)
+		}
+		if blast {
+			e.Kind = combat.EventBlast
+		}
+		w.Events = append(w.Events, e)
+	}
+}

@@ -1,0 +1,23 @@
+package room
+
+import (
+	"unsafe"
+
+	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
+)
+
+// What the assembly needs to know of another package's type, which is the first field of a Batch.
+//
+//nolint:unused // listAVX2 reads them
+const (
+	padded      = motion.Padded
+	wishVX      = unsafe.Offsetof(motion.Batch{}.VX)
+	wishVY      = unsafe.Offsetof(motion.Batch{}.VY)
+	wishSteps   = unsafe.Offsetof(motion.Batch{}.Steps)
+	onwardVX    = unsafe.Offsetof(motion.Batch{}.OnwardVX)
+	onwardVY    = unsafe.Offsetof(motion.Batch{}.OnwardVY)
+	onwardSteps = unsafe.Offsetof(motion.Batch{}.OnwardSteps)
+)
+
+//go:noescape
+func listAVX2(o *Options, b *Batch, ships *Ships, n int, shift uint64)

@@ -1,0 +1,243 @@
+package rules2
+
+import (
+	"math"
+	"slices"
+
+	"github.com/starstep-engine/starstep/combat"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/internal/pool"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/room"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
+	"github.com/starstep-engine/starstep/rng"
+)
+
+// worker runs planets, one at a time. Nothing in it outlives a run but room to work in.
+type worker struct {
+	*Engine // the planet that is running
+	tables
+	shortcuts
+
+	step int32 // of the beat
+	// projected is the hull that each ship will have when every shot in flight has landed.
+	projected []fixed.Amount
+	dying     []int32    // rows with no hull, which live until their fuse
+	arrivals  []int32    // rows whose course is arriving
+	removed   []int32    // rows that are gone, but still in the columns
+	lost      [256]int64 // the hull that each faction has lost, which the census has yet to hear of
+	quiet     bool       // nothing has happened since the beat began
+
+	pool               *pool.Pool
+	motion             motion.Kernels
+	passes             spatial.Passes
+	searchers          []*spatial.Searcher // one for each worker of the pool
+	targeting          targeting
+	steering           steering
+	gunnery            gunnery
+	room               *room.Map
+	renumbered, listed []int32
+	counting           []int32 // 0, 1, 2 and so on
+}
+
+// shortcuts are a tier's column of the tier table.
+type shortcuts struct {
+	flies   [2][2]bool // by whether a shot is from a player, and at a player
+	squares bool
+	shape   int     // of footprints: 1 for squares
+	quality [2]bool // by whether the ship is a player's
+}
+
+func workerOf(shared *engine.Worker) *worker {
+	w, ok := shared.Scratch.(*worker)
+	if !ok {
+		w = &worker{pool: shared.Pool, passes: spatial.Passes{Vector: !shared.Portable}, motion: motion.Kernels{Vector: !shared.Portable}, room: room.NewMap()}
+		for range w.pool.Workers() {
+			w.searchers = append(w.searchers, spatial.NewSearcher(!shared.Portable))
+		}
+		w.targeting.init(w)
+		w.steering.init(w)
+		w.gunnery.init(w)
+		shared.Scratch = w
+	}
+	return w
+}
+
+// Run simulates 1 to 10 steps. A run of a whole second starts a new beat, so that a background planet soon has
+// one beat in each run. Otherwise it makes no difference, on one tier, how time is cut into runs.
+func (e *Engine) Run(steps int32, mode engine.Mode, shared *engine.Worker) {
+	if mode.NewTier {
+		e.asleep = false // footprints may have changed shape
+	}
+	var w *worker
+	start := func() *worker {
+		if w == nil {
+			w = workerOf(shared)
+			w.begin(e, mode)
+		}
+		return w
+	}
+	step := e.elapsed % beatSteps
+	if steps == beatSteps {
+		step = 0
+	}
+	for due := e.nextLanding(); ; steps-- {
+		if e.Clock >= due {
+			start().land()
+			due = e.nextLanding()
+		}
+		if steps <= 0 {
+			break
+		}
+		if !e.asleep || e.besieged() {
+			start().runStep(step)
+		}
+		e.Clock, e.elapsed, step = e.Clock+1, step+1, (step+1)%beatSteps
+	}
+	if w != nil {
+		w.compact()
+		w.pool.Release()
+		w.Engine = nil
+		e.shipsHash.Touch()
+	}
+}
+
+func (w *worker) begin(e *Engine, mode engine.Mode) {
+	if w.Engine = e; w.rules != e.Rules {
+		w.load(e.Rules)
+	}
+	all, incoming := mode.Tier == engine.Viewed, mode.Tier != engine.Remote
+	w.shortcuts = shortcuts{
+		flies:   [2][2]bool{{all, incoming}, {all || incoming && mode.PlayersShotsFly, incoming}},
+		quality: [2]bool{all, incoming}, squares: !incoming, shape: int(bit(!incoming)),
+	}
+	w.pool.Hold()
+	w.recount()
+}
+
+// recount works out what the worker keeps beside the rows, when these have changed.
+func (w *worker) recount() {
+	s := &w.ships
+	w.projected, w.dying = append(w.projected[:0], s.hull...), w.dying[:0]
+	for row, hull := range s.hull {
+		if hull == 0 {
+			w.dying = append(w.dying, int32(row))
+		}
+	}
+	w.listArrivals()
+	w.project()
+	w.targeting.built, w.targeting.located = false, false
+}
+
+func (w *worker) runStep(step int32) {
+	w.step, w.quiet = step, false
+	if w.step == 0 || w.newcomers > 0 || len(w.orders) > 0 && w.orders[len(w.orders)-1].fresh {
+		if w.compact() {
+			w.recount()
+		}
+		w.decide()
+	}
+	w.move()
+	w.fireGuns()
+	w.landShots()
+	w.bury()
+	w.arrive()
+	w.asleep = w.quiet
+}
+
+// move flies every ship for a step. One whose flight lasts the beat keeps its velocity for others to see.
+func (w *worker) move() {
+	s, stopping := &w.ships, uint8(w.step+1)
+	if stopping == beatSteps {
+		stopping = math.MaxUint8
+	}
+	bodies := s.bodies()
+	w.motion.Fly(&bodies, s.stop, stopping)
+	w.targeting.located = false
+}
+
+// backward reports whether ships take their turns from the last row to the first in this step, so that
+// none gains by its row.
+func (w *worker) backward() bool { return rng.Seed(uint64(w.Clock))&1 == 1 }
+
+// everyRow returns the numbers of all rows.
+func (w *worker) everyRow() []int32 {
+	for n := int32(len(w.counting)); n < w.ships.len(); n++ {
+		w.counting = append(w.counting, n)
+	}
+	return w.counting[:w.ships.len()]
+}
+
+func (w *worker) classOf(row int32) *class     { return w.classes[w.ships.class[row]] }
+func (w *worker) teamOf(row int32) combat.Team { return w.teams[w.ships.faction[row]] }
+
+// bury removes the ships that have no hull, and that the shots which took it have reached by now.
+func (w *worker) bury() {
+	w.dying = slices.DeleteFunc(w.dying, func(row int32) bool {
+		if w.quiet = false; int32(w.ships.fuse[row]) > w.step+1 {
+			return false
+		}
+		w.Counters.Deaths++
+		w.report(combat.EventDeath, row, fixed.Pos{})
+		w.remove(row)
+		return true
+	})
+}
+
+// remove takes a ship off the planet. Its row stays until compact, so that other rows keep their numbers.
+func (w *worker) remove(row int32) {
+	s := &w.ships
+	if c := w.classOf(row); c.Field > 0 {
+		w.unindex(&c.fields, row)
+	}
+	w.doom(row)
+	w.count(row, -1)
+	s.ready[row], w.removed = never, append(w.removed, row)
+}
+
+func (w *worker) gone(row int32) bool { return w.ships.ready[row] == never }
+
+// compact takes the removed rows out of the columns, and brings the census up to date. It reports whether
+// there were any.
+func (w *worker) compact() bool {
+	for i := range w.census {
+		c := &w.census[i]
+		c.Hull, w.lost[c.Faction] = c.Hull-w.lost[c.Faction], 0
+	}
+	if len(w.removed) == 0 {
+		return false
+	}
+	w.census = slices.DeleteFunc(w.census, func(c engine.Presence) bool { return c.Ships == 0 })
+	slices.Sort(w.removed)
+	// renumbered has each row's new number, after one for noRow.
+	renumbered, next := resize(w.renumbered, w.ships.len()+1), int32(0)
+	for before, row := range w.removed {
+		copy(renumbered[next+1:row+1], w.everyRow()[next-int32(before):])
+		renumbered[row+1], next = noRow, row+1
+	}
+	copy(renumbered[next+1:], w.everyRow()[next-int32(len(w.removed)):])
+	renumbered[0], w.renumbered = noRow, renumbered
+	for _, keys := range [...][]int32{w.ships.target, w.shots.target} {
+		for i, key := range keys {
+			if key < firstPlace {
+				keys[i] = renumbered[key+1]
+			}
+		}
+	}
+	for i := range w.orders {
+		w.orders[i].quarry = renumbered[w.orders[i].quarry+1]
+	}
+	w.ships.each(func(c anyColumn) { c.remove(w.removed) })
+	w.removed = w.removed[:0]
+	return true
+}
+
+// report tells a watcher what a ship did in this step.
+func (w *worker) report(kind combat.EventKind, row int32, to fixed.Pos) {
+	if s := &w.ships; w.Watched {
+		w.Events = append(w.Events, combat.Event{
+			Kind: kind, Step: w.Clock + 1, Pos: s.pos(row), To: to, Faction: s.faction[row], Class: s.class[row], Ship: s.id[row],
+		})
+	}
+}

@@ -1,0 +1,101 @@
+package rules2
+
+import (
+	"math"
+	"slices"
+
+	"github.com/starstep-engine/starstep/combat"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
+	"github.com/starstep-engine/starstep/rng"
+)
+
+// Expect has a traveller come out near its position, tripSteps after it went in, and obey its order.
+func (e *Engine) Expect(t engine.Traveller) { e.inbound = append(e.inbound, t) }
+
+// Inbound returns the travellers that are expected here.
+func (e *Engine) Inbound() []engine.Traveller { return e.inbound }
+
+// TakeDepartures returns the ships that have entered a wormhole since the last call.
+func (e *Engine) TakeDepartures() []engine.Traveller {
+	taken := e.departures
+	e.departures = e.departures[:0]
+	return taken
+}
+
+// nextLanding returns the clock at which the next traveller comes out.
+func (e *Engine) nextLanding() int64 {
+	next := int64(math.MaxInt64)
+	for i := range e.inbound {
+		next = min(next, e.inbound[i].Step+tripSteps)
+	}
+	return next
+}
+
+// land brings in the travellers whose time has come.
+func (w *worker) land() {
+	w.compact()
+	w.inbound = slices.DeleteFunc(w.inbound, func(t engine.Traveller) bool {
+		if t.Step+tripSteps > w.Clock {
+			return false
+		}
+		t.Ship.Pos = t.Ship.Pos.Add(rng.Scatter(rng.Seed(uint64(t.Ship.ID), uint64(t.Step)), landingRadius))
+		row := w.add(t.Ship)
+		w.ships.ready[row] = fixed.Duration(w.elapsed)*fixed.Step + t.Ready
+		for column, value := range t.Values {
+			w.SetValue(column, int(row), value)
+		}
+		if w.report(combat.EventArrival, row, fixed.Pos{}); w.Watched {
+			w.Events[len(w.Events)-1].Step = w.Clock // the step has ended
+		}
+		return true
+	})
+	w.recount()
+}
+
+func (w *worker) listArrivals() {
+	w.arrivals = w.arrivals[:0]
+	if len(w.orders) == 0 || w.elapsed == beatSteps {
+		return
+	}
+	for row, c := range w.ships.course {
+		if c&arriving != 0 {
+			w.arrivals = append(w.arrivals, int32(row))
+		}
+	}
+}
+
+// arrive ends the orders of the ships that have reached their goals in this step.
+func (w *worker) arrive() {
+	s := &w.ships
+	w.arrivals = slices.DeleteFunc(w.arrivals, func(row int32) bool {
+		if int32(s.stop[row]) > w.step+1 {
+			return false
+		}
+		if !w.gone(row) && s.hull[row] > 0 && w.orderOf(row).Kind == engine.Travel {
+			w.depart(row)
+		}
+		w.endOrder(row)
+		return true
+	})
+}
+
+func (w *worker) depart(row int32) {
+	t := engine.Traveller{Ship: w.Ship(int(row)), Step: w.Clock + 1}
+	t.Ready = max(w.ships.ready[row]-fixed.Duration(w.step+1+tripSteps)*fixed.Step, 0)
+	for column := range w.ships.extra {
+		// Zeros at the end are left out, so that a column which a mod adds later leaves the hash alone.
+		if value := w.Value(column, int(row)); value != 0 {
+			t.Values = append(append(t.Values, make([]int32, column-len(t.Values))...), value)
+		}
+	}
+	w.departures = append(w.departures, t)
+	w.remove(row)
+}
+
+// escapes reports whether a ship that is bound for a wormhole could be in it before a shot lands.
+func (w *worker) escapes(row int32, lands fixed.Duration) bool {
+	way := w.ships.goal[row].Pos().Sub(w.ships.pos(row))
+	return w.step+motion.StepsFor(motion.Length(way)-mouthRadius, w.classOf(row).pace) < lands.Steps()
+}

@@ -1,0 +1,163 @@
+package rules2
+
+import (
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/room"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
+)
+
+// wish chooses targets for a batch of ships, and works out how they would like to fly: to their goals,
+// into the wormholes there, or into range of their targets. It changes nothing that another ship's wish reads.
+func (w *worker) wish(s *spatial.Searcher, b *batch) {
+	for i := range b.runs {
+		r := &b.runs[i]
+		w.prepare(b, r)
+		if !r.deciding {
+			continue
+		}
+		if w.chooseTargets(s, b, r); r.order != nil && r.order.Kind != engine.Attack {
+			w.headForGoals(b, r)
+		} else {
+			w.closeOnTargets(b, r)
+		}
+		w.gravitate(s, b, r)
+	}
+	w.motion.Steer(&b.Batch.Batch, len(b.ships.ID), beatSteps-w.step)
+	for _, r := range b.runs {
+		for i := r.first; i < r.end && r.deciding && r.order != nil && r.order.Kind != engine.Attack; i++ {
+			if b.Reaches[i] == 0 && b.Steps[i] > 0 {
+				b.State[i] = room.Pushing
+			} else if b.Reaches[i] != 0 && r.order.Kind == engine.Travel {
+				b.State[i] = room.Granted // there is always room in a wormhole
+			}
+		}
+	}
+}
+
+// prepare fills in what follows from a run's class, and from its ships' last flights.
+func (w *worker) prepare(b *batch, r *run) {
+	pace, offset, courses := r.class.pace, r.class.footprints[w.shape&1].Offset, w.ships.course[b.first:][:r.end]
+	if !r.deciding || pace == 0 {
+		for i := r.first; i < r.end; i++ {
+			b.Pace[i], b.State[i] = 0, room.Stays
+		}
+		return
+	}
+	for n := max(r.first, 0); n < len(courses); n++ {
+		i := uint8(n)
+		b.Pace[i], b.Offset[i], b.State[i] = pace, offset, room.UnderWay*room.State(courses[n]&underWay)
+	}
+}
+
+// chooseTargets gives each ship the target of its attack, or else at the start of a beat the best that it has.
+func (w *worker) chooseTargets(s *spatial.Searcher, b *batch, r *run) {
+	first := b.first + int32(r.first)
+	targets, threats := w.ships.target[first:][:r.end-r.first], w.targeting.targets[threat].nearest
+	switch {
+	case r.order != nil && r.order.Kind == engine.Attack:
+		fill(targets, r.order.quarryKey)
+	case w.step > 0 || r.class.rank != threat || len(w.targeting.indexes) == 0:
+		fill(targets, noRow)
+	default:
+		// A doomed ship has not searched ahead.
+		projected, askEach := w.projected[first:][:len(targets)], len(threats) == 0 || len(w.targeting.targets[harmless].groups) > 0
+		for i := range targets {
+			if askEach || projected[i] == 0 {
+				targets[i] = w.bestTarget(s, first+int32(i))
+			} else {
+				key := threats[int(first)+i].Key()
+				targets[i] = key | (key+1)>>31 // noRow for NoKey
+			}
+		}
+	}
+}
+
+func (w *worker) headForGoals(b *batch, r *run) {
+	goals := w.ships.goal[b.first:][:r.end]
+	x, y, reach := b.ships.X[:len(goals)], b.ships.Y[:len(goals)], fixed.Dist(0)
+	if r.order.Kind == engine.Travel {
+		reach = mouthRadius
+	}
+	for n := max(r.first, 0); n < len(goals); n++ {
+		i, goal := uint8(n), goals[n].Pos()
+		b.WayX[i], b.WayY[i], b.PointVX[i], b.PointVY[i], b.Reach[i], b.Margin[i] = goal.X-x[n], goal.Y-y[n], 0, 0, reach, 0
+	}
+}
+
+func (w *worker) closeOnTargets(b *batch, r *run) {
+	x, c, targets := w.ships.x, r.class, w.ships.target[b.first:][:r.end]
+	y, vx, vy, ownX, ownY, reach := w.ships.y[:len(x)], w.ships.vx[:len(x)], w.ships.vy[:len(x)], b.ships.X[:len(targets)], b.ships.Y[:len(targets)], c.Range
+	for n := max(r.first, 0); n < len(targets); n++ {
+		i, key := uint8(n), targets[n]
+		if b.Reach[i], b.Margin[i] = reach, rangeMargin; uint(key) < uint(len(x)) {
+			b.WayX[i], b.WayY[i], b.PointVX[i], b.PointVY[i] = x[key]-ownX[n], y[key]-ownY[n], vx[key], vy[key]
+		} else if key != noRow {
+			to := placeOf(key).Pos()
+			b.WayX[i], b.WayY[i], b.PointVX[i], b.PointVY[i] = to.X-ownX[n], to.Y-ownY[n], 0, 0
+		} else {
+			b.Pace[i] = 0
+		}
+	}
+	for i := r.first; i < r.end && c.furthest > reach; i++ {
+		if key := targets[i]; key != noRow && key < firstPlace {
+			b.Reach[i] = c.reach(w.classOf(key))
+		}
+	}
+}
+
+// bestTarget returns the key of the nearest threat, or else of the nearest harmless enemy, or else noRow.
+func (w *worker) bestTarget(s *spatial.Searcher, row int32) int32 {
+	for r := range ranks {
+		if key := w.nearest(s, row, r); key != spatial.NoKey {
+			return key
+		}
+	}
+	return noRow
+}
+
+// hold keeps the guns of a batch from looking for a target until one is likely to be in range.
+func (w *worker) hold(s *spatial.Searcher, b *batch) {
+	waits, bodies := b.Steps[:len(b.ships.ID)], w.ships.bodies()
+	targets, holds := w.ships.target[b.first:][:len(waits)], w.ships.hold[b.first:][:len(waits)]
+	for _, r := range b.runs {
+		fill(waits[r.first:r.end], int32(r.class.furthest))
+	}
+	w.motion.Foresee(&bodies, int(b.first), targets, waits, beatSteps)
+	for _, r := range b.runs {
+		// The target may be a part, or another may come in range first.
+		others := len(w.targeting.targets[harmless].groups) > 0 || w.targeting.anyParts || r.class.pace == 0 && r.order != nil
+		for i := r.first; i < r.end && others; i++ {
+			if targets[i] != noRow && waits[i] > 0 {
+				waits[i] = w.firstChance(s, b.first+int32(i), waits[i])
+			}
+		}
+	}
+	for i, wait := range waits {
+		holds[i] = uint8(wait)
+	}
+}
+
+// firstChance returns the earlier of a step and the first in which a ship is likely to have in range its target, or
+// the nearest enemy of a rank.
+func (w *worker) firstChance(s *spatial.Searcher, row, step int32) int32 {
+	c, o, target := w.classOf(row), w.orderOf(row), w.ships.target[row]
+	if target >= firstPlace {
+		step = w.stepInRange(row, c, target, 0)
+	}
+	// A ship that attacks fires at nothing else, unless it is a turret.
+	for r := threat; r < ranks && (o == nil || o.Kind != engine.Attack || c.pace == 0); r++ {
+		if key := w.nearest(s, row, r); key != spatial.NoKey && key != target {
+			step = min(step, w.stepInRange(row, c, key, 0))
+		}
+	}
+	return step
+}
+
+// stepInRange returns the step, from first on, in which a target comes in range if it keeps closing as fast as
+// now, or beatSteps if that is not in this beat.
+func (w *worker) stepInRange(row int32, c *class, key, first int32) int32 {
+	way, velocity := w.bearing(row, key)
+	return first + motion.StepsToClose(way, w.ships.velocity(row).Sub(velocity), c.furthest, beatSteps-first)
+}
