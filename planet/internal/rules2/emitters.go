@@ -52,12 +52,21 @@ func (w *worker) gravitate(s *spatial.Searcher, b *batch, r *run) {
 		}
 		// A ship that could jump over a well feels it at several points along its way.
 		samples := min(motion.StepsFor(r.class.pace*beatSteps, source.Gravity), beatSteps)
-		marked, paces := samples == 1 && len(source.inWell) > 0 && r.class.rank == threat, [2]fixed.Dist{r.class.pace, slowed(r.class.pace, source, 1, 1)}
-		for i := r.first; i < r.end; i++ {
-			if row := b.first + int32(i); marked && w.projected[row] > 0 {
-				b.Pace[i] = min(b.Pace[i], paces[bit(source.inWell[row])])
-			} else {
-				b.Pace[i] = min(b.Pace[i], slowed(r.class.pace, source, w.samplesInWell(s, row, source, samples), samples))
+		pace, paces, first := r.class.pace, b.Pace[r.first:r.end], b.first+int32(r.first)
+		if samples > 1 || len(source.inWell) == 0 || r.class.rank != threat {
+			for i := range paces {
+				paces[i] = min(paces[i], slowed(pace, source, w.samplesInWell(s, first+int32(i), source, samples), samples))
+			}
+			continue
+		}
+		slow, inWell, projected := slowed(pace, source, 1, 1), source.inWell[first:][:len(paces)], w.projected[first:][:len(paces)]
+		for i := range paces {
+			paces[i] = min(paces[i], pace-(pace-slow)*fixed.Dist(bit(inWell[i])))
+		}
+		// A doomed ship is not among the threats.
+		for i, hull := range projected {
+			if hull == 0 && w.samplesInWell(s, first+int32(i), source, 1) > 0 {
+				paces[i] = min(paces[i], slow)
 			}
 		}
 	}

@@ -83,7 +83,9 @@ func (w *worker) fly() {
 		st.options.List(&b.Batch, &b.ships, w.cellShift, w.motion.Vector)
 		for turn := range b.runs {
 			if r := &b.runs[inTurn(turn, len(b.runs), backward)]; r.deciding {
-				w.room.Fly(&b.Batch, st.options, r.first, r.end, r.class.footprints[w.shape&1], backward)
+				if w.room.Fly(&b.Batch, st.options, r.first, r.end, r.class.footprints[w.shape&1], backward) {
+					w.quiet = false
+				}
 				w.setOut(b, r)
 			}
 		}
@@ -91,7 +93,7 @@ func (w *worker) fly() {
 	slices.Sort(st.homeless)
 	for _, row := range st.homeless {
 		f, s := w.scatter(row, beatSteps-w.step, pushTries), &w.ships
-		s.vx[row], s.vy[row], s.stop[row], w.quiet = f.Velocity.X, f.Velocity.Y, uint8(w.step+f.Steps), false
+		s.vx[row], s.vy[row], s.stop[row] = f.Velocity.X, f.Velocity.Y, uint8(w.step+f.Steps)
 	}
 	slices.Sort(w.arrivals)
 	w.room.Clear()
@@ -106,27 +108,27 @@ func inTurn(turn, n int, backward bool) int {
 
 // setOut puts a run of ships on the flights that they have got.
 func (w *worker) setOut(b *batch, r *run) {
-	s, o, step := &w.ships, w.steering.options, w.step
-	vx := s.vx[b.first:][:r.end]
-	vy, stop, courses := s.vy[b.first:][:len(vx)], s.stop[b.first:][:len(vx)], s.course[b.first:][:len(vx)]
-	var wished int32
-	for n := max(r.first, 0); n < len(vx); n++ {
-		i := uint8(n)
-		option := (b.State[i] - room.Granted) % 8
-		end := step + o.Steps[option][i]
-		vx[n], vy[n], stop[n], courses[n] = o.VX[option][i], o.VY[option][i], uint8(end), underWay*course(bit(int32(option)|(end^beatSteps) == 0))
-		if wished |= b.Steps[i]; option == room.Homeless-room.Granted {
-			w.steering.homeless = append(w.steering.homeless, b.first+int32(n))
+	s, st := &w.ships, &w.steering
+	flights := room.Flights{VX: s.vx[b.first:], VY: s.vy[b.first:], Stop: s.stop[b.first:]}
+	st.options.Take(&b.Batch, &flights, r.first, r.end, w.step, w.motion.Vector)
+	states := b.State[r.first:r.end]
+	courses, stops := s.course[b.first:][r.first:][:len(states)], flights.Stop[r.first:][:len(states)]
+	for i, state := range states {
+		if courses[i] = underWay * course(bit(uint8(state^room.Granted)|(stops[i]^beatSteps) == 0)); state == room.Homeless {
+			st.homeless = append(st.homeless, b.first+int32(r.first+i))
 		}
 	}
-	if w.quiet = w.quiet && wished == 0; r.order == nil || r.order.Kind == engine.Attack {
+	if r.order == nil || r.order.Kind == engine.Attack {
 		return
 	}
 	for i := r.first; i < r.end; i++ {
 		// A ship that finds no room at its goal has come as near as it can.
-		if row := b.first + int32(i); b.Reaches[i] != 0 && b.State[i] >= room.Stays {
+		if b.Reaches[uint8(i)] == 0 {
+			continue
+		}
+		if row := b.first + int32(i); b.State[i] >= room.Stays {
 			w.endOrder(row)
-		} else if b.Reaches[i] != 0 {
+		} else {
 			s.course[row], w.arrivals = s.course[row]|arriving, append(w.arrivals, row)
 		}
 	}

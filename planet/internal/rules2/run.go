@@ -52,7 +52,7 @@ type shortcuts struct {
 func workerOf(shared *engine.Worker) *worker {
 	w, ok := shared.Scratch.(*worker)
 	if !ok {
-		w = &worker{pool: shared.Pool, passes: spatial.Passes{Vector: !shared.Portable}, motion: motion.Kernels{Vector: !shared.Portable}, room: room.NewMap()}
+		w = &worker{pool: shared.Pool, passes: spatial.Passes{Vector: !shared.Portable}, motion: motion.Kernels{Vector: !shared.Portable}, room: room.NewMap(!shared.Portable)}
 		for range w.pool.Workers() {
 			w.searchers = append(w.searchers, spatial.NewSearcher(!shared.Portable))
 		}

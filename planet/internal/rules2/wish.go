@@ -61,14 +61,19 @@ func (w *worker) chooseTargets(s *spatial.Searcher, b *batch, r *run) {
 	case w.step > 0 || r.class.rank != threat || len(w.targeting.indexes) == 0:
 		fill(targets, noRow)
 	default:
-		// A doomed ship has not searched ahead.
-		projected, askEach := w.projected[first:][:len(targets)], len(threats) == 0 || len(w.targeting.targets[harmless].groups) > 0
-		for i := range targets {
-			if askEach || projected[i] == 0 {
+		if len(threats) == 0 || len(w.targeting.targets[harmless].groups) > 0 {
+			for i := range targets {
 				targets[i] = w.bestTarget(s, first+int32(i))
-			} else {
-				key := threats[int(first)+i].Key()
-				targets[i] = key | (key+1)>>31 // noRow for NoKey
+			}
+			return
+		}
+		projected := w.projected[first:][:len(targets)]
+		for i, nearest := range threats[first:][:len(targets)] {
+			targets[i] = nearest.Key() | (nearest.Key()+1)>>31 // noRow for NoKey
+		}
+		for i, hull := range projected {
+			if hull == 0 { // a doomed ship has not searched ahead
+				targets[i] = w.bestTarget(s, first+int32(i))
 			}
 		}
 	}

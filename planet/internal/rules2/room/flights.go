@@ -39,11 +39,14 @@ const (
 	Homeless = Stays + 1 // it has found no room at all
 )
 
-// Options are the flights that a batch's ships can have, and where those end, by State less Granted.
-type Options struct {
-	VX, VY [8][motion.Padded]fixed.Dist
-	Steps  [8][motion.Padded]int32
-	cells  [8][motion.Padded]Cell
+// Options are the flights that a batch's ships can have, by State less Granted. Those that stay are zero.
+type Options [8]Option
+
+// Option is one flight for each ship of a batch, and where it ends.
+type Option struct {
+	VX, VY [motion.Padded]fixed.Dist
+	Steps  [motion.Padded]int32
+	cells  [motion.Padded]Cell
 }
 
 // Ships are the columns of a batch's rows.
@@ -66,9 +69,9 @@ func (o *Options) List(b *Batch, ships *Ships, shift uint8, vector bool) {
 		at, hand := fixed.Pos{X: ships.X[i], Y: ships.Y[i]}, 1-fixed.Dist(ships.ID[i]&1)*2
 		f, x, y := motion.Flight{Velocity: fixed.Pos{X: b.VX[i], Y: b.VY[i]}, Steps: b.Steps[i]}, b.OnwardVX[i], b.OnwardVY[i]
 		for option := 0; ; option++ {
-			o.VX[option][i], o.VY[option][i], o.Steps[option][i], o.cells[option][i] = f.Velocity.X, f.Velocity.Y, f.Steps, Outside
+			o[option].VX[i], o[option].VY[i], o[option].Steps[i], o[option].cells[i] = f.Velocity.X, f.Velocity.Y, f.Steps, Outside
 			if to := f.From(at); OnPlanet(to) {
-				o.cells[option][i] = cellAt(to, b.Offset[i], shift)
+				o[option].cells[i] = cellAt(to, b.Offset[i], shift)
 			}
 			if option == len(Detours) || option == Dodges && b.State[i] == Pushing {
 				break
@@ -76,79 +79,74 @@ func (o *Options) List(b *Batch, ships *Ships, shift uint8, vector bool) {
 			ahead, aside := Detours[option].Ahead, Detours[option].Aside*hand
 			f = motion.Flight{Velocity: fixed.Pos{X: (x*ahead - y*aside + 128) >> 8, Y: (y*ahead + x*aside + 128) >> 8}, Steps: b.OnwardSteps[i]}
 		}
-		o.cells[Stays-Granted][i] = cellAt(at, b.Offset[i], shift)
+		o[Stays-Granted].cells[i] = cellAt(at, b.Offset[i], shift)
 	}
 }
 
 // Hold has the ships from first up to end, which have one footprint, claim the places where they are, unless they
 // are counted on to leave.
 func (m *Map) Hold(b *Batch, ships *Ships, first, end int, f *Footprint) {
-	x, y, small := ships.X[:end], ships.Y[:end], len(f.rest) == 0
-	for n := first; n < len(x); n++ {
-		i := uint8(n)
-		if b.State[i] > UnderWay || b.State[i] == UnderWay && b.Steps[i] > 0 {
-			continue
-		}
-		c := f.At(fixed.Pos{X: x[n], Y: y[n]})
-		if small {
-			left, right := m.load(c)
-			words := &f.first.words[c%8]
-			if left&words[0]|right&words[1] != 0 {
-				continue
+	if m.vector && len(f.rest) == 0 {
+		holdAVX2(m, b, ships, first, end, f)
+		return
+	}
+	for i := first; i < end; i++ {
+		if (b.State[i] == Standing || b.State[i] == UnderWay && b.Steps[i] == 0) && m.Claim(f, f.At(fixed.Pos{X: ships.X[i], Y: ships.Y[i]})) {
+			if b.State[i] = Stays; b.Steps[i] > 0 {
+				b.State[i] = holding
 			}
-			m.store(c, left|words[0], right|words[1])
-			m.touch(c)
-		} else if !m.Claim(f, c) {
-			continue
 		}
-		b.State[i] = [2]State{Stays, holding}[uint32(-b.Steps[i])>>31]
 	}
 }
 
 // Fly gives each of the ships from first up to end, which have one footprint, the first of its options that ends in
-// a free place, and claims that. With backward the last ship goes first.
-func (m *Map) Fly(b *Batch, o *Options, first, end int, f *Footprint, backward bool) {
-	i, by := uint8(first), uint8(1)
+// a free place, and claims that. With backward the last ship goes first. It reports whether any had to look for room.
+func (m *Map) Fly(b *Batch, o *Options, first, end int, f *Footprint, backward bool) (looked bool) {
+	by := 1
 	if backward {
-		i, by = uint8(end-1), ^uint8(0)
+		first, end, by = end-1, first-1, -1
 	}
-	for n := first; n < end; n, i = n+1, i+by {
-		state := b.State[i]
-		if state >= Granted {
+	if m.vector && len(f.rest) == 0 {
+		return flyAVX2(m, b, o, first, end, by, f)
+	}
+	for i := first; i != end; i += by {
+		if b.State[i] >= Granted {
 			continue
 		}
-		option, last, otherwise := State(0), Stays-Granted, Homeless
+		option, last, otherwise := Granted, Stays, Homeless
 		switch {
-		case state == Pushing:
-			last, otherwise = Dodges, Granted
-		case state == holding:
-			m.release(f, o.cells[last][i])
+		case b.State[i] == Pushing:
+			last, otherwise = Granted+Dodges, Granted
+		case b.State[i] == holding:
+			m.release(f, o[Stays-Granted].cells[i])
 		case b.Steps[i] == 0:
-			option = last
+			option = Stays
 		}
-		if len(f.rest) == 0 {
-			option = m.firstFree(&f.first, o, i, option, last)
-		} else {
-			for option <= last && !m.Claim(f, o.cells[option][i]) {
-				option++
-			}
+		for option <= last && !m.Claim(f, o[(option-Granted)%8].cells[i]) {
+			option++
 		}
-		if b.State[i] = Granted + option; option > last {
+		if b.State[i], looked = option, true; option > last {
 			b.State[i] = otherwise
 		}
 	}
+	return looked
 }
 
-// firstFree claims the first option up to last that is free, and returns it, or else the one after last.
-func (m *Map) firstFree(t *tile, o *Options, i uint8, option, last State) State {
-	for ; option <= last; option++ {
-		c := o.cells[option%8][i]
-		left, right := m.load(c)
-		if words := &t.words[c%8]; left&words[0]|right&words[1] == 0 {
-			m.store(c, left|words[0], right|words[1])
-			m.touch(c)
-			break
-		}
+// Flights are the columns that say how a batch's ships fly.
+type Flights struct {
+	VX, VY []fixed.Dist
+	Stop   []uint8 // the step at which the flight ends
+}
+
+// Take copies the flights that the ships from first up to end have got, which start at a step.
+func (o *Options) Take(b *Batch, to *Flights, first, end int, step int32, vector bool) {
+	vx, vy, stop := to.VX[:end], to.VY[:end], to.Stop[:end]
+	if n := (end - first) &^ 7; vector && n > 0 {
+		takeAVX2(o, b, to, first, first+n, step)
+		first += n
 	}
-	return option
+	for i := first; i < end; i++ {
+		got := &o[(b.State[i]-Granted)%8]
+		vx[i], vy[i], stop[i] = got.VX[i], got.VY[i], uint8(step+got.Steps[i])
+	}
 }

@@ -17,7 +17,8 @@ const (
 	centre      = 1200
 	stripLength = 2*centre + 32
 	mapBytes    = 1 << 20
-	lineBytes   = 128
+	lineShift   = 7
+	lineBytes   = 1 << lineShift
 
 	// rim is how far from the centre a flight may end, in quarters of a unit: the planet's radius, and a unit to
 	// allow for rounding.
@@ -85,13 +86,14 @@ func OnPlanet(p fixed.Pos) bool { return fixed.Pos{X: p.X >> 6, Y: p.Y >> 6}.Len
 
 // Map is the claimed cells.
 type Map struct {
+	vector  bool
 	touched [mapBytes / lineBytes]byte // 1 where a claim may have begun
 	bits    [mapBytes + stripLength + 8]byte
 }
 
-// NewMap returns a map on which nothing is claimed.
-func NewMap() *Map {
-	m := new(Map)
+// NewMap returns a map on which nothing is claimed. With vector it uses AVX2, which the CPU must have.
+func NewMap(vector bool) *Map {
+	m := &Map{vector: vector}
 	m.store(Outside, ^uint64(0), ^uint64(0))
 	return m
 }

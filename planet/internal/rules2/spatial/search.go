@@ -167,13 +167,17 @@ func (s *Searcher) searchBlock(seekers *Index, firstGroup int, x *Index, limit i
 		limit = min(limit, bounds.furthestSq(at))
 	}
 	nearby := s.descend(x, 2, Area{bounds, limit})
-	s.candidates = resize(s.candidates, len(nearby)*lanes)
+	s.candidates = resize(s.candidates, max(len(nearby), len(s.few))*lanes)
 	for i := range best {
 		// The group that served the last seekers best is a good start for these.
 		from := (*[lanes]Spot)(seekers.levels[0].lo[(firstGroup+i)*lanes:])
 		s.one[0] = seed
 		worst, _ := s.sweep(from, &best[i], &x.levels[1], points, x.keys, s.one[:])
-		found := s.filter(&x.levels[1], nearby, groups.at(int32(firstGroup+i)), worst, s.candidates)
+		at, blocks := groups.at(int32(firstGroup+i)), nearby
+		if len(x.levels) == minLevels {
+			blocks = s.few[:s.filter(&x.levels[2], s.counting[:x.levels[2].groups()], at, worst, s.few[:])]
+		}
+		found := s.filter(&x.levels[1], blocks, at, worst, s.candidates)
 		if _, last := s.sweep(from, &best[i], &x.levels[1], points, x.keys, s.candidates[:found]); last >= 0 {
 			seed = last
 		}

@@ -8,9 +8,8 @@ import (
 
 // What the assembly needs to know of another package's type, which is the first field of a Batch.
 //
-//nolint:unused // listAVX2 reads them
+//nolint:unused // the assembly reads them
 const (
-	padded      = motion.Padded
 	wishVX      = unsafe.Offsetof(motion.Batch{}.VX)
 	wishVY      = unsafe.Offsetof(motion.Batch{}.VY)
 	wishSteps   = unsafe.Offsetof(motion.Batch{}.Steps)
@@ -21,3 +20,12 @@ const (
 
 //go:noescape
 func listAVX2(o *Options, b *Batch, ships *Ships, n int, shift uint64)
+
+//go:noescape
+func holdAVX2(m *Map, b *Batch, ships *Ships, first, end int, f *Footprint)
+
+//go:noescape
+func flyAVX2(m *Map, b *Batch, o *Options, first, end, by int, f *Footprint) (looked bool)
+
+//go:noescape
+func takeAVX2(o *Options, b *Batch, to *Flights, first, end int, step int32)
