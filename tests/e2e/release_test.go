@@ -3,33 +3,51 @@
 package e2e
 
 import (
+	"encoding/json"
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/internal/frozen"
 )
 
 // A release is the commit that added its record.
 func TestEachReleasePlaysWithThePresentCode(t *testing.T) {
-	versions := func(program string) string {
-		_, after, _ := strings.Cut(must(t, exec.Command(program, "version")), "\n")
-		return after
-	}
 	for _, record := range frozen.Records(t, "api.zip") {
 		t.Run(filepath.Base(filepath.Dir(record)), func(t *testing.T) {
 			source := t.TempDir()
 			must(t, commandIn(root, "bash", "-eo", "pipefail", "-c",
 				`git archive "$(git log -1 --format=%H -- "$0")" | tar -x -C "$1"; go build -C "$1" -trimpath ./cmd/starstep`, record, source))
-			released := filepath.Join(source, "starstep")
-			if then, now := versions(released), versions(starstep); then != now {
-				t.Skipf("it has %sand this has %s", then, now)
+			released, present := []string{filepath.Join(source, "starstep")}, []string{starstep}
+			var version struct{ Rules int }
+			if err := json.Unmarshal([]byte(must(t, exec.Command(released[0], "version", "--json"))), &version); err != nil {
+				t.Fatal(err)
 			}
-			first := host(t, []string{released}, 2, 40, loopback)
-			endInSync(t, 40, first, join(t, "guest", []string{starstep}, first.invite()))
-			second := host(t, []string{starstep}, 2, 40, loopback)
-			endInSync(t, 40, second, join(t, "guest", []string{released}, second.invite()))
+			guest := func(name string, command []string, of *process) *process {
+				return peer(t, name, command, "join", of.invite(), loopback)
+			}
+
+			first := host(t, present, 2, 40, loopback, fmt.Sprint("--rules=", version.Rules))
+			endInSync(t, 40, first, guest("released", released, first))
+
+			// Whichever guest takes over, the other is of another release.
+			second := host(t, released, 3, 80, loopback)
+			ann, bob := guest("present", present, second), guest("released", released, second)
+			ann.reaches(20)
+			bob.reaches(20)
+			second.kill()
+			endInSync(t, 80, ann, bob)
+
+			if version.Rules < galaxy.Rules {
+				refused := guest("refused", released, host(t, present, 2, 40, loopback))
+				want := fmt.Sprintf("the match plays rules %d, and the guest's newest are rules %d", galaxy.Rules, version.Rules)
+				if refused.status() == 0 || !strings.Contains(refused.read("stderr"), want) {
+					t.Errorf("want a refusal that says %q", want)
+				}
+			}
 		})
 	}
 }

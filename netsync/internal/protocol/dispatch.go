@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
@@ -90,7 +91,7 @@ func (n *Node) dispatch(l *link, message codable) error {
 		n.onHello(l, m)
 	case *joinRequest:
 		if n.host != nil {
-			n.host.onJoin(l, m, n.game, &n.dir)
+			n.host.onJoin(l, m, n.game.Name, n.rules, &n.dir)
 		}
 	case *snapshotRequest:
 		if fromHost || follower != nil {
@@ -135,9 +136,26 @@ func (n *Node) onDismissal(l *link, d *dismissal) {
 	case n.isHost(l) && d.cause == resigned && !n.exit.quitting() && !n.rep.log.head.ended:
 		n.net.drain(l, reason.HostResigned)
 		n.loseHost(HostResigned, "")
-	case n.isHost(l), n.search != nil && n.search.asked == l && d.cause != resigned:
+	case n.isHost(l):
 		n.end(d.err())
+	case n.search == nil || n.search.asked != l || d.cause == resigned:
+	case d.cause != otherRules:
+		n.end(d.err())
+	case n.offeredRules() > 1:
+		n.rulesRefusal = d.err()
+		n.net.hangUp(l, reason.Replaced)
+	default:
+		n.end(cmp.Or(n.rulesRefusal, d.err()))
 	}
+}
+
+// offeredRules returns the version that a join request gives as this peer's newest. A host of
+// release 1 refuses any but its own, even a newer one, so a peer that is refused tries once more.
+func (n *Node) offeredRules() int {
+	if n.rulesRefusal != nil {
+		return 1
+	}
+	return n.game.Rules
 }
 
 func (n *Node) whileSearching(l *link, message codable) error {
@@ -154,7 +172,7 @@ func (n *Node) whileSearching(l *link, message codable) error {
 		}
 		if n.search != nil {
 			n.search.ask(l, &joinRequest{
-				game: n.game.Name, rules: n.game.Rules, hasGame: n.play.state == inSync, hashesFrom: n.play.own.recheckFrom(),
+				game: n.game.Name, rules: n.offeredRules(), hasGame: n.play.state == inSync, hashesFrom: n.play.own.recheckFrom(),
 			})
 		}
 	case *welcome:

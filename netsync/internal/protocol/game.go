@@ -87,6 +87,7 @@ func (n *Node) Finish(now Time, r Result) {
 		if r.err != nil {
 			n.quit(fmt.Errorf("loading the match: %w", r.err))
 		} else if p.summary = r.at; job.generation == p.own.generation {
+			n.rules = job.saved.identity.Rules
 			n.onLoad(job.saved.position.index, r)
 		}
 	case rebaseJob:

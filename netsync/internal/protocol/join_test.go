@@ -59,12 +59,26 @@ func TestBadPlansAreRefused(t *testing.T) {
 	s.is(err, state.ErrBadSnapshot)
 }
 
+func withRules(newest int) soak.Option { return func(c *protocol.Config) { c.Game.Rules = newest } }
+
+func TestAGuestNeedsOnlyTheRulesOfTheMatchWhoeverHosts(t *testing.T) {
+	s := newStory(t)
+	p := s.matchOf(protocol.Plan{Players: 3}, map[string]soak.Option{"a": withRules(2), "b": withRules(3), "c": withRules(3)})
+	p[0].Crash()
+	s.wait(5 * second)
+	host := s.hostOf(p[1:]...)
+	enough, older := s.Join("enough", host, false, withRules(2)), s.Join("older", host, true)
+	s.wait(2 * second)
+	s.is(older.Node.Err(), lockstep.ErrOtherRules, "rules 2", "rules 1")
+	s.finish(p[1], p[2], enough)
+}
+
 func TestOtherVersionsAreRefusedWithBothNamed(t *testing.T) {
 	s := newStory(t)
-	a := s.host(4, protocol.Plan{})
+	a := s.host(4, protocol.Plan{}, withRules(3))
 	mod := s.Join("mod", a, false, func(c *protocol.Config) { c.Game.Name = "mines" })
-	newer := s.Join("newer", a, false, func(c *protocol.Config) { c.Game.Rules = 2 })
-	future := s.Join("future", a, false)
+	older, oldest := s.Join("older", a, false, withRules(2)), s.Join("oldest", a, false)
+	future := s.Join("future", a, false, withRules(3))
 	s.Tamper = func(from, to peer, datagram []byte) []byte {
 		if from == future || to == future {
 			datagram[0] = 7 // each sees the other as speaking protocol 7
@@ -73,7 +87,8 @@ func TestOtherVersionsAreRefusedWithBothNamed(t *testing.T) {
 	}
 	s.wait(2 * second)
 	s.is(mod.Node.Err(), lockstep.ErrOtherGame, `"soak"`, `"mines"`)
-	s.is(newer.Node.Err(), lockstep.ErrOtherRules, "rules 1", "rules 2")
+	s.is(older.Node.Err(), lockstep.ErrOtherRules, "rules 3", "rules 2")
+	s.is(oldest.Node.Err(), lockstep.ErrOtherRules, "rules 3", "rules 1")
 	s.is(future.Node.Err(), protocol.ErrOtherProtocol, "protocol 7", "protocol 1")
 	s.that(len(status(a).Members) == 1, "none got in")
 }

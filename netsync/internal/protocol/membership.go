@@ -41,12 +41,12 @@ func firstTable(plan Plan, seats int, self *local) (*table, error) {
 }
 
 // place returns the id that a peer gets, or why it gets none.
-func (t *table) place(key Key, r *joinRequest, game lockstep.Definition) (int, *dismissal) {
-	if r.game != Clean(game.Name, maxGameName) {
-		return 0, &dismissal{otherGame, fmt.Sprintf(reason.OtherGame, game.Name, r.game)}
+func (t *table) place(key Key, r *joinRequest, game string, rules int) (int, *dismissal) {
+	if r.game != Clean(game, maxGameName) {
+		return 0, &dismissal{otherGame, fmt.Sprintf(reason.OtherGame, game, r.game)}
 	}
-	if r.rules != game.Rules {
-		return 0, &dismissal{otherRules, fmt.Sprintf(reason.OtherRules, game.Rules, r.rules)}
+	if r.rules < rules {
+		return 0, &dismissal{otherRules, fmt.Sprintf(reason.OtherRules, rules, r.rules)}
 	}
 	if id := t.find(key); id >= 0 {
 		switch m := &t.members[id]; {
@@ -92,12 +92,12 @@ func (t *table) freeSeat(name string) int {
 }
 
 // onJoin admits the peer on a link and welcomes it, or refuses it.
-func (h *host) onJoin(l *link, r *joinRequest, game lockstep.Definition, dir *directory) {
+func (h *host) onJoin(l *link, r *joinRequest, game string, rules int, dir *directory) {
 	if h.exit.quitting() || l.busy() {
 		return
 	}
 	k, t := &h.tracker, h.rep.log.head
-	id, refusal := t.place(l.key, r, game)
+	id, refusal := t.place(l.key, r, game, rules)
 	if refusal != nil {
 		h.net.dismiss(l, refusal.cause, refusal.reason)
 		return

@@ -21,6 +21,9 @@ type Node struct {
 	desyncs desyncs
 	exit    exit
 
+	rules        int   // the version that the match plays; 0 until a game has been loaded
+	rulesRefusal error // the first refusal of this peer's rules, after which it gives rules 1
+
 	// A node that has not ended is a guest, or a host, or searching. A host that may have lost the
 	// match searches too.
 	guest  *guest
@@ -53,7 +56,7 @@ func Host(now Time, cfg Config, plan Plan) (*Node, *Sim, error) {
 	if err := sim.install(plan.Identity, game, plan.Step, plan.Snapshot); err != nil {
 		return nil, nil, err
 	}
-	n.rep.log, n.rep.self.id = newLog(t), t.host
+	n.rep.log, n.rep.self.id, n.rules = newLog(t), t.host, plan.Identity.Rules
 	n.rep.noticeHost()
 	n.play.loaded(0, sim.summary())
 	n.becomeHost()

@@ -120,7 +120,7 @@ func (a *admission) apply(t *table, _ *outcome) bool {
 	}
 	m := &t.members[a.id]
 	if m.key != a.key || m.session != a.session {
-		// A player who restarts before the host misses it stays ready, and so stays in the roster.
+		// A player who restarts before the host misses it stays ready, and so stays a voter.
 		*m = member{key: a.key, session: a.session, ready: m.ready && m.key == a.key, told: m.told, resumed: m.resumed}
 	}
 	m.name, m.spectator, m.present = a.name, a.spectator, true

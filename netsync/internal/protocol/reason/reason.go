@@ -6,7 +6,7 @@ package reason
 // Why a host refuses a peer.
 const (
 	OtherGame        = "the host plays %q, and the guest %q"
-	OtherRules       = "the host has rules %d, and the guest rules %d"
+	OtherRules       = "the match plays rules %d, and the guest's newest are rules %d"
 	NameHasSeat      = "this name has a seat in the match: to spectate, use another"
 	NameIsSpectators = "this name is a spectator's: to play, use another"
 	NoFreeSeat       = "every seat is taken, but there is room to spectate"
