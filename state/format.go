@@ -52,7 +52,9 @@ type field struct {
 	name  string
 	value uint64 // of an integer, with its sign extended
 	body  []byte // of anything else
-	asked bool   // for, by a description that wanted another type
+
+	second bool // a column whose name has been given secondSuffix
+	asked  bool // a description has asked for it as another type
 }
 
 var (
@@ -103,7 +105,7 @@ func byName(fields []field) (map[string]field, error) {
 	for i := range fields {
 		f := &fields[i]
 		if f.tag.shape() == tagColumn && index[f.name].tag.shape() == tagColumn {
-			f.name += secondSuffix
+			f.name, f.second = f.name+secondSuffix, true
 		}
 		if _, twice := index[f.name]; twice {
 			return nil, fmt.Errorf("two fields are named %q", f.name)

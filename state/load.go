@@ -57,7 +57,7 @@ func badSnapshot(path string, err error) error {
 // take removes a field from the open group.
 func (v *Visitor) take(name string, t tag) field {
 	f, ok := v.unread[name]
-	if !ok && t.shape() == tagColumn {
+	if !ok && t.shape() == tagColumn && v.unread[name+secondSuffix].second {
 		name += secondSuffix
 		f, ok = v.unread[name]
 	}

@@ -295,6 +295,20 @@ func TestABadSnapshotIsRefusedWithItsCause(t *testing.T) {
 	}
 }
 
+func TestAnEmptyColumnDoesNotTakeOneThatIsNamedAsItsSecond(t *testing.T) {
+	columns := func(first, other *[]int32) state.Describer {
+		return describe(func(v *state.Visitor) {
+			state.Column(v, "Ada", first)
+			state.Column(v, "Ada (2)", other)
+		})
+	}
+	var first, other []int32
+	err := state.Load(columns(&first, &other), state.Save(columns(new([]int32), &[]int32{7})))
+	if err != nil || len(first) != 0 || !slices.Equal(other, []int32{7}) {
+		t.Errorf("loaded %v and %v, with the error %v", first, other, err)
+	}
+}
+
 type tree struct{ branches []tree }
 
 func (t *tree) Describe(v *state.Visitor) {
