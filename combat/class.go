@@ -25,8 +25,8 @@ type ClassID uint8
 type Class struct {
 	Name   string
 	Hull   fixed.Amount
-	Speed  fixed.Dist // a second; 0 makes a turret, which nothing can push
-	Radius fixed.Dist // for collisions
+	Speed  fixed.Dist // a second; 0 makes a turret
+	Radius fixed.Dist // sets the room that it takes up
 
 	Range     fixed.Dist
 	Damage    fixed.Amount // 0 is unarmed

@@ -31,7 +31,7 @@ type Blueprint struct {
 // [Ground.Blueprints].
 func Blueprints() []Blueprint { return new(defaultTuning()).blueprints[:] }
 
-// Blueprints returns the match's blueprint of each [Kind], in order.
+// Blueprints returns the match's blueprint of each [Kind], in order. They are not to be changed.
 func (g *Ground) Blueprints() []Blueprint {
 	if g == nil {
 		return nil

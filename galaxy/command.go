@@ -157,7 +157,7 @@ func (c *Attack) Apply(g *Galaxy, by planet.Faction) {
 	}
 }
 
-// Stop takes ships' orders away. Armed ones then close on the nearest enemy, if there is one.
+// Stop takes ships' orders away. Armed ones then choose their own targets, and close on them.
 type Stop struct {
 	Planet int
 	Ships  ShipSet

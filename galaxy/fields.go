@@ -43,6 +43,7 @@ func (f *Fields) ModVersion() int { return f.codec().Context().ModVersion }
 // SinceVersion reports whether the match plays at least this version of the mod. The names are the
 // keys of this table, or the words of a [Choice] in it, that came with that version. Describe them
 // only if it returns true. An older match then keeps its binary form, and refuses them by name.
+// [Galaxy.Encode] refuses a command that sets such a key, but leaves out one of a nested table.
 //
 //	if f.SinceVersion(2, "fuse") {
 //		f.Optional("fuse")

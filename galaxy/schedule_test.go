@@ -125,7 +125,7 @@ func TestBalanceEvensOutTheSteps(t *testing.T) {
 }
 
 func TestBalanceMovesPlanetsThatGrow(t *testing.T) {
-	// The planets of one cycle are given battles after they have been dealt.
+	// The planets of one cycle are given battles after the cycles have been assigned.
 	g := startWith(t, galaxy.Config{Mods: []galaxy.Mod{minefields()}}, "mines = []\n"+chainWar{Planets: 101, Ships: 8, Players: 1}.toml())
 	idle(g, 10)
 	var raids []string
