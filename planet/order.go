@@ -10,7 +10,7 @@ type OrderKind uint8
 
 // The kinds of order. A ship on its way somewhere fires at what it passes.
 const (
-	// Idle is no order: an armed ship closes on an enemy of its choice.
+	// Idle, as an order, halts a ship until its next decision. Otherwise it is no order: an armed ship closes on an enemy of its choice.
 	Idle OrderKind = iota
 	// Move takes each ship to a place of its own around To.
 	Move

@@ -133,3 +133,87 @@ func TestWideBlastsInFlightTakeMemoryByTheVictim(t *testing.T) {
 		t.Errorf("the fleet has %d, want each ship hit 200 times", f.hull(red))
 	}
 }
+
+func flying(c planet.Class, speed, radius fixed.Dist) planet.Class {
+	c.Speed, c.Radius = speed*unit, radius*unit
+	return c
+}
+
+func TestRepeatingAnOrderDoesNotShakeOffAPursuer(t *testing.T) {
+	f := newField(1, flying(dummy, 60, 1), flying(with(fighter, func(c *planet.Class) { c.Accuracy = fixed.Whole }), 200, 3))
+	runner := f.put(red, 0, 0, 0)
+	f.put(blue, 1, -300, 0)
+	for range 40 {
+		f.Order(red, everyShip, planet.Order{Kind: planet.Move, To: fixed.At(3900, 0)})
+		f.run(planet.Viewed, 10)
+	}
+	if f.lost(runner) < 500*point {
+		t.Errorf("it lost %v in 40 s, want nearly all of 57 shots", f.lost(runner))
+	}
+}
+
+func TestGunsAnswerARaidThatBeginsAndEndsWithinABeat(t *testing.T) {
+	f := newField(1, flying(with(turret, func(c *planet.Class) { c.Range = 190 * unit }), 110, 3), turret)
+	raider, gun, back := f.put(red, 0, -210, 0), f.put(blue, 1, 0, 0), planet.Order{Kind: planet.Move, To: fixed.At(-210, 0)}
+	for range 10 {
+		f.run(planet.Viewed, 1)
+		f.Order(red, everyShip, planet.Order{Kind: planet.Attack, Target: gun})
+		f.run(planet.Viewed, 4)
+		f.Order(red, everyShip, back)
+		f.run(planet.Viewed, 5)
+	}
+	if f.lost(raider) != 100*point {
+		t.Errorf("the raider lost %v, want 100", f.lost(raider))
+	}
+}
+
+func TestAShipThatStopsAtItsRangeFires(t *testing.T) {
+	f := newField(1, flying(with(fighter, func(c *planet.Class) { c.Range = 180 * unit }), 110, 4), dummy)
+	f.fleet(red, 0, 1, fixed.Pos{X: -64246, Y: -55231}, 0)
+	f.fleet(blue, 1, 1, fixed.Pos{X: 7144, Y: -34876}, 0)
+	if f.run(planet.Remote, 100); f.lost(2) == 0 {
+		t.Errorf("it stands %v away and has not fired", f.ship(1).Pos.Sub(f.ship(2).Pos).Len())
+	}
+}
+
+func TestAnAttackerGetsRoundFriendsThatStandInItsWay(t *testing.T) {
+	onEachTier(t, func(t *testing.T, tier planet.Tier) {
+		for _, c := range []struct{ speed, radius, friend fixed.Dist }{{45, 10, 10}, {50, 12, 10}, {110, 4, 60}} {
+			for try := range int32(10) {
+				f := newField(1, flying(fighter, c.speed, c.radius), flying(dummy, 0, c.friend), flying(dummy, 0, 4))
+				f.put(red, 0, -250-5*try, try%5-2)
+				for y := int32(-90); y <= 90; y += 3 * int32(c.friend) {
+					f.put(red, 1, 0, y)
+				}
+				target := f.put(blue, 2, 600, 0)
+				if f.run(tier, 600); f.lost(target) == 0 {
+					t.Errorf("%+v is stuck at %v", c, f.ship(1).Pos)
+				}
+			}
+		}
+	})
+}
+
+func TestAShipHeldShortOfAWormholeIsHit(t *testing.T) {
+	onEachTier(t, func(t *testing.T, tier planet.Tier) {
+		f := newField(1, fighter, with(turret, func(c *planet.Class) { c.Gravity, c.GravitySlow, c.ShotSpeed = 300*unit, fixed.Whole, 200*unit }))
+		ship := f.put(red, 0, 0, 0)
+		f.put(blue, 1, 0, 180)
+		f.Order(red, everyShip, planet.Order{Kind: planet.Travel, To: fixed.At(70, 0)})
+		if f.run(tier, 40); f.lost(ship) != 40*point {
+			t.Errorf("it lost %v, want 40", f.lost(ship))
+		}
+	})
+}
+
+func TestAQuickFleetGetsAsNearToItsGoalAsASlowOne(t *testing.T) {
+	f := newField(1, flying(dummy, 2000, 4))
+	f.fleet(red, 0, 100, fixed.At(-1500, 0), 200*unit)
+	f.Order(red, everyShip, planet.Order{Kind: planet.Move, To: fixed.At(400, 0)})
+	f.run(planet.Viewed, 100)
+	for _, s := range f.Ships() {
+		if !s.Pos.Within(fixed.At(400, 0), 220*unit) || s.Order.Kind != planet.Idle {
+			t.Fatalf("%+v has not arrived", s)
+		}
+	}
+}

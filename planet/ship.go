@@ -9,7 +9,7 @@ import (
 	"github.com/starstep-engine/starstep/planet/internal/engine"
 )
 
-// Ship is a copy of one ship's row. Rows can change places in every run, so keep its ID, not its row.
+// Ship is a copy of one ship's row. A run can change its row, so keep its ID.
 type Ship struct {
 	ID      ShipID
 	Faction Faction

@@ -122,7 +122,8 @@ func (t *trial) anyOrder() engine.Order {
 	o := engine.Order{Kind: engine.OrderKind(t.below(4)), To: t.somewhere()}
 	if parts, _ := t.model.Structures.(towers); o.Kind == engine.Attack && parts != nil && t.oneIn(3) {
 		o.Part = combat.PartID(1 + t.below(len(parts)))
-	} else if o.Kind == engine.Attack {
+	}
+	if o.Kind == engine.Attack && (o.Part == 0 || t.oneIn(3)) {
 		o.Target = combat.ShipID(1 + t.below(int(t.lastID)+1))
 	}
 	return o
@@ -206,7 +207,7 @@ type fact struct {
 	Velocity, Place    pos
 	Target             combat.ShipID
 	Ready              fixed.Duration
-	Hold, Fuse         int32
+	Look, Fuse         int32
 	UnderWay, Arriving bool
 }
 
@@ -223,7 +224,7 @@ func (m *model) facts() facts {
 	all := facts{Counters: m.Counters, Dice: [2]uint64{uint64(m.Quality), uint64(m.Fast)}, Structures: m.Structures}
 	census := make([]engine.Presence, len(m.Rules.Factions))
 	for _, s := range m.ships {
-		f := fact{Ship: s.Ship, Velocity: s.velocity, Ready: s.ready, Hold: s.hold, Fuse: s.fuse, UnderWay: s.underWay, Arriving: s.arriving}
+		f := fact{Ship: s.Ship, Velocity: s.velocity, Ready: s.ready, Look: s.look, Fuse: s.fuse, UnderWay: s.underWay, Arriving: s.arriving}
 		if t := s.target; t != nil && t.ship == nil {
 			f.Place = t.at
 		} else if t != nil && !t.ship.gone {
@@ -245,7 +246,7 @@ func (m *model) facts() facts {
 func (e *Engine) facts() facts {
 	all, s := facts{Counters: e.Counters, Dice: [2]uint64{uint64(e.Quality), uint64(e.Fast)}, Structures: e.Structures}, &e.ships
 	for row := range s.len() {
-		f := fact{Ship: e.Ship(int(row)), Velocity: s.velocity(row), Ready: s.ready[row], Hold: int32(s.hold[row]), Fuse: int32(s.fuse[row])}
+		f := fact{Ship: e.Ship(int(row)), Velocity: s.velocity(row), Ready: s.ready[row], Look: int32(s.look[row]), Fuse: int32(s.fuse[row])}
 		f.UnderWay, f.Arriving = s.course[row]&underWay != 0, s.course[row]&arriving != 0
 		if key := s.target[row]; key >= firstPlace {
 			f.Place = placeOf(key).Pos()

@@ -25,7 +25,7 @@ type ships struct {
 	hull  column[fixed.Amount]
 	drain column[fixed.Amount]   // what the ship's forcefield has absorbed
 	ready column[fixed.Duration] // when its gun has reloaded
-	hold  column[uint8]          // the step before which its gun looks for no target
+	look  column[uint8]          // the step before which its gun looks for no target
 	fuse  column[uint16]         // the steps until which it lives, even with no hull
 
 	target column[int32] // the key of what it last chose, or noRow
@@ -50,7 +50,7 @@ func (s *ships) columns() [17]namedColumn {
 	return [...]namedColumn{
 		{"id", &s.id}, {"faction", &s.faction}, {"class", &s.class},
 		{"x", &s.x}, {"y", &s.y}, {"vx", &s.vx}, {"vy", &s.vy}, {"stop", &s.stop}, {"course", &s.course},
-		{"hull", &s.hull}, {"drain", &s.drain}, {"ready", &s.ready}, {"hold", &s.hold}, {"fuse", &s.fuse},
+		{"hull", &s.hull}, {"drain", &s.drain}, {"ready", &s.ready}, {"look", &s.look}, {"fuse", &s.fuse},
 		{"target", &s.target}, {"order", &s.order}, {"goal", &s.goal},
 	}
 }

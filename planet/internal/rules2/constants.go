@@ -16,7 +16,9 @@ const (
 
 	// rangeMargin is how far inside its range a ship stops, so that rounding doesn't leave it outside.
 	rangeMargin = fixed.Unit / 2
-	// lookSteps is how long a gun that has lost its target, and found no other, waits before it looks again.
+	// overshoot is how much further it plans to fly, since velocities are rounded down.
+	overshoot = fixed.Unit / 16
+	// lookSteps is how long a gun that has found nothing in range waits, at most, before it looks again.
 	lookSteps = 3
 	// longestFlight bounds the time that a very slow shot takes.
 	longestFlight = 3600 * fixed.Second
@@ -25,6 +27,8 @@ const (
 	squareBlast = 3
 	// smallFootprint is the most cells across of a footprint that is too small to be round.
 	smallFootprint = 8
+	// nearEnough is how many times its own room a ship may stop from a goal that is taken.
+	nearEnough = 2
 	// rechargeSteps is how long an empty forcefield takes to fill, once no enemy is left on its planet.
 	rechargeSteps = 200
 

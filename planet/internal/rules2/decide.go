@@ -16,7 +16,7 @@ type steering struct {
 	groups   []group
 	homeless []int32
 	// Made once, so that a run allocates nothing.
-	wishJob, holdJob func(worker, job int)
+	wishJob, lookJob func(worker, job int)
 }
 
 // batch is ships in consecutive rows. All but first count from its first row.
@@ -39,7 +39,7 @@ type run struct {
 func (st *steering) init(w *worker) {
 	st.options = new(room.Options)
 	st.wishJob = func(worker, job int) { w.wish(w.searchers[worker], &st.batches[job]) }
-	st.holdJob = func(worker, job int) { w.hold(w.searchers[worker], &st.batches[job]) }
+	st.lookJob = func(worker, job int) { w.planLooks(w.searchers[worker], &st.batches[job]) }
 }
 
 // decide gives new flights to every ship at the start of a beat, and otherwise to those with fresh orders.
@@ -49,9 +49,13 @@ func (w *worker) decide() {
 		w.beginBeat()
 		w.targeting.built, w.targeting.located = false, false
 	}
+	firstNew := w.ships.len() - w.newcomers
 	w.placeNewcomers()
-	if !w.startOrders() && w.step > 0 {
-		return
+	starting := w.startOrders()
+	if w.step > 0 {
+		if w.alert(starting, firstNew); len(starting) == 0 {
+			return
+		}
 	}
 	w.locate()
 	w.findQuarries()
@@ -59,8 +63,8 @@ func (w *worker) decide() {
 	w.searchAhead()
 	w.findWells()
 	w.pool.Each(len(st.batches), st.wishJob)
-	if w.fly(); w.step == 0 {
-		w.pool.Each(len(st.batches), st.holdJob)
+	if w.assignFlights(); w.step == 0 {
+		w.pool.Each(len(st.batches), st.lookJob)
 	}
 }
 

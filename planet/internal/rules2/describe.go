@@ -63,8 +63,8 @@ func (e *Engine) check() error {
 	if e.elapsed < 1 || e.elapsed > beatSteps || e.newcomers < 0 || e.newcomers > s.len() {
 		return errors.New("the beat or the number of newcomers is out of range")
 	}
-	for _, o := range e.orders {
-		if o.Kind == engine.Idle || o.Kind > engine.Travel || o.quarry < noRow || o.quarry >= s.len() {
+	for i, o := range e.orders {
+		if i > 0 && e.orders[i-1].fresh && !o.fresh || o.Kind == engine.Idle || o.Kind > engine.Travel || o.quarry < noRow || o.quarry >= s.len() {
 			return errors.New("an order has a kind or a target that cannot be")
 		}
 	}
@@ -72,7 +72,8 @@ func (e *Engine) check() error {
 		if !e.known(s.faction[row], s.class[row]) || int64(s.order[row]) > int64(len(e.orders)) ||
 			!e.sound(e.Ship(int(row)), s.ready[row]-beatTime) || !s.goal[row].Valid() || !e.flyable(row) ||
 			s.target[row] < noRow || s.target[row] >= s.len() && s.target[row] < firstPlace ||
-			s.order[row] != 0 && !e.canObey(row, e.orderOf(row).Order) || s.order[row] == 0 && s.course[row]&arriving != 0 {
+			s.order[row] != 0 && !e.canObey(row, e.orderOf(row).Order) ||
+			s.course[row]&arriving != 0 && (s.order[row] == 0 || e.orderOf(row).fresh || e.orderOf(row).Kind == engine.Attack) {
 			return fmt.Errorf("ship %d has a value that cannot be", s.id[row])
 		}
 	}
@@ -105,7 +106,7 @@ func (e *Engine) sound(s engine.Ship, ready fixed.Duration) bool {
 func (e *Engine) flyable(row int32) bool {
 	s, elapsed := &e.ships, e.elapsed
 	inside := func(p fixed.Pos, edge fixed.Dist) bool { return min(p.X, p.Y) >= -edge && max(p.X, p.Y) <= edge }
-	stopped := int32(s.stop[row]) <= elapsed && elapsed < beatSteps
+	stopped := int32(s.stop[row]) <= elapsed && elapsed < beatSteps || e.asleep || row >= s.len()-e.newcomers
 	return s.stop[row] <= beatSteps && (!stopped || s.velocity(row) == fixed.Pos{}) &&
 		inside(s.velocity(row), 2*spatial.Edge) && inside(s.pos(row), spatial.Edge) && inside(s.destination(row, elapsed), spatial.Edge)
 }

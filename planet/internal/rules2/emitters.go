@@ -117,7 +117,7 @@ func (w *worker) absorb(team combat.Team, at spatial.Spot, damage fixed.Amount) 
 func (w *worker) recharge() {
 	for row, drain := range w.ships.drain {
 		if drain > 0 {
-			w.ships.drain[row] = max(drain-beatSteps*max(w.classOf(int32(row)).FieldStrength/rechargeSteps, 1), 0)
+			w.ships.drain[row] = max(drain-fixed.Amount(w.elapsed)*max(w.classOf(int32(row)).FieldStrength/rechargeSteps, 1), 0)
 			w.quiet = false
 		}
 	}

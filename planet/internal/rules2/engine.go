@@ -100,13 +100,13 @@ func (e *Engine) Spawn(id combat.ShipID, f combat.Faction, c combat.ClassID, at 
 	e.add(engine.Ship{ID: id, Faction: f, Class: c, Pos: at, Hull: class.Hull, Field: class.FieldStrength, Order: o})
 }
 
-// add puts a ship in a new row. Its gun waits for the next beat, as do those that have found no target.
+// add puts a ship in a new row.
 func (e *Engine) add(ship engine.Ship) (row int32) {
 	s, at := &e.ships, onPlanet(ship.Pos)
 	row = s.len()
 	s.each(anyColumn.extend)
 	s.id[row], s.faction[row], s.class[row], s.x[row], s.y[row] = ship.ID, ship.Faction, ship.Class, at.X, at.Y
-	s.hull[row], s.drain[row], s.hold[row] = ship.Hull, e.Rules.Classes[ship.Class].FieldStrength-ship.Field, beatSteps
+	s.hull[row], s.drain[row] = ship.Hull, e.Rules.Classes[ship.Class].FieldStrength-ship.Field
 	s.target[row] = noRow
 	if ship.Order.Kind != engine.Idle && e.canObey(row, ship.Order) {
 		s.order[row] = e.enter(ship.Faction, ship.Order)

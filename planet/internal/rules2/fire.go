@@ -23,7 +23,7 @@ type gunnery struct {
 	splashesKnown bool
 }
 
-func (g *gunnery) init(*worker) {
+func (g *gunnery) init() {
 	g.siege.init()
 	g.splashes = map[splashKey]int32{}
 }
@@ -32,7 +32,7 @@ func (g *gunnery) init(*worker) {
 func (w *worker) fireGuns() {
 	g, end := &w.gunnery, fixed.Duration(w.step+1)*fixed.Step
 	g.due, g.splashesKnown = resize(g.due, w.ships.len()), false
-	due := g.due[:w.passes.Due(w.ships.ready, w.ships.hold, w.step, g.due)]
+	due := g.due[:w.passes.Due(w.ships.ready, w.ships.look, w.step, g.due)]
 	if len(due) == 0 {
 		return
 	}
@@ -44,13 +44,13 @@ func (w *worker) fireGuns() {
 	for _, row := range due {
 		c, ready := w.classOf(row), &s.ready[row]
 		if c.rank != threat || s.hull[row] == 0 && int32(s.fuse[row]) <= w.step {
-			s.hold[row] = beatSteps
+			s.look[row] = beatSteps
 			continue
 		}
 		for *ready < end {
 			key, at := w.aim(row, c), max(*ready, end-fixed.Step)
 			if key == noRow {
-				s.hold[row] = uint8(w.nextLook(row, c))
+				s.look[row] = uint8(w.nextLook(row, c))
 				break
 			}
 			w.shoot(row, c, key, at)
@@ -98,14 +98,6 @@ func (w *worker) inRange(row int32, c *class, key int32) bool {
 	}
 	distSq := spots[row].DistSq(spots[key])
 	return distSq <= c.rangeSq || c.furthest > c.Range && distSq <= squared(c.reach(w.classOf(key)))
-}
-
-// nextLook returns the step in which a gun that has nothing in range looks again.
-func (w *worker) nextLook(row int32, c *class) int32 {
-	if key := w.ships.target[row]; key != noRow && (key >= firstPlace || w.projected[key] > 0) && !w.inRange(row, c, key) {
-		return w.stepInRange(row, c, key, w.step+1)
-	}
-	return min(w.step+lookSteps, beatSteps)
 }
 
 // shoot fires a shot at a time in this step, and settles what it will do.
@@ -175,7 +167,7 @@ func (w *worker) hitShip(h *hit, c *class, row int32) {
 	h.target, h.part, h.damage = row, 0, 0
 	switch projected := &w.projected[row]; {
 	case h.kind == miss:
-	case w.ships.order[row] != 0 && w.orderOf(row).Kind == engine.Travel && w.escapes(row, h.lands):
+	case !h.seen && w.ships.order[row] != 0 && w.orderOf(row).Kind == engine.Travel && w.escapes(row, h.lands):
 		h.target = noRow
 	default:
 		h.damage = min(w.absorb(w.teamOf(row), w.targeting.spots[row], c.Damage), *projected)

@@ -43,7 +43,7 @@ type ship struct {
 	underWay, arriving bool
 
 	ready  fixed.Duration // when its gun has reloaded; like all times, from the start of the beat
-	hold   int32          // the step before which its gun does not look
+	look   int32          // the step before which its gun does not look
 	fuse   int32          // the step until which it lives, even with no hull
 	target *mark
 
@@ -75,12 +75,14 @@ func (m *model) run(steps int32, mode engine.Mode) {
 	if m.mode, m.step = mode, m.elapsed%beatSteps; steps == beatSteps {
 		m.step = 0
 	}
-	m.land()
+	m.disembark()
 	for range steps {
 		if m.step == 0 {
 			m.beginBeat()
 		}
+		changing := slices.DeleteFunc(slices.Clone(m.ships), func(s *ship) bool { return !s.isNew && !s.fresh })
 		m.placeNewShips()
+		m.alert(changing)
 		m.decide()
 		for _, s := range m.ships {
 			if s.Pos = s.Pos.Add(s.velocity); s.stop == m.step+1 && s.stop < beatSteps {
@@ -92,7 +94,7 @@ func (m *model) run(steps int32, mode engine.Mode) {
 		}
 		m.endStep()
 		m.Clock, m.elapsed, m.step = m.Clock+1, m.step+1, (m.step+1)%beatSteps
-		m.land()
+		m.disembark()
 	}
 }
 
@@ -112,7 +114,7 @@ func (m *model) beginBeat() {
 	for _, s := range m.ships {
 		s.ready, s.fuse, s.stop = max(s.ready-passed, 0), max(s.fuse-m.elapsed, 0), 0
 		if full := s.class.FieldStrength; peace {
-			s.Field = min(s.Field+beatSteps*max(full/rechargeSteps, 1), full)
+			s.Field = min(s.Field+fixed.Amount(m.elapsed)*max(full/rechargeSteps, 1), full)
 		}
 	}
 	for _, b := range m.inFlight {
@@ -143,11 +145,11 @@ func (m *model) add(given engine.Ship) *ship {
 	s := &ship{Ship: given, class: &m.Rules.Classes[given.Class], team: m.Rules.Factions[given.Faction].Team, isNew: true}
 	s.Pos, s.Order = pos{}.Toward(s.Pos, planetRadius), engine.Order{}
 	m.order(s, given.Order)
-	s.hold, m.ships = beatSteps, append(m.ships, s)
+	m.ships = append(m.ships, s)
 	return s
 }
 
-func (m *model) land() {
+func (m *model) disembark() {
 	m.inbound = slices.DeleteFunc(m.inbound, func(t engine.Traveller) bool {
 		due := t.Step+tripSteps <= m.Clock
 		if due {
@@ -158,15 +160,15 @@ func (m *model) land() {
 	})
 }
 
-// order stops a ship that can obey an order. It starts on that in the next step.
+// order gives a ship an order, if it can obey that. It starts in the next step, or with an Idle order stops at once.
 func (m *model) order(s *ship, o engine.Order) {
 	if o.Kind == engine.Attack && s.class.Damage == 0 || s.hasGoal(o) && s.class.Speed == 0 {
 		return
 	}
 	if s.Order, s.fresh = o, o.Kind != engine.Idle; !s.fresh {
-		s.Order = engine.Order{}
+		s.Order, s.velocity, s.stop = engine.Order{}, pos{}, 0
 	}
-	s.velocity, s.stop, s.underWay, s.arriving, s.hold = pos{}, 0, false, false, 0
+	s.underWay, s.arriving, s.look = false, false, 0
 }
 
 func (*ship) hasGoal(o engine.Order) bool { return o.Kind == engine.Move || o.Kind == engine.Travel }
@@ -204,7 +206,7 @@ type flight struct {
 type plan struct {
 	wish, onward flight
 	reaches      bool // the wish ends at its goal, or in range of its target
-	holds        bool // it has claimed the place where it is
+	keeps        bool // it has claimed the place where it is
 }
 
 // decide gives new flights to all ships at the start of a beat, and otherwise to those with fresh orders.
@@ -237,9 +239,9 @@ func (m *model) decide() {
 			break
 		}
 		// A gun waits until its target, or the nearest of a rank that it may fire at, is likely to be in range.
-		s.hold = m.stepInRange(s, s.target, 0)
+		s.look = m.stepInRange(s, s.target, 0)
 		if s.class.Damage > 0 && (s.Order.Kind != engine.Attack || s.class.Speed == 0) {
-			s.hold = min(s.hold, m.stepInRange(s, m.noticed(s, threat), 0), m.stepInRange(s, m.noticed(s, harmless), 0))
+			s.look = min(s.look, m.stepInRange(s, m.noticed(s, threat), 0), m.stepInRange(s, m.noticed(s, harmless), 0))
 		}
 	}
 }
@@ -254,7 +256,7 @@ func (m *model) plan(s *ship) *plan {
 	case s.Order.Kind == engine.Travel:
 		to, reach = s.goal, mouthRadius
 	case s.target != nil:
-		to, velocity, reach, margin = s.target.pos(), s.target.velocity(), m.reach(s, s.target), rangeMargin
+		to, velocity, reach, margin = s.target.pos(), s.target.velocity(), max(m.reach(s, s.target)-rangeMargin, 0), overshoot
 	default:
 		return &plan{}
 	}
@@ -317,7 +319,7 @@ func (m *model) findRoom(deciding []*ship, plans map[*ship]*plan) {
 	// Those, and ships that are under way and mean to go on, are counted on to leave. The others hold their places.
 	for _, s := range deciding {
 		if p := plans[s]; !pushes(s) && !enters(s) && (!s.underWay || p.wish.steps == 0) {
-			p.holds = s.class.Speed == 0 || m.claim(s, s.Pos)
+			p.keeps = s.class.Speed == 0 || m.claim(s, s.Pos)
 		}
 	}
 	var homeless []*ship
@@ -329,7 +331,7 @@ func (m *model) findRoom(deciding []*ship, plans map[*ship]*plan) {
 				v, aside := p.onward.velocity, d.Aside*(1-dist(s.ID%2)*2)
 				options = append(options, flight{pos{X: (v.X*d.Ahead - v.Y*aside + 128) >> 8, Y: (v.Y*d.Ahead + v.X*aside + 128) >> 8}, p.onward.steps})
 			}
-			if p.holds {
+			if p.keeps {
 				m.take(s, s.Pos, false)
 			}
 		}
@@ -343,12 +345,13 @@ func (m *model) findRoom(deciding []*ship, plans map[*ship]*plan) {
 		if choice >= 0 {
 			m.setOut(s, options[choice])
 			s.underWay = choice == 0 && s.stop == beatSteps
+			s.arriving = s.arriving && (choice == 0 || options[choice].end(s).Within(s.goal, nearEnough*m.width(s.class)))
 			continue
 		}
 		if m.setOut(s, flight{}); s.arriving {
 			s.Order, s.arriving = engine.Order{}, false // it has come as near as it can
 		}
-		if stayed := p.holds && p.wish.steps == 0; !stayed && !m.claim(s, s.Pos) {
+		if stayed := p.keeps && p.wish.steps == 0; !stayed && !m.claim(s, s.Pos) {
 			homeless = append(homeless, s)
 		}
 	}
@@ -496,17 +499,22 @@ func (m *model) nearest(s *ship, r rank) (best *mark) {
 	return best
 }
 
-// noticed is nearest for a ship that is free to pursue. Any other looks no further than could come in range in a beat.
+// noticed is nearest for a ship that is free to pursue. Any other looks no further than its horizon.
 func (m *model) noticed(s *ship, r rank) *mark {
+	t, pursues := m.nearest(s, r), s.Order.Kind == engine.Idle && s.class.Speed > 0
+	if t != nil && !pursues && !near(s.Pos, t.pos(), m.horizon(s)) {
+		return nil
+	}
+	return t
+}
+
+// horizon is the furthest that anything can be and yet come in range within a beat.
+func (m *model) horizon(s *ship) dist {
 	var fastest dist
 	for i := range m.Rules.Classes {
 		fastest = max(fastest, paceOf(&m.Rules.Classes[i]))
 	}
-	t, pursues := m.nearest(s, r), s.Order.Kind == engine.Idle && s.class.Speed > 0
-	if t != nil && !pursues && !near(s.Pos, t.pos(), m.furthest(s)+(paceOf(s.class)+fastest)*beatSteps) {
-		return nil
-	}
-	return t
+	return m.furthest(s) + (paceOf(s.class)+fastest)*beatSteps
 }
 
 // quarry returns the target of a ship's attack order, unless that has been dealt with.
@@ -517,7 +525,7 @@ func (m *model) quarry(s *ship) *mark {
 	if t := s.quarry; t != nil && t.team != s.team && m.worthShooting(t) {
 		return &mark{ship: t}
 	}
-	if s.Order.Target == 0 && s.Order.Part != 0 && m.Structures != nil {
+	if s.Order.Part != 0 && m.Structures != nil {
 		if p, stands := m.Structures.Part(s.Order.Part); stands && p.Team != s.team && m.projected(mark{part: p}) > 0 {
 			return &mark{part: p, at: snap(p.Pos)}
 		}
@@ -558,20 +566,36 @@ func (m *model) stepInRange(s *ship, t *mark, first int32) int32 {
 	return int32(min(int64(first)+max(gap-1, 0)/max(closing, 1), beatSteps))
 }
 
+// alert has the guns near the box that holds some ships look at once.
+func (m *model) alert(changing []*ship) {
+	if len(changing) == 0 || !slices.ContainsFunc(m.ships, func(s *ship) bool { return s.team != changing[0].team }) {
+		return
+	}
+	lo, hi := changing[0].Pos, changing[0].Pos
+	for _, s := range changing {
+		lo, hi = pos{X: min(lo.X, s.Pos.X), Y: min(lo.Y, s.Pos.Y)}, pos{X: max(hi.X, s.Pos.X), Y: max(hi.Y, s.Pos.Y)}
+	}
+	for _, s := range m.ships {
+		if near(s.Pos, pos{X: min(max(s.Pos.X, lo.X), hi.X), Y: min(max(s.Pos.Y, lo.Y), hi.Y)}, m.horizon(s)) {
+			s.look = 0
+		}
+	}
+}
+
 // Firing
 
 // fire fires a ship's gun as often as this step has time for.
 func (m *model) fire(s *ship) {
-	for now := fixed.Duration(m.step) * fixed.Step; s.hold <= m.step && s.ready < now+fixed.Step; {
+	for now := fixed.Duration(m.step) * fixed.Step; s.look <= m.step && s.ready < now+fixed.Step; {
 		if s.class.Damage == 0 || s.Hull == 0 && s.fuse <= m.step {
-			s.hold = beatSteps
+			s.look = beatSteps
 		} else if t := m.aim(s); t != nil {
 			m.shoot(s, t, max(s.ready, now))
 			s.ready = max(s.ready, now) + max(s.class.Reload, combat.MinReload)
 		} else if t = s.target; t != nil && (t.ship == nil || m.worthShooting(t.ship)) && !m.inRange(s, t) {
-			s.hold = m.stepInRange(s, t, m.step+1)
+			s.look = min(m.step+lookSteps, m.stepInRange(s, t, m.step+1))
 		} else {
-			s.hold = min(m.step+lookSteps, beatSteps)
+			s.look = min(m.step+lookSteps, beatSteps)
 		}
 	}
 }
@@ -642,8 +666,12 @@ func (m *model) send(b blow, victim mark, damage fixed.Amount) {
 	team := victim.part.Team
 	if v := victim.ship; v != nil {
 		team = v.team
-		if v.Order.Kind == engine.Travel && m.step+stepsAt(v.goal.Sub(v.Pos).Len()-mouthRadius, paceOf(v.class)) < b.lands.Steps() {
-			b.mark, damage = mark{}, 0 // it could be in the wormhole by then
+		leaves := v.stop <= b.lands.Steps()
+		if pace := v.velocity.Len(); !v.arriving {
+			leaves = pace > 0 && m.step+stepsAt(v.goal.Sub(v.Pos).Len()-mouthRadius, pace) < b.lands.Steps()
+		}
+		if !b.seen && v.Order.Kind == engine.Travel && leaves {
+			b.mark, damage = mark{}, 0 // a shot that flew would not have caught it before the wormhole
 		}
 	}
 	if b.kind != miss && damage > 0 {

@@ -32,7 +32,7 @@ func (e *Engine) orderOf(row int32) *order {
 }
 
 // Order gives an order to those ships of a faction that are chosen and can obey it, and returns how
-// many they are. They stop at once, and start on it in the next step.
+// many they are. They start on it in the next step, or with an Idle order stop at once.
 func (e *Engine) Order(f combat.Faction, chosen func(engine.Ship) bool, o engine.Order) (obeyed int) {
 	s, entry := &e.ships, uint32(0)
 	for row := range s.len() {
@@ -42,8 +42,10 @@ func (e *Engine) Order(f combat.Faction, chosen func(engine.Ship) bool, o engine
 		if obeyed++; obeyed == 1 && o.Kind != engine.Idle {
 			entry = e.enter(f, o)
 		}
-		s.order[row], s.goal[row], s.course[row], s.stop[row], s.vx[row], s.vy[row] = entry, 0, 0, 0, 0, 0
-		s.hold[row] = 0
+		// It keeps its velocity until it decides, since its enemies allow for that.
+		if s.order[row], s.goal[row], s.course[row], s.look[row] = entry, 0, 0, 0; entry == 0 {
+			s.stop[row], s.vx[row], s.vy[row] = 0, 0, 0
+		}
 		e.wake()
 	}
 	return obeyed
@@ -112,14 +114,14 @@ type group struct {
 	radius, crowd fixed.Dist
 }
 
-// startOrders gives goals to the ships that have fresh orders, and reports whether there are any.
-func (w *worker) startOrders() bool {
+// startOrders gives goals to the ships that have fresh orders, and returns those ships.
+func (w *worker) startOrders() []int32 {
 	s, first := &w.ships, len(w.orders)
 	for first > 0 && w.orders[first-1].fresh {
 		first--
 	}
 	if w.steering.firstFresh = uint32(first) + 1; first == len(w.orders) {
-		return false
+		return nil
 	}
 	rows, groups := w.listed[:0], resize(w.steering.groups, int32(len(w.orders)-first))
 	clear(groups)
@@ -157,7 +159,7 @@ func (w *worker) startOrders() bool {
 		s.goal[row] = spatial.At(goal)
 	}
 	w.listed, w.steering.groups = rows, groups
-	return len(rows) > 0
+	return rows
 }
 
 // quarryOf returns the key of an attack's target, or noRow if that has been dealt with, and the part if it is one.
@@ -165,7 +167,7 @@ func (w *worker) quarryOf(o *order) (key int32, part combat.Part) {
 	if o.quarry != noRow && w.projected[o.quarry] > 0 && w.teamOf(o.quarry) != w.teams[o.faction] {
 		return o.quarry, part
 	}
-	if o.Target == 0 && o.Part != 0 && w.Structures != nil {
+	if o.Part != 0 && w.Structures != nil {
 		if part, stands := w.Structures.Part(o.Part); stands && part.Team != w.teams[o.faction] && w.gunnery.usable(part) {
 			return placeKey(spotOf(part)), part
 		}

@@ -33,8 +33,8 @@ func (e *Engine) nextLanding() int64 {
 	return next
 }
 
-// land brings in the travellers whose time has come.
-func (w *worker) land() {
+// disembark brings in the travellers whose time has come.
+func (w *worker) disembark() {
 	w.compact()
 	w.inbound = slices.DeleteFunc(w.inbound, func(t engine.Traveller) bool {
 		if t.Step+tripSteps > w.Clock {
@@ -94,8 +94,11 @@ func (w *worker) depart(row int32) {
 	w.remove(row)
 }
 
-// escapes reports whether a ship that is bound for a wormhole could be in it before a shot lands.
+// escapes reports whether a ship that is bound for a wormhole will be in it before a shot lands, as it is flying.
 func (w *worker) escapes(row int32, lands fixed.Duration) bool {
-	way := w.ships.goal[row].Pos().Sub(w.ships.pos(row))
-	return w.step+motion.StepsFor(motion.Length(way)-mouthRadius, w.classOf(row).pace) < lands.Steps()
+	way, pace := w.ships.goal[row].Pos().Sub(w.ships.pos(row)), motion.Length(w.ships.velocity(row))
+	if w.ships.course[row]&arriving != 0 {
+		return int32(w.ships.stop[row]) <= lands.Steps()
+	}
+	return pace > 0 && w.step+motion.StepsFor(motion.Length(way)-mouthRadius, pace) < lands.Steps()
 }

@@ -3,7 +3,6 @@ package rules2
 import (
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet/internal/engine"
-	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/room"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
 )
@@ -45,7 +44,7 @@ func (w *worker) prepare(b *batch, r *run) {
 		}
 		return
 	}
-	for n := max(r.first, 0); n < len(courses); n++ {
+	for n := r.first; n < len(courses); n++ {
 		i := uint8(n)
 		b.Pace[i], b.Offset[i], b.State[i] = pace, offset, room.UnderWay*room.State(courses[n]&underWay)
 	}
@@ -85,7 +84,7 @@ func (w *worker) headForGoals(b *batch, r *run) {
 	if r.order.Kind == engine.Travel {
 		reach = mouthRadius
 	}
-	for n := max(r.first, 0); n < len(goals); n++ {
+	for n := r.first; n < len(goals); n++ {
 		i, goal := uint8(n), goals[n].Pos()
 		b.WayX[i], b.WayY[i], b.PointVX[i], b.PointVY[i], b.Reach[i], b.Margin[i] = goal.X-x[n], goal.Y-y[n], 0, 0, reach, 0
 	}
@@ -93,10 +92,10 @@ func (w *worker) headForGoals(b *batch, r *run) {
 
 func (w *worker) closeOnTargets(b *batch, r *run) {
 	x, c, targets := w.ships.x, r.class, w.ships.target[b.first:][:r.end]
-	y, vx, vy, ownX, ownY, reach := w.ships.y[:len(x)], w.ships.vx[:len(x)], w.ships.vy[:len(x)], b.ships.X[:len(targets)], b.ships.Y[:len(targets)], c.Range
-	for n := max(r.first, 0); n < len(targets); n++ {
+	y, vx, vy, ownX, ownY, reach := w.ships.y[:len(x)], w.ships.vx[:len(x)], w.ships.vy[:len(x)], b.ships.X[:len(targets)], b.ships.Y[:len(targets)], max(c.Range-rangeMargin, 0)
+	for n := r.first; n < len(targets); n++ {
 		i, key := uint8(n), targets[n]
-		if b.Reach[i], b.Margin[i] = reach, rangeMargin; uint(key) < uint(len(x)) {
+		if b.Reach[i], b.Margin[i] = reach, overshoot; uint(key) < uint(len(x)) {
 			b.WayX[i], b.WayY[i], b.PointVX[i], b.PointVY[i] = x[key]-ownX[n], y[key]-ownY[n], vx[key], vy[key]
 		} else if key != noRow {
 			to := placeOf(key).Pos()
@@ -105,9 +104,9 @@ func (w *worker) closeOnTargets(b *batch, r *run) {
 			b.Pace[i] = 0
 		}
 	}
-	for i := r.first; i < r.end && c.furthest > reach; i++ {
+	for i := r.first; i < r.end && c.furthest > c.Range; i++ {
 		if key := targets[i]; key != noRow && key < firstPlace {
-			b.Reach[i] = c.reach(w.classOf(key))
+			b.Reach[i] = c.reach(w.classOf(key)) - rangeMargin
 		}
 	}
 }
@@ -120,49 +119,4 @@ func (w *worker) bestTarget(s *spatial.Searcher, row int32) int32 {
 		}
 	}
 	return noRow
-}
-
-// hold keeps the guns of a batch from looking for a target until one is likely to be in range.
-func (w *worker) hold(s *spatial.Searcher, b *batch) {
-	waits, bodies := b.Steps[:len(b.ships.ID)], w.ships.bodies()
-	targets, holds := w.ships.target[b.first:][:len(waits)], w.ships.hold[b.first:][:len(waits)]
-	for _, r := range b.runs {
-		fill(waits[r.first:r.end], int32(r.class.furthest))
-	}
-	w.motion.Foresee(&bodies, int(b.first), targets, waits, beatSteps)
-	for _, r := range b.runs {
-		// The target may be a part, or another may come in range first.
-		others := len(w.targeting.targets[harmless].groups) > 0 || w.targeting.anyParts || r.class.pace == 0 && r.order != nil
-		for i := r.first; i < r.end && others; i++ {
-			if targets[i] != noRow && waits[i] > 0 {
-				waits[i] = w.firstChance(s, b.first+int32(i), waits[i])
-			}
-		}
-	}
-	for i, wait := range waits {
-		holds[i] = uint8(wait)
-	}
-}
-
-// firstChance returns the earlier of a step and the first in which a ship is likely to have in range its target, or
-// the nearest enemy of a rank.
-func (w *worker) firstChance(s *spatial.Searcher, row, step int32) int32 {
-	c, o, target := w.classOf(row), w.orderOf(row), w.ships.target[row]
-	if target >= firstPlace {
-		step = w.stepInRange(row, c, target, 0)
-	}
-	// A ship that attacks fires at nothing else, unless it is a turret.
-	for r := threat; r < ranks && (o == nil || o.Kind != engine.Attack || c.pace == 0); r++ {
-		if key := w.nearest(s, row, r); key != spatial.NoKey && key != target {
-			step = min(step, w.stepInRange(row, c, key, 0))
-		}
-	}
-	return step
-}
-
-// stepInRange returns the step, from first on, in which a target comes in range if it keeps closing as fast as
-// now, or beatSteps if that is not in this beat.
-func (w *worker) stepInRange(row int32, c *class, key, first int32) int32 {
-	way, velocity := w.bearing(row, key)
-	return first + motion.StepsToClose(way, w.ships.velocity(row).Sub(velocity), c.furthest, beatSteps-first)
 }

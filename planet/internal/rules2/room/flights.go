@@ -10,8 +10,8 @@ import (
 type Detour struct{ Ahead, Aside fixed.Dist }
 
 // Detours are what a ship tries, in order, when the place that it wants is taken. Ships with odd IDs turn the
-// other way.
-var Detours = [...]Detour{{250, 46}, {250, -46}, {112, 16}, {24, -88}}
+// other way. The last backs off a little, which frees a ship that lies flush against another.
+var Detours = [...]Detour{{250, 46}, {250, -46}, {112, -24}, {-32, -112}}
 
 // Dodges is how many of the Detours a ship tries if it is Pushing.
 const Dodges = 2
@@ -31,7 +31,7 @@ const (
 	Standing State = iota
 	UnderWay       // it is counted on to leave its place, if it wishes to
 	Pushing        // it gets its wish even if that is taken, unless it can dodge
-	holding        // it has claimed its place, and wishes to leave
+	keeping        // it has claimed its place, and wishes to leave
 
 	// Granted has its wish, and each of the next states has one of the Detours.
 	Granted
@@ -83,31 +83,31 @@ func (o *Options) List(b *Batch, ships *Ships, shift uint8, vector bool) {
 	}
 }
 
-// Hold has the ships from first up to end, which have one footprint, claim the places where they are, unless they
+// Keep has the ships from first up to end, which have one footprint, claim the places where they are, unless they
 // are counted on to leave.
-func (m *Map) Hold(b *Batch, ships *Ships, first, end int, f *Footprint) {
+func (m *Map) Keep(b *Batch, ships *Ships, first, end int, f *Footprint) {
 	if m.vector && len(f.rest) == 0 {
-		holdAVX2(m, b, ships, first, end, f)
+		keepAVX2(m, b, ships, first, end, f)
 		return
 	}
 	for i := first; i < end; i++ {
 		if (b.State[i] == Standing || b.State[i] == UnderWay && b.Steps[i] == 0) && m.Claim(f, f.At(fixed.Pos{X: ships.X[i], Y: ships.Y[i]})) {
 			if b.State[i] = Stays; b.Steps[i] > 0 {
-				b.State[i] = holding
+				b.State[i] = keeping
 			}
 		}
 	}
 }
 
-// Fly gives each of the ships from first up to end, which have one footprint, the first of its options that ends in
+// Assign gives each of the ships from first up to end, which have one footprint, the first of its options that ends in
 // a free place, and claims that. With backward the last ship goes first. It reports whether any had to look for room.
-func (m *Map) Fly(b *Batch, o *Options, first, end int, f *Footprint, backward bool) (looked bool) {
+func (m *Map) Assign(b *Batch, o *Options, first, end int, f *Footprint, backward bool) (looked bool) {
 	by := 1
 	if backward {
 		first, end, by = end-1, first-1, -1
 	}
 	if m.vector && len(f.rest) == 0 {
-		return flyAVX2(m, b, o, first, end, by, f)
+		return assignAVX2(m, b, o, first, end, by, f)
 	}
 	for i := first; i != end; i += by {
 		if b.State[i] >= Granted {
@@ -117,7 +117,7 @@ func (m *Map) Fly(b *Batch, o *Options, first, end int, f *Footprint, backward b
 		switch {
 		case b.State[i] == Pushing:
 			last, otherwise = Granted+Dodges, Granted
-		case b.State[i] == holding:
+		case b.State[i] == keeping:
 			m.release(f, o[Stays-Granted].cells[i])
 		case b.Steps[i] == 0:
 			option = Stays

@@ -22,10 +22,10 @@ const (
 func listAVX2(o *Options, b *Batch, ships *Ships, n int, shift uint64)
 
 //go:noescape
-func holdAVX2(m *Map, b *Batch, ships *Ships, first, end int, f *Footprint)
+func keepAVX2(m *Map, b *Batch, ships *Ships, first, end int, f *Footprint)
 
 //go:noescape
-func flyAVX2(m *Map, b *Batch, o *Options, first, end, by int, f *Footprint) (looked bool)
+func assignAVX2(m *Map, b *Batch, o *Options, first, end, by int, f *Footprint) (looked bool)
 
 //go:noescape
 func takeAVX2(o *Options, b *Batch, to *Flights, first, end int, step int32)

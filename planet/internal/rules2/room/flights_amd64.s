@@ -1,4 +1,4 @@
-// The AVX2 twins of flights.go. Those of Hold and Fly serve footprints of one tile, and that of List also fills
+// The AVX2 twins of flights.go. Those of Keep and Assign serve footprints of one tile, and that of List also fills
 // in options that no ship will take.
 
 #include "go_asm.h"
@@ -126,8 +126,8 @@ loop:
 	SHRL $const_lineShift, AX \
 	MOVB $1, (Map_touched-Map_bits)(R8)(AX*1)
 
-// func holdAVX2(m *Map, b *Batch, ships *Ships, first, end int, f *Footprint)
-TEXT ·holdAVX2(SB), NOSPLIT, $0-48
+// func keepAVX2(m *Map, b *Batch, ships *Ships, first, end int, f *Footprint)
+TEXT ·keepAVX2(SB), NOSPLIT, $0-48
 	MOVQ    m+0(FP), R8
 	ADDQ    $Map_bits, R8
 	MOVQ    b+8(FP), SI
@@ -171,7 +171,7 @@ next:
 	VPTEST  X0, X1
 	JNZ     next
 	TAKE
-	IMULL   $(const_holding-const_Stays), R13
+	IMULL   $(const_keeping-const_Stays), R13
 	ADDL    $const_Stays, R13
 	MOVB    R13, Batch_State(SI)(BX*1)
 	JMP     next
@@ -179,8 +179,8 @@ next:
 done:
 	RET
 
-// func flyAVX2(m *Map, b *Batch, o *Options, first, end, by int, f *Footprint) (looked bool)
-TEXT ·flyAVX2(SB), NOSPLIT, $0-57
+// func assignAVX2(m *Map, b *Batch, o *Options, first, end, by int, f *Footprint) (looked bool)
+TEXT ·assignAVX2(SB), NOSPLIT, $0-57
 	MOVQ m+0(FP), R8
 	ADDQ $Map_bits, R8
 	MOVQ b+8(FP), SI
@@ -210,7 +210,7 @@ next:
 	JEQ  try
 	MOVL $const_Stays, R11
 	MOVL $const_Homeless, R12
-	CMPL AX, $const_holding
+	CMPL AX, $const_keeping
 	JEQ  release
 	CMPL const_wishSteps(SI)(BX*4), $0
 	JNE  try

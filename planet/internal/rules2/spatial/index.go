@@ -163,7 +163,7 @@ func (s *Searcher) sort(points []point, spots []Spot, keys []int32, depth int) {
 		s.sorting = append(s.sorting, new(sortScratch))
 	}
 	scratch := s.sorting[depth]
-	lo, side := s.extent(points)
+	lo, side := extent(points)
 	coarser := 2 * uint(curveBits-min(bits.Len(uint(len(points)))/2, curveBits)) & 15
 	scratch.cells = resize(scratch.cells, len(points))
 	cells, next, scale := scratch.cells, &scratch.next, uint32(1<<(16+curveBits)-1)/uint32(side+1)
@@ -202,7 +202,7 @@ func (s *Searcher) sort(points []point, spots []Spot, keys []int32, depth int) {
 }
 
 // extent returns the corner and the side of a square that covers the points.
-func (*Searcher) extent(points []point) (corner Spot, side int32) {
+func extent(points []point) (corner Spot, side int32) {
 	left, bottom, right, top := uint16(32767), Spot(32767<<16), uint16(0), Spot(0)
 	for _, p := range points {
 		left, bottom, right, top = min(left, uint16(p.spot)), min(bottom, p.spot), max(right, uint16(p.spot)), max(top, p.spot)

@@ -37,7 +37,7 @@ func gatherAVX2(points []Spot, keys []int32, spots []Spot)
 func spotsAVX2(x []fixed.Dist, y *fixed.Dist, spots *Spot)
 
 //go:noescape
-func dueAVX2(times []fixed.Duration, holds *uint8, end fixed.Duration, step int32, rows *int32) int
+func dueAVX2(times []fixed.Duration, looks *uint8, end fixed.Duration, step int32, rows *int32) int
 
 //go:noescape
 func searchAVX2(x *Index, groups []int32, from Spot, best Match) Match

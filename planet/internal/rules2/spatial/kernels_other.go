@@ -22,7 +22,7 @@ func gatherAVX2(points []Spot, keys []int32, spots []Spot) { panic(noAVX2) }
 
 func spotsAVX2(x []fixed.Dist, y *fixed.Dist, spots *Spot) { panic(noAVX2) }
 
-func dueAVX2(times []fixed.Duration, holds *uint8, end fixed.Duration, step int32, rows *int32) int {
+func dueAVX2(times []fixed.Duration, looks *uint8, end fixed.Duration, step int32, rows *int32) int {
 	panic(noAVX2)
 }
 

@@ -28,17 +28,17 @@ func (p Passes) Spots(x, y []fixed.Dist, spots []Spot) {
 	}
 }
 
-// Due lists the rows whose times, none of which is negative, lie before the end of a step, and whose holds are at most
+// Due lists the rows whose times, none of which is negative, lie before the end of a step, and whose looks are at most
 // that step. It returns how many they are.
-func (p Passes) Due(times []fixed.Duration, holds []uint8, step int32, rows []int32) (n int) {
-	holds, rows = holds[:len(times)], rows[:len(times)]
+func (p Passes) Due(times []fixed.Duration, looks []uint8, step int32, rows []int32) (n int) {
+	looks, rows = looks[:len(times)], rows[:len(times)]
 	done, end := p.whole(len(times)), fixed.Duration(step+1)*fixed.Step
 	if done > 0 {
-		n = dueAVX2(times[:done], &holds[0], end, step, &rows[0])
+		n = dueAVX2(times[:done], &looks[0], end, step, &rows[0])
 	}
 	for i := done; i < len(times); i++ {
 		rows[n] = int32(i)
-		n += int(uint32(int32(times[i]-end)&(int32(holds[i])-step-1)) >> 31)
+		n += int(uint32(int32(times[i]-end)&(int32(looks[i])-step-1)) >> 31)
 	}
 	return n
 }

@@ -28,11 +28,11 @@ loop:
 	VZEROUPPER
 	RET
 
-// func dueAVX2(times []fixed.Duration, holds *uint8, end fixed.Duration, step int32, rows *int32) int
+// func dueAVX2(times []fixed.Duration, looks *uint8, end fixed.Duration, step int32, rows *int32) int
 TEXT ·dueAVX2(SB), NOSPLIT, $0-56
 	MOVQ         times_base+0(FP), SI
 	MOVQ         times_len+8(FP), CX
-	MOVQ         holds+24(FP), R8
+	MOVQ         looks+24(FP), R8
 	VBROADCASTSS end+32(FP), Y0
 	VBROADCASTSS step+36(FP), Y4
 	MOVQ         rows+40(FP), DI

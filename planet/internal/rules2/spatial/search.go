@@ -121,18 +121,18 @@ func (s *Searcher) Nearest(x *Index, from Spot, best Match) Match {
 // matches are the best that each of a group of seekers has found. An empty place has a negative distance.
 type matches struct{ distSq, key [lanes]int32 }
 
-// BatchSize is how many points of an index one batch of NearestEach serves.
-const BatchSize = lanes * lanes * lanes
+// batchSize is how many points of an index one batch of NearestEach serves.
+const batchSize = lanes * lanes * lanes
 
 // Batches returns how many batches the index has.
-func (x *Index) Batches() int { return (x.Len() + BatchSize - 1) / BatchSize }
+func (x *Index) Batches() int { return (x.Len() + batchSize - 1) / batchSize }
 
 // NearestEach does what Nearest does for a batch of the points of seekers, over all the targets. Each seeker's best
 // match is kept in best, under its key. No seeker may have been removed.
 func (s *Searcher) NearestEach(seekers *Index, batch int, targets []*Index, best []Match) {
 	const blockSize = lanes * lanes
 	var block [lanes]matches
-	for first, end := batch*BatchSize, min((batch+1)*BatchSize, seekers.Len()); first < end; first += blockSize {
+	for first, end := batch*batchSize, min((batch+1)*batchSize, seekers.Len()); first < end; first += blockSize {
 		keys, worst, near := seekers.keys[first:min(first+blockSize, end)], Match(0), false
 		groups := block[:(len(keys)+lanes-1)/lanes]
 		groups[len(groups)-1].distSq = [lanes]int32{-1, -1, -1, -1, -1, -1, -1, -1}

@@ -63,6 +63,23 @@ func (b box) distSq(to box) int32 {
 	return dx*dx + dy*dy
 }
 
+// Box is the least upright rectangle that holds some spots. The zero Box holds none.
+type Box struct {
+	box
+	any bool
+}
+
+// Add widens the box to hold a spot.
+func (b *Box) Add(s Spot) {
+	if !b.any {
+		*b = Box{box{s, s}, true}
+	}
+	b.box = b.union(box{s, s})
+}
+
+// DistSq returns the squared distance to a spot from a box that holds any.
+func (b *Box) DistSq(s Spot) int32 { return b.distSq(box{s, s}) }
+
 // Area is a circle or an upright square around a spot.
 type Area struct {
 	core  box

@@ -56,8 +56,8 @@ func (w *worker) takeDestination(row int32) {
 	w.room.Take(w.footprint(row), w.footprint(row).At(w.ships.destination(row, w.step)))
 }
 
-// fly turns the wishes into flights that end in free places.
-func (w *worker) fly() {
+// assignFlights turns the wishes into flights that end in free places.
+func (w *worker) assignFlights() {
 	st := &w.steering
 	// Ships that don't decide keep the places that they are flying to, and turrets keep theirs.
 	for i := range st.batches {
@@ -70,7 +70,7 @@ func (w *worker) fly() {
 	for i := range st.batches {
 		b := &st.batches[i]
 		for _, r := range b.runs {
-			w.room.Hold(&b.Batch, &b.ships, r.first, r.end, r.class.footprints[w.shape&1])
+			w.room.Keep(&b.Batch, &b.ships, r.first, r.end, r.class.footprints[w.shape&1])
 		}
 	}
 	st.homeless = st.homeless[:0]
@@ -83,7 +83,7 @@ func (w *worker) fly() {
 		st.options.List(&b.Batch, &b.ships, w.cellShift, w.motion.Vector)
 		for turn := range b.runs {
 			if r := &b.runs[inTurn(turn, len(b.runs), backward)]; r.deciding {
-				if w.room.Fly(&b.Batch, st.options, r.first, r.end, r.class.footprints[w.shape&1], backward) {
+				if w.room.Assign(&b.Batch, st.options, r.first, r.end, r.class.footprints[w.shape&1], backward) {
 					w.quiet = false
 				}
 				w.setOut(b, r)
@@ -114,6 +114,7 @@ func (w *worker) setOut(b *batch, r *run) {
 	states := b.State[r.first:r.end]
 	courses, stops := s.course[b.first:][r.first:][:len(states)], flights.Stop[r.first:][:len(states)]
 	for i, state := range states {
+		// It is under way if its wish was granted and lasts the beat.
 		if courses[i] = underWay * course(bit(uint8(state^room.Granted)|(stops[i]^beatSteps) == 0)); state == room.Homeless {
 			st.homeless = append(st.homeless, b.first+int32(r.first+i))
 		}
@@ -122,13 +123,13 @@ func (w *worker) setOut(b *batch, r *run) {
 		return
 	}
 	for i := r.first; i < r.end; i++ {
-		// A ship that finds no room at its goal has come as near as it can.
 		if b.Reaches[uint8(i)] == 0 {
 			continue
 		}
+		// A ship whose goal is taken has come as near as it can when it is beside that, or finds no way on.
 		if row := b.first + int32(i); b.State[i] >= room.Stays {
 			w.endOrder(row)
-		} else {
+		} else if b.State[i] == room.Granted || s.destination(row, w.step).Within(s.goal[row].Pos(), nearEnough*r.class.width) {
 			s.course[row], w.arrivals = s.course[row]|arriving, append(w.arrivals, row)
 		}
 	}

@@ -1,0 +1,34 @@
+package rules2
+
+import (
+	"testing"
+
+	"github.com/starstep-engine/starstep/combat"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/internal/pool"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
+	"github.com/starstep-engine/starstep/state"
+)
+
+// Each of these would take a ship off the map, or end an order that it lacks.
+func TestASnapshotThatNoRunCouldLeaveIsRefused(t *testing.T) {
+	rules := &engine.Rules{Classes: []combat.Class{{Hull: 1, Speed: 100 * fixed.Unit}}, Factions: []combat.Side{{}}}
+	for name, damage := range map[string]func(*Engine){
+		"":                    func(*Engine) {},
+		"flying while asleep": func(e *Engine) { e.asleep = true },
+		"flying while new":    func(e *Engine) { e.newcomers = 1 },
+		"arriving before it set out": func(e *Engine) {
+			e.Order(0, func(engine.Ship) bool { return true }, engine.Order{Kind: engine.Move})
+			e.ships.course[0] = arriving
+		},
+		"flying off the map": func(e *Engine) { e.elapsed, e.ships.vx[0] = 1, 900*fixed.Unit },
+	} {
+		e := New(&engine.Planet{Rules: rules})
+		e.Spawn(1, 0, 0, pos{}, engine.Order{Kind: engine.Move, To: fixed.At(900, 0)})
+		e.Run(beatSteps, engine.Mode{Tier: engine.Remote}, &engine.Worker{Pool: pool.New(1), Portable: true})
+		damage(e)
+		if err := state.Load(New(&engine.Planet{Rules: rules}), state.Save(e)); (err == nil) != (name == "") {
+			t.Errorf("%q: %v", name, err)
+		}
+	}
+}
