@@ -59,8 +59,8 @@ func TestAShipClosesAndFiresOnArrival(t *testing.T) {
 		ship := f.put(red, 0, 0, 0)
 		near, far := f.put(blue, 1, 0, 335), f.put(blue, 1, 0, -400)
 		f.run(tier, 40)
-		// It arrives after 2.25 s, which leaves time for 18 shots.
-		if pos := f.ship(ship).Pos; !pos.Within(fixed.At(0, 135), unit/2) || f.lost(near) != 180*point || f.lost(far) != 0 {
+		// It arrives after 2.25 s, which leaves time for 18 shots. Under rules 2 it stops half a unit inside its range.
+		if pos := f.ship(ship).Pos; !pos.Within(fixed.Pos{Y: 135*unit + fixed.Dist(version-1)*unit/2}, unit/2) || f.lost(near) != 180*point || f.lost(far) != 0 {
 			t.Errorf("the ship is at %v and did %v and %v", pos, f.lost(near), f.lost(far))
 		}
 	})

@@ -33,8 +33,9 @@ func TestAGatheredFleetDoesNotStack(t *testing.T) {
 		if f.run(tier, 600); f.overlaps() > 0 {
 			t.Errorf("%d pairs overlap", f.overlaps())
 		}
+		// Under rules 2 the fleet needs a radius of 387, and a ship may stop two widths from its goal.
 		for _, s := range f.Ships() {
-			if !s.Pos.Within(fixed.At(300, 0), []fixed.Dist{1: 260, 2: 420}[version]*unit) || s.Order.Kind != planet.Idle {
+			if !s.Pos.Within(fixed.At(300, 0), []fixed.Dist{1: 260, 2: 450}[version]*unit) || s.Order.Kind != planet.Idle {
 				t.Fatalf("%+v has not arrived", s)
 			}
 		}
