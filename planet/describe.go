@@ -3,6 +3,7 @@ package planet
 import (
 	"errors"
 
+	"github.com/starstep-engine/starstep/planet/internal/rules2"
 	"github.com/starstep-engine/starstep/state"
 )
 
@@ -23,6 +24,10 @@ func (p *Planet) Describe(v *state.Visitor) {
 		state.Int(v, "class", &l.Class)
 		state.Int(v, "x", &l.At.X)
 		state.Int(v, "y", &l.At.Y)
+		order := l.Order.inner()
+		if rules2.DescribeOrder(v, &order); order != l.Order.inner() {
+			l.Order = orderOf(order)
+		}
 		if v.Loading() && (int(l.Faction) >= len(s.Rules.Factions) || int(l.Class) >= len(s.Rules.Classes)) {
 			v.Fail(errors.New("a launch has an unknown faction or class"))
 		}

@@ -63,8 +63,9 @@ type Planet struct {
 	systems  []attached
 
 	// Not state.
-	hash     state.Cache
-	departed []Traveller
+	hash      state.Cache
+	departed  []Traveller
+	obstacles []Obstacle
 }
 
 // New returns an empty planet, whose dice follow from the seed.

@@ -48,6 +48,12 @@ func (r Reader) Find(id ShipID) (row int, ok bool) { return r.p.Find(id) }
 // Value returns a ship's value in one of [Rules.Columns].
 func (r Reader) Value(column, row int) int32 { return r.p.Value(column, row) }
 
+// Queue yields the orders that wait behind a ship's current one.
+func (r Reader) Queue(row int) iter.Seq[Order] { return r.p.Queue(row) }
+
+// Obstacles returns the planet's obstacles. They are not to be changed.
+func (r Reader) Obstacles() []Obstacle { return r.p.Obstacles() }
+
 // Shots yields the shots in flight.
 func (r Reader) Shots() iter.Seq[Shot] { return r.p.Shots() }
 

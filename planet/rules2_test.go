@@ -27,9 +27,9 @@ func (f *field) halfInside() int {
 }
 
 func TestShipsInABattleKeepApart(t *testing.T) {
-	quick := with(fighter, func(c *planet.Class) { c.Hull, c.Speed, c.Radius = 120*point, 110*unit, 4*unit })
+	frail := with(fighter, func(c *planet.Class) { c.Hull, c.Speed, c.Radius = 120*point, 110*unit, 4*unit })
 	onEachTier(t, func(t *testing.T, tier planet.Tier) {
-		f := newField(1, quick, with(quick, func(c *planet.Class) { c.Radius, c.Range = 9*unit, 400*unit }))
+		f := newField(1, frail, with(frail, func(c *planet.Class) { c.Radius, c.Range = 9*unit, 400*unit }))
 		for owner, x := range []int32{-600, 600} {
 			f.fleet(planet.Faction(owner), 0, 450, fixed.At(x, 0), 300*unit)
 			f.fleet(planet.Faction(owner), 1, 50, fixed.At(x, 0), 300*unit)

@@ -17,17 +17,18 @@ type Ship struct {
 	Pos     fixed.Pos
 	// Hull is 0 for the last moments of a ship that shots have hit at once: it fights on until they
 	// would have reached it.
-	Hull  fixed.Amount
-	Field fixed.Amount // what its forcefield can still absorb
-	Order Order
+	Hull   fixed.Amount
+	Field  fixed.Amount // what its forcefield can still absorb
+	Order  Order
+	Stance Stance
 }
 
 func shipOf(s engine.Ship) Ship {
-	return Ship{s.ID, s.Faction, s.Class, s.Pos, s.Hull, s.Field, orderOf(s.Order)}
+	return Ship{s.ID, s.Faction, s.Class, s.Pos, s.Hull, s.Field, orderOf(s.Order), Stance(s.Stance)}
 }
 
 func (s Ship) inner() engine.Ship {
-	return engine.Ship{ID: s.ID, Faction: s.Faction, Class: s.Class, Pos: s.Pos, Hull: s.Hull, Field: s.Field, Order: s.Order.inner()}
+	return engine.Ship{ID: s.ID, Faction: s.Faction, Class: s.Class, Pos: s.Pos, Hull: s.Hull, Field: s.Field, Order: s.Order.inner(), Stance: engine.Stance(s.Stance)}
 }
 
 // Len returns the number of ships on the planet. Their rows run from 0 to Len-1.

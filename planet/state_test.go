@@ -14,7 +14,7 @@ import (
 func stir(p *planet.Planet, w *planet.Worker, seed uint64) {
 	dice := rng.Quality(seed)
 	if rng.Below(&dice, 4) == 0 && p.Len() > 0 {
-		o := planet.Order{Kind: planet.OrderKind(rng.Below(&dice, 4)), To: rng.InDisc(&dice, 300*unit)}
+		o := planet.Order{Kind: planet.OrderKind(rng.Below(&dice, uint32(1+3*version))), To: rng.InDisc(&dice, 300*unit)}
 		o.Target = p.Ship(int(rng.Below(&dice, uint32(p.Len())))).ID
 		share := planet.ShipID(rng.Below(&dice, 9))
 		p.Order(planet.Faction(rng.Below(&dice, 2)), func(s planet.Ship) bool { return s.ID%9 == share }, o)

@@ -49,12 +49,18 @@ type Launch struct {
 	Faction Faction
 	Class   ClassID
 	At      fixed.Pos
+	Order   Order // its first
 }
 
 // Launch asks for a new ship. The galaxy spawns it when all planets have run.
 func (p *Planet) Launch(f Faction, c ClassID, at fixed.Pos) {
+	p.LaunchWith(Launch{Faction: f, Class: c, At: at})
+}
+
+// LaunchWith is Launch for a ship that may have an order.
+func (p *Planet) LaunchWith(l Launch) {
 	p.hash.Touch()
-	p.launches = append(p.launches, Launch{f, c, at})
+	p.launches = append(p.launches, l)
 }
 
 // TakeLaunches returns the ships asked for since the last call. The list is valid until the next Launch.

@@ -17,11 +17,12 @@ type Traveller struct {
 	Step int64 // when it went in
 
 	ready  fixed.Duration
-	values []int32 // of Rules.Columns; those past its end are 0
+	values []int32 // of Rules.Columns; nil if all are 0
+	queue  []engine.Order
 }
 
 func travellerOf(t engine.Traveller) Traveller {
-	return Traveller{shipOf(t.Ship), t.Step, t.Ready, t.Values}
+	return Traveller{shipOf(t.Ship), t.Step, t.Ready, t.Values, t.Queue}
 }
 
 // TakeDepartures returns the ships that have entered a wormhole since the last call. The list is
@@ -36,9 +37,10 @@ func (p *Planet) TakeDepartures() []Traveller {
 }
 
 // Expect has a traveller come out near a mouth, TripSteps after it went in, and obey the next order.
+// If that is Idle, it goes on with its queue.
 func (p *Planet) Expect(t Traveller, mouth fixed.Pos, next Order) {
 	t.Ship.Pos, t.Ship.Order = mouth, next
-	p.edit().Expect(engine.Traveller{Ship: t.Ship.inner(), Step: t.Step, Ready: t.ready, Values: t.values})
+	p.edit().Expect(engine.Traveller{Ship: t.Ship.inner(), Step: t.Step, Ready: t.ready, Values: t.values, Queue: t.queue})
 }
 
 // Inbound yields the travellers that are expected here, each with its mouth and its next order.

@@ -96,6 +96,7 @@ type Traveller struct {
 	Step   int64          // when it went in
 	Ready  fixed.Duration // how long after it comes out its weapon has reloaded
 	Values []int32        // of Rules.Columns; those past its end are 0
+	Queue  []Order        // the orders that follow the ship's own
 }
 
 // Worker is one goroutine's means to run planets.

@@ -14,7 +14,21 @@ type Ship struct {
 	Hull    fixed.Amount
 	Field   fixed.Amount
 	Order   Order
+	Stance  Stance
 }
+
+// Stance is planet.Stance.
+type Stance uint8
+
+// The stances.
+const (
+	Pursue Stance = iota
+	Guard
+	Hold
+)
+
+// MaxQueue is planet.MaxQueue.
+const MaxQueue = 32
 
 // OrderKind is planet.OrderKind.
 type OrderKind uint8
@@ -25,15 +39,19 @@ const (
 	Move
 	Attack
 	Travel
+	AttackMove
+	Patrol
+	Escort
 )
 
 // Order is planet.Order.
 type Order struct {
-	Kind   OrderKind
-	To     fixed.Pos
-	Target combat.ShipID
-	Part   combat.PartID
-	Dest   int32
+	Kind      OrderKind
+	To        fixed.Pos
+	Target    combat.ShipID
+	Part      combat.PartID
+	Dest      int32
+	Formation bool
 }
 
 // Presence is planet.Presence.

@@ -15,6 +15,7 @@ import (
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/internal/pool"
 	"github.com/starstep-engine/starstep/planet/internal/engine"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/terrain"
 	"github.com/starstep-engine/starstep/rng"
 	"github.com/starstep-engine/starstep/state"
 )
@@ -109,9 +110,16 @@ func newTrial(seed uint64, workers []*engine.Worker) *trial {
 		return p
 	}
 	t.model = &model{Planet: planet(), elapsed: beatSteps}
+	if t.oneIn(3) {
+		discs := make([]terrain.Disc, 1+t.below(4))
+		for i := range discs {
+			discs[i] = terrain.Disc{At: t.somewhere(), Radius: t.units(t.size / 2)}
+		}
+		t.model.terrain = terrain.New(discs)
+	}
 	for i := range workers {
 		t.engines = append(t.engines, New(new(planet())))
-		t.engines[i].Watched = i%2 == 1
+		t.engines[i].Watched, t.engines[i].Terrain = i%2 == 1, t.model.terrain
 	}
 	return t
 }
@@ -119,11 +127,12 @@ func newTrial(seed uint64, workers []*engine.Worker) *trial {
 func (t *trial) somewhere() pos { return onPlanet(t.centre.Add(t.place(t.size))) }
 
 func (t *trial) anyOrder() engine.Order {
-	o := engine.Order{Kind: engine.OrderKind(t.below(4)), To: t.somewhere()}
+	o := engine.Order{Kind: engine.OrderKind(t.below(7)), To: t.somewhere()}
+	o.Formation = gathers(o.Kind) && t.oneIn(3)
 	if parts, _ := t.model.Structures.(towers); o.Kind == engine.Attack && parts != nil && t.oneIn(3) {
 		o.Part = combat.PartID(1 + t.below(len(parts)))
 	}
-	if o.Kind == engine.Attack && (o.Part == 0 || t.oneIn(3)) {
+	if o.Kind == engine.Escort || o.Kind == engine.Attack && (o.Part == 0 || t.oneIn(3)) {
 		o.Target = combat.ShipID(1 + t.below(int(t.lastID)+1))
 	}
 	return o
@@ -132,12 +141,14 @@ func (t *trial) anyOrder() engine.Order {
 func (t *trial) deploy(most int) {
 	faction, class, at := combat.Faction(t.below(4)), combat.ClassID(t.below(4)), t.somewhere()
 	order, spread, c := pick(&t.dice, engine.Order{}, engine.Order{}, t.anyOrder()), pick(&t.dice, 0, 30, t.size), t.model.Rules.Classes[class]
+	stance := pick(&t.dice, engine.Pursue, engine.Pursue, engine.Guard, engine.Guard, engine.Hold)
 	for range 1 + t.below(most) {
 		t.lastID++
 		ship := engine.Ship{ID: t.lastID, Faction: faction, Class: class, Pos: at.Add(t.place(spread)), Hull: c.Hull, Field: c.FieldStrength, Order: order}
-		t.model.add(ship)
+		t.model.setStance(t.model.add(ship, nil), stance)
 		for _, e := range t.engines {
 			e.Spawn(ship.ID, faction, class, ship.Pos, order)
+			e.SetStance(len(e.IDs())-1, stance)
 		}
 	}
 }
@@ -147,25 +158,39 @@ func (t *trial) meddle(tb testing.TB) {
 	switch m := t.model; t.below(12) {
 	case 0:
 		t.deploy(6)
-	case 1, 2:
-		faction, order, share := combat.Faction(t.below(4)), t.anyOrder(), combat.ShipID(1+t.below(3))
-		for _, s := range m.ships {
-			if s.Faction == faction && s.ID%share == 0 {
-				m.order(s, order)
+	case 1, 2, 5, 6:
+		faction, share := combat.Faction(t.below(4)), combat.ShipID(1+t.below(3))
+		for range pick(&t.dice, 1, 1, 3, 3, 40) {
+			order, queue := t.anyOrder(), !t.oneIn(4)
+			m.order(slices.DeleteFunc(slices.Clone(m.ships), func(s *ship) bool { return s.Faction != faction || s.ID%share != 0 }), order, queue)
+			for _, e := range t.engines {
+				give := e.Order
+				if queue {
+					give = e.Enqueue
+				}
+				give(faction, func(s engine.Ship) bool { return s.ID%share == 0 }, order)
 			}
 		}
-		for _, e := range t.engines {
-			e.Order(faction, func(s engine.Ship) bool { return s.ID%share == 0 }, order)
+	case 7:
+		for _, id := range t.engines[0].LostEscorts() {
+			travel := pick(&t.dice, engine.Order{}, engine.Order{Kind: engine.Travel, To: t.somewhere()})
+			m.follow(id, travel)
+			for _, e := range t.engines {
+				e.Follow(id, travel)
+			}
 		}
 	case 3:
 		if len(m.ships) > 0 {
 			row, harm, care := t.below(len(m.ships)), fixed.Amount(t.below(20_000)), fixed.Amount(t.below(20_000))
+			stance := engine.Stance(t.below(3))
+			m.setStance(m.ships[row], stance)
 			if s := m.ships[row]; s.Hull > harm {
 				s.Hull = min(s.Hull-harm+care, s.class.Hull)
 			} else {
 				s.Hull = 0
 			}
 			for _, e := range t.engines {
+				e.SetStance(row, stance)
 				e.Hurt(row, harm)
 				e.Repair(row, care)
 			}
@@ -173,6 +198,7 @@ func (t *trial) meddle(tb testing.TB) {
 	case 4:
 		last := len(t.engines) - 1
 		restored := New(t.engines[last].Planet)
+		restored.Terrain = m.terrain
 		if err := state.Load(restored, state.Save(t.engines[last])); err != nil {
 			tb.Fatal(err)
 		}
@@ -204,6 +230,8 @@ func (t *trial) run(tb testing.TB, steps int32, mode engine.Mode) {
 // fact is all that can be known of a ship.
 type fact struct {
 	Ship               engine.Ship
+	Queue              []engine.Order
+	Provoked           bool
 	Velocity, Place    pos
 	Target             combat.ShipID
 	Ready              fixed.Duration
@@ -225,6 +253,10 @@ func (m *model) facts() facts {
 	census := make([]engine.Presence, len(m.Rules.Factions))
 	for _, s := range m.ships {
 		f := fact{Ship: s.Ship, Velocity: s.velocity, Ready: s.ready, Look: s.look, Fuse: s.fuse, UnderWay: s.underWay, Arriving: s.arriving}
+		f.Provoked = s.provoked
+		for _, t := range s.queue {
+			f.Queue = append(f.Queue, t.order)
+		}
 		if t := s.target; t != nil && t.ship == nil {
 			f.Place = t.at
 		} else if t != nil && !t.ship.gone {
@@ -248,6 +280,11 @@ func (e *Engine) facts() facts {
 	for row := range s.len() {
 		f := fact{Ship: e.Ship(int(row)), Velocity: s.velocity(row), Ready: s.ready[row], Look: int32(s.look[row]), Fuse: int32(s.fuse[row])}
 		f.UnderWay, f.Arriving = s.course[row]&underWay != 0, s.course[row]&arriving != 0
+		f.Provoked = s.notes[row]&provoked != 0
+		e.Queue(int(row), func(o engine.Order) bool {
+			f.Queue = append(f.Queue, o)
+			return true
+		})
 		if key := s.target[row]; key >= firstPlace {
 			f.Place = placeOf(key).Pos()
 		} else if key != noRow {

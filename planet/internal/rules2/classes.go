@@ -86,9 +86,7 @@ func newClass(given combat.Class, shift uint8) *class {
 	c := &class{Class: given, width: fixed.Dist(side) * cell, rank: harmless, emits: given.Field > 0 || given.Gravity > 0}
 	c.touch, c.Reload = c.width*3/4+cell/2, max(c.Reload, combat.MinReload)
 	c.footprints[0], c.footprints[1] = footprints(shift, side)
-	if c.Speed > 0 {
-		c.pace = max(1, c.Speed.Over(fixed.Step))
-	}
+	c.pace = paceOf(&given)
 	if c.Damage > 0 {
 		c.rank = threat
 	}
@@ -112,13 +110,16 @@ func footprints(shift uint8, side int) (disc, square *room.Footprint) {
 	return room.NewFootprint(shift, across, func(x, y int) bool { return covers(2*x+1-across, 2*y+1-across) }), square
 }
 
-// notice returns a match that is worse than any enemy that a ship with an order, or with nil, takes notice of.
-func (c *class) notice(o *order) spatial.Match {
-	if o != nil || c.pace == 0 {
-		return c.horizon
+// notice returns a match that is worse than any enemy that a ship takes notice of. Its order may be nil.
+func (c *class) notice(o *order, stance engine.Stance) spatial.Match {
+	if c.pace > 0 && (o == nil && stance != engine.Hold || o != nil && engages(o.Kind)) {
+		return spatial.None
 	}
-	return spatial.None
+	return c.horizon
 }
+
+// paceOf returns how far a class flies in a step.
+func paceOf(c *combat.Class) fixed.Dist { return max(c.Speed.Over(fixed.Step), min(c.Speed, 1)) }
 
 // reach returns the range of c's gun against a ship of another class.
 func (c *class) reach(target *class) fixed.Dist { return max(c.Range, c.touch+target.touch) }

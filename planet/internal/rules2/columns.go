@@ -6,6 +6,7 @@ import (
 
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
 	"github.com/starstep-engine/starstep/state"
@@ -30,8 +31,10 @@ type ships struct {
 
 	target column[int32] // the key of what it last chose, or noRow
 
-	order column[uint32]       // 1 + a place in the table of orders, or 0
-	goal  column[spatial.Spot] // where that order takes this ship
+	order  column[uint32]       // 1 + a place in the table of orders, or 0
+	goal   column[spatial.Spot] // where that order takes this ship, or without one its post
+	stance column[engine.Stance]
+	notes  column[notes]
 
 	// The game's own columns. Each is empty until a ship has a value in it.
 	extra      []column[int32]
@@ -46,12 +49,23 @@ const (
 	arriving                    // its order is done when it stops
 )
 
-func (s *ships) columns() [17]namedColumn {
+// notes are what a ship remembers of its orders.
+type notes uint8
+
+const (
+	fresh      notes = 1 << iota // it has yet to start on its order
+	keepsPlace                   // until then, its goal is its offset from the order's
+	provoked                     // it is a guard that has been fired on
+	starting                     // it starts on an order in the decision that is being made
+)
+
+func (s *ships) columns() [19]namedColumn {
 	return [...]namedColumn{
 		{"id", &s.id}, {"faction", &s.faction}, {"class", &s.class},
 		{"x", &s.x}, {"y", &s.y}, {"vx", &s.vx}, {"vy", &s.vy}, {"stop", &s.stop}, {"course", &s.course},
 		{"hull", &s.hull}, {"drain", &s.drain}, {"ready", &s.ready}, {"look", &s.look}, {"fuse", &s.fuse},
 		{"target", &s.target}, {"order", &s.order}, {"goal", &s.goal},
+		{"stance", &s.stance}, {"notes", &s.notes},
 	}
 }
 

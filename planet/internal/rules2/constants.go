@@ -36,6 +36,20 @@ const (
 	// These are how many a ship that is pushed tries, and how many a new one does.
 	pushTries, placeTries = 6, 32
 
+	// A guard fights what is within guardRadius of its post, and an escort what is as near to the ship that it escorts.
+	// A guard that is fired on goes as far as the leash.
+	guardRadius, leash = 600 * fixed.Unit, 1000 * fixed.Unit
+	// engageMargin is how far out of its range an enemy draws a ship from an attack-move or a patrol.
+	engageMargin = 300 * fixed.Unit
+	// escortGap is how far an escort stays from the ship that it escorts.
+	escortGap = 40 * fixed.Unit
+
+	// cornerRun is how far a ship may fly on past the corner of an obstacle.
+	cornerRun = 100 * fixed.Unit
+	// Among obstacles, a ship on its way to a goal waits for room, except in one beat of so many. So a narrow place lets
+	// only so many through, and yet no jam lasts.
+	squeezeBeats = 8
+
 	// mouthRadius is how near to a wormhole's mouth a ship must come to enter it.
 	mouthRadius = 40 * fixed.Unit
 	// landingRadius is how far from the mouth ships come out, if there is room.

@@ -2,18 +2,18 @@ package rules2
 
 import (
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/room"
 )
 
 // steering is the scratch space of decisions.
 type steering struct {
-	batches []batch // all ships, a BatchSize at a time
-	options *room.Options
-	// firstFresh is the first entry in the table of orders whose ships decide in the middle of a beat.
-	firstFresh uint32
-
-	groups   []group
+	batches  []batch // all ships, a BatchSize at a time
+	options  *room.Options
+	starting []int32 // the ships that start on orders
+	fleets   []fleet
+	quarries []int32 // for each entry in the table of orders, the key of its target
 	homeless []int32
 	// Made once, so that a run allocates nothing.
 	wishJob, lookJob func(worker, job int)
@@ -25,14 +25,18 @@ type batch struct {
 	first int32
 	ships room.Ships
 	runs  []run
+
+	heading      [motion.BatchSize]heading
+	nearObstacle [motion.BatchSize]bool
 }
 
-// run is ships in consecutive rows that have one class and one order. Ships that came together lie together, so
-// what follows from those two is looked up once for many.
+// run is ships in consecutive rows that have one class, stance and order. Ships that came together lie together, so
+// what follows from those is looked up once for many.
 type run struct {
 	first, end int
 	class      *class
 	order      *order // or nil
+	stance     engine.Stance
 	deciding   bool
 }
 
@@ -51,15 +55,17 @@ func (w *worker) decide() {
 	}
 	firstNew := w.ships.len() - w.newcomers
 	w.placeNewcomers()
-	starting := w.startOrders()
+	w.startOrders()
 	if w.step > 0 {
-		if w.alert(starting, firstNew); len(starting) == 0 {
+		if w.alert(st.starting, firstNew); len(st.starting) == 0 {
 			return
 		}
 	}
 	w.locate()
-	w.findQuarries()
 	w.findRuns()
+	for _, row := range st.starting {
+		w.ships.notes[row] &^= starting
+	}
 	w.searchAhead()
 	w.findWells()
 	w.pool.Each(len(st.batches), st.wishJob)
@@ -76,14 +82,15 @@ func (w *worker) findRuns() {
 		b, first := &st.batches[i], int32(i)*motion.BatchSize
 		end := min(first+motion.BatchSize, s.len())
 		b.first, b.ships, b.runs = first, room.Ships{X: s.x[first:end], Y: s.y[first:end], ID: s.id[first:end]}, b.runs[:0]
-		classes, orders := s.class[first:end], s.order[first:end]
+		classes, orders, stances := s.class[first:end], s.order[first:end], s.stance[first:end]
 		for from, to := 0, 0; from < len(classes); from = to {
-			class, order := classes[from], orders[from]
-			for to++; to < len(classes) && classes[to] == class && orders[to] == order; {
+			row := first + int32(from)
+			class, order, stance, deciding := classes[from], orders[from], stances[from], w.deciding(row)
+			for to++; to < len(classes) && classes[to] == class && orders[to] == order && stances[to] == stance &&
+				(w.step == 0 || w.deciding(first+int32(to)) == deciding); {
 				to++
 			}
-			row := first + int32(from)
-			b.runs = append(b.runs, run{from, to, w.classes[class], w.orderOf(row), w.deciding(row)})
+			b.runs = append(b.runs, run{from, to, w.classes[class], w.orderOf(row), stance, deciding})
 		}
 	}
 }

@@ -16,12 +16,17 @@ func (e *Engine) Describe(v *state.Visitor) {
 	state.Int(v, "elapsed", &e.elapsed)
 	v.Bool("asleep", &e.asleep)
 	state.Int(v, "newcomers", &e.newcomers)
+	v.Bool("any_fresh", &e.anyFresh)
 	v.Cached("ships", &e.shipsHash, &e.ships)
 	v.Group("shots", &e.shots)
 	state.List(v, "orders", &e.orders, func(v *state.Visitor, o *order) {
-		describeOrder(v, &o.Order)
+		DescribeOrder(v, &o.Order)
 		state.Int(v, "faction", &o.faction)
-		v.Bool("fresh", &o.fresh)
+		state.Int(v, "next", &o.next)
+		state.Int(v, "pace", &o.pace)
+		state.Int(v, "home_x", &o.home.X)
+		state.Int(v, "home_y", &o.home.Y)
+		v.Bool("has_home", &o.hasHome)
 		state.Int(v, "quarry", &o.quarry)
 	})
 	state.List(v, "inbound", &e.inbound, describeTraveller)
@@ -35,13 +40,15 @@ func (e *Engine) Describe(v *state.Visitor) {
 	}
 }
 
-func describeOrder(v *state.Visitor, o *engine.Order) {
+// DescribeOrder lists an order's fields.
+func DescribeOrder(v *state.Visitor, o *engine.Order) {
 	state.Int(v, "kind", &o.Kind)
 	state.Int(v, "to_x", &o.To.X)
 	state.Int(v, "to_y", &o.To.Y)
 	state.Int(v, "target", &o.Target)
 	state.Int(v, "part", &o.Part)
 	state.Int(v, "dest", &o.Dest)
+	v.Bool("formation", &o.Formation)
 }
 
 func describeTraveller(v *state.Visitor, t *engine.Traveller) {
@@ -54,7 +61,9 @@ func describeTraveller(v *state.Visitor, t *engine.Traveller) {
 	state.Int(v, "hull", &t.Ship.Hull)
 	state.Int(v, "field", &t.Ship.Field)
 	state.Int(v, "ready", &t.Ready)
-	describeOrder(v, &t.Ship.Order)
+	DescribeOrder(v, &t.Ship.Order)
+	state.Int(v, "stance", &t.Ship.Stance)
+	state.List(v, "queue", &t.Queue, DescribeOrder)
 	state.Column(v, "values", &t.Values)
 }
 
@@ -64,7 +73,7 @@ func (e *Engine) check() error {
 		return errors.New("the beat or the number of newcomers is out of range")
 	}
 	for i, o := range e.orders {
-		if i > 0 && e.orders[i-1].fresh && !o.fresh || o.Kind == engine.Idle || o.Kind > engine.Travel || o.quarry < noRow || o.quarry >= s.len() {
+		if int64(o.next) > int64(i) || o.pace < 0 || o.Kind == engine.Idle || o.Kind > engine.Escort || o.quarry < noRow || o.quarry >= s.len() {
 			return errors.New("an order has a kind or a target that cannot be")
 		}
 	}
@@ -72,8 +81,7 @@ func (e *Engine) check() error {
 		if !e.known(s.faction[row], s.class[row]) || int64(s.order[row]) > int64(len(e.orders)) ||
 			!e.sound(e.Ship(int(row)), s.ready[row]-beatTime) || !s.goal[row].Valid() || !e.flyable(row) ||
 			s.target[row] < noRow || s.target[row] >= s.len() && s.target[row] < firstPlace ||
-			s.order[row] != 0 && !e.canObey(row, e.orderOf(row).Order) ||
-			s.course[row]&arriving != 0 && (s.order[row] == 0 || e.orderOf(row).fresh || e.orderOf(row).Kind == engine.Attack) {
+			!e.orderly(row) {
 			return fmt.Errorf("ship %d has a value that cannot be", s.id[row])
 		}
 	}
@@ -93,12 +101,21 @@ func (e *Engine) check() error {
 	return nil
 }
 
+// orderly reports whether a ship's notes and course fit its order.
+func (e *Engine) orderly(row int32) bool {
+	o, notes, arrives := e.orderOf(row), e.ships.notes[row], e.ships.course[row]&arriving != 0
+	if notes&fresh != 0 {
+		return o != nil && e.anyFresh && !arrives && notes < starting
+	}
+	return notes&^provoked == 0 && (!arrives || o != nil && (gathers(o.Kind) || o.Kind == engine.Travel))
+}
+
 func (e *Engine) known(f combat.Faction, c combat.ClassID) bool {
 	return int(f) < len(e.Rules.Factions) && int(c) < len(e.Rules.Classes)
 }
 
 func (e *Engine) sound(s engine.Ship, ready fixed.Duration) bool {
-	return s.Hull >= 0 && s.Field >= 0 && s.Field <= e.Rules.Classes[s.Class].FieldStrength &&
+	return s.Stance <= engine.Hold && s.Hull >= 0 && s.Field >= 0 && s.Field <= e.Rules.Classes[s.Class].FieldStrength &&
 		ready >= -beatTime && ready <= combat.MaxReload
 }
 

@@ -7,18 +7,21 @@ import (
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet/internal/engine"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/terrain"
 	"github.com/starstep-engine/starstep/state"
 )
 
 // Engine is one planet's ships under rules 2.
 type Engine struct {
 	*engine.Planet
+	Terrain *terrain.Map // or nil
 
 	// elapsed is how many steps of its beat the planet has run, from 1 to beatSteps.
 	elapsed int32
 	ships   ships
 	// newcomers is how many ships, in the last rows, have yet to be given room.
 	newcomers  int32
+	anyFresh   bool // some ship may have a fresh order
 	orders     []order
 	shots      shots
 	inbound    []engine.Traveller
@@ -53,7 +56,7 @@ func (e *Engine) Classes() []combat.ClassID { return e.ships.class }
 // Ship returns the ship in a row.
 func (e *Engine) Ship(row int) engine.Ship {
 	s := &e.ships
-	ship := engine.Ship{ID: s.id[row], Faction: s.faction[row], Class: s.class[row], Pos: s.pos(int32(row)), Hull: s.hull[row]}
+	ship := engine.Ship{ID: s.id[row], Faction: s.faction[row], Class: s.class[row], Pos: s.pos(int32(row)), Hull: s.hull[row], Stance: s.stance[row]}
 	ship.Field = e.Rules.Classes[ship.Class].FieldStrength - s.drain[row]
 	if o := e.orderOf(int32(row)); o != nil {
 		ship.Order = o.Order
@@ -97,20 +100,30 @@ func (e *Engine) Reserve(n int) { e.ships.each(func(c anyColumn) { c.reserve(n) 
 // Spawn adds a ship with a full hull.
 func (e *Engine) Spawn(id combat.ShipID, f combat.Faction, c combat.ClassID, at fixed.Pos, o engine.Order) {
 	class := &e.Rules.Classes[c]
-	e.add(engine.Ship{ID: id, Faction: f, Class: c, Pos: at, Hull: class.Hull, Field: class.FieldStrength, Order: o})
+	e.add(engine.Ship{ID: id, Faction: f, Class: c, Pos: at, Hull: class.Hull, Field: class.FieldStrength, Order: o}, nil)
 }
 
-// add puts a ship in a new row.
-func (e *Engine) add(ship engine.Ship) (row int32) {
+// add puts a ship in a new row, with its order and those that follow.
+func (e *Engine) add(ship engine.Ship, queue []engine.Order) (row int32) {
 	s, at := &e.ships, onPlanet(ship.Pos)
-	row = s.len()
+	if row = s.len(); e.Terrain != nil {
+		at = e.Terrain.NearestFree(at)
+	}
 	s.each(anyColumn.extend)
 	s.id[row], s.faction[row], s.class[row], s.x[row], s.y[row] = ship.ID, ship.Faction, ship.Class, at.X, at.Y
 	s.hull[row], s.drain[row] = ship.Hull, e.Rules.Classes[ship.Class].FieldStrength-ship.Field
-	s.target[row] = noRow
-	if ship.Order.Kind != engine.Idle && e.canObey(row, ship.Order) {
-		s.order[row] = e.enter(ship.Faction, ship.Order)
+	s.target[row], s.stance[row] = noRow, ship.Stance
+	var entry uint32
+	push := func(o engine.Order) {
+		if o.Kind != engine.Idle && e.canObey(row, o) {
+			entry = e.enter(order{Order: o, faction: ship.Faction, next: entry, quarry: noRow})
+		}
 	}
+	for _, o := range slices.Backward(queue) {
+		push(o)
+	}
+	push(ship.Order)
+	e.assign(row, entry)
 	e.newcomers++
 	e.count(row, 1)
 	e.wake()

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/starstep-engine/starstep/fixed"
-	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/room"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
 	"github.com/starstep-engine/starstep/rng"
 )
 
@@ -29,7 +29,9 @@ func (w *worker) placeNewcomers() {
 			// A turret stays where it was put unless it would be wholly hidden.
 			if at, f := s.pos(row), w.footprint(row); turrets && !w.room.Take(f, f.At(at)) || !turrets && !w.room.Claim(f, f.At(at)) {
 				at = w.scatter(row, 1, placeTries).From(at)
-				s.x[row], s.y[row] = at.X, at.Y
+				if s.x[row], s.y[row] = at.X, at.Y; s.order[row] == 0 {
+					w.assign(row, 0) // its post is where it appears
+				}
 			}
 		}
 	}
@@ -43,7 +45,7 @@ func (w *worker) scatter(row, steps int32, tries int) (f motion.Flight) {
 	for range tries {
 		radius = min(radius+radius/4, 2*planetRadius)
 		try := motion.Flight{Velocity: rng.Scatter(dice.Uint64(), radius/fixed.Dist(steps)), Steps: steps}
-		if cell := w.footprint(row).Toward(try.From(at)); cell != room.Outside {
+		if cell := w.footprint(row).Toward(try.From(at)); cell != room.Outside && (w.Terrain == nil || w.Terrain.Clear(at, try.From(at))) {
 			if f = try; w.room.Claim(w.footprint(row), cell) {
 				break
 			}
@@ -83,6 +85,9 @@ func (w *worker) assignFlights() {
 		st.options.List(&b.Batch, &b.ships, w.cellShift, w.motion.Vector)
 		for turn := range b.runs {
 			if r := &b.runs[inTurn(turn, len(b.runs), backward)]; r.deciding {
+				if w.Terrain != nil {
+					w.forbidFlights(b, r)
+				}
 				if w.room.Assign(&b.Batch, st.options, r.first, r.end, r.class.footprints[w.shape&1], backward) {
 					w.quiet = false
 				}
@@ -119,18 +124,25 @@ func (w *worker) setOut(b *batch, r *run) {
 			st.homeless = append(st.homeless, b.first+int32(r.first+i))
 		}
 	}
-	if r.order == nil || r.order.Kind == engine.Attack {
-		return
+	for i := r.first; i < r.end && r.hasGoals(); i++ {
+		if b.Reaches[i] != 0 && (b.heading[i] == toGoal || b.heading[i] == toPost) {
+			w.endAtGoal(b.first+int32(i), r, b.State[i])
+		}
 	}
-	for i := r.first; i < r.end; i++ {
-		if b.Reaches[uint8(i)] == 0 {
-			continue
-		}
-		// A ship whose goal is taken has come as near as it can when it is beside that, or finds no way on.
-		if row := b.first + int32(i); b.State[i] >= room.Stays {
-			w.endOrder(row)
-		} else if b.State[i] == room.Granted || s.destination(row, w.step).Within(s.goal[row].Pos(), nearEnough*r.class.width) {
-			s.course[row], w.arrivals = s.course[row]|arriving, append(w.arrivals, row)
-		}
+}
+
+// endAtGoal settles what becomes of a ship whose goal or post is within its flight. If that place is taken, the ship has
+// come as near as it can when it is beside it, or finds no way on.
+func (w *worker) endAtGoal(row int32, r *run, got room.State) {
+	s := &w.ships
+	end, blocked := s.destination(row, w.step), got >= room.Stays
+	switch {
+	case !blocked && got != room.Granted && !end.Within(s.goal[row].Pos(), nearEnough*r.class.width):
+	case r.order == nil:
+		s.goal[row] = spatial.At(end)
+	case !blocked:
+		s.course[row], w.arrivals = s.course[row]|arriving, append(w.arrivals, row)
+	case !r.order.goesOn():
+		w.assign(row, 0)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/room"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/terrain"
 	"github.com/starstep-engine/starstep/rng"
 )
 
@@ -23,6 +24,7 @@ type (
 type model struct {
 	engine.Planet // its rules, clock, dice, counters and structures
 	mode          engine.Mode
+	terrain       *terrain.Map // or nil
 
 	step, elapsed       int32 // the step of the beat that is being run, and how many have been
 	ships               []*ship
@@ -47,9 +49,20 @@ type ship struct {
 	fuse   int32          // the step until which it lives, even with no hull
 	target *mark
 
-	fresh  bool // it has yet to start on its order
-	goal   pos
-	quarry *ship
+	task     // what it knows of its order
+	queue    []task
+	fresh    bool // it has yet to start on its order
+	goal     pos  // or without an order, its post
+	offset   *pos // from its order's goal, which it keeps from the last
+	quarry   *ship
+	provoked bool // it is a guard that has been fired on
+}
+
+// task is an order, with the pace of its formation and the other end of its patrol, once those are known.
+type task struct {
+	order engine.Order
+	pace  dist
+	home  *pos
 }
 
 // mark is something to shoot at: a ship, or a part at a place.
@@ -128,12 +141,23 @@ func (m *model) endStep() {
 	for _, s := range m.ships {
 		if s.gone = s.Hull == 0 && s.fuse <= m.step+1; s.gone {
 			m.Counters.Deaths++
-		} else if s.arriving && s.stop == m.step+1 {
-			if s.gone = s.Order.Kind == engine.Travel && s.Hull > 0; s.gone {
-				ready := max(s.ready-fixed.Duration(m.step+1+tripSteps)*fixed.Step, 0)
-				m.departures = append(m.departures, engine.Traveller{Ship: s.Ship, Step: m.Clock + 1, Ready: ready})
+			m.follow(s.ID, engine.Order{})
+		}
+	}
+	for _, s := range m.ships {
+		switch {
+		case s.gone || !s.arriving || s.stop != m.step+1:
+		case s.Order.Kind != engine.Travel:
+			s.finish()
+		case s.Hull == 0 || !s.goal.Within(within(s.Order.To), mouthRadius):
+			s.assign()
+		default:
+			t := engine.Traveller{Ship: s.Ship, Step: m.Clock + 1, Ready: max(s.ready-fixed.Duration(m.step+1+tripSteps)*fixed.Step, 0)}
+			for _, queued := range s.queue {
+				t.Queue = append(t.Queue, queued.order)
 			}
-			s.Order, s.arriving = engine.Order{}, false
+			s.gone, m.departures = true, append(m.departures, t)
+			m.follow(s.ID, s.Order)
 		}
 	}
 	m.ships = slices.DeleteFunc(m.ships, func(s *ship) bool { return s.gone })
@@ -141,10 +165,18 @@ func (m *model) endStep() {
 
 // New ships and orders
 
-func (m *model) add(given engine.Ship) *ship {
+func (m *model) add(given engine.Ship, queue []engine.Order) *ship {
 	s := &ship{Ship: given, class: &m.Rules.Classes[given.Class], team: m.Rules.Factions[given.Faction].Team, isNew: true}
-	s.Pos, s.Order = pos{}.Toward(s.Pos, planetRadius), engine.Order{}
-	m.order(s, given.Order)
+	if s.Pos = within(s.Pos); m.terrain != nil {
+		s.Pos = m.terrain.NearestFree(s.Pos)
+	}
+	var tasks []task
+	for _, o := range append([]engine.Order{given.Order}, queue...) {
+		if o.Kind != engine.Idle && s.canObey(o) {
+			tasks = append(tasks, task{order: o})
+		}
+	}
+	s.assign(tasks...)
 	m.ships = append(m.ships, s)
 	return s
 }
@@ -154,33 +186,106 @@ func (m *model) disembark() {
 		due := t.Step+tripSteps <= m.Clock
 		if due {
 			t.Ship.Pos = t.Ship.Pos.Add(rng.Scatter(rng.Seed(uint64(t.Ship.ID), uint64(t.Step)), landingRadius))
-			m.add(t.Ship).ready = fixed.Duration(m.elapsed)*fixed.Step + t.Ready
+			m.add(t.Ship, t.Queue).ready = fixed.Duration(m.elapsed)*fixed.Step + t.Ready
 		}
 		return due
 	})
 }
 
-// order gives a ship an order, if it can obey that. It starts in the next step, or with an Idle order stops at once.
-func (m *model) order(s *ship, o engine.Order) {
-	if o.Kind == engine.Attack && s.class.Damage == 0 || s.hasGoal(o) && s.class.Speed == 0 {
-		return
+func (s *ship) canObey(o engine.Order) bool {
+	if o.Kind == engine.Attack {
+		return s.class.Damage > 0
 	}
-	if s.Order, s.fresh = o, o.Kind != engine.Idle; !s.fresh {
-		s.Order, s.velocity, s.stop = engine.Order{}, pos{}, 0
-	}
-	s.underWay, s.arriving, s.look = false, false, 0
+	return o.Kind == engine.Idle || s.class.Speed > 0 && (o.Kind != engine.Escort || o.Target != s.ID)
 }
 
-func (*ship) hasGoal(o engine.Order) bool { return o.Kind == engine.Move || o.Kind == engine.Travel }
-
-// start gives a ship its goal. A fleet that moves keeps its shape, shrunk to the room that it needs.
-func (m *model) start(s *ship, starting []*ship) {
-	s.underWay, s.goal, s.quarry = true, pos{}.Toward(s.Order.To, planetRadius), nil
-	if i := slices.IndexFunc(m.ships, func(t *ship) bool { return t.ID == s.Order.Target }); i >= 0 {
-		s.quarry = m.ships[i]
+// order gives ships an order, or with queue adds it to theirs. An Idle order halts them at once.
+func (*model) order(ships []*ship, o engine.Order, queue bool) {
+	ships = slices.DeleteFunc(ships, func(s *ship) bool { return !s.canObey(o) || queue && o.Kind == engine.Idle })
+	t := task{order: o}
+	if queue && o.Formation && len(ships) > 0 {
+		t.pace = slowest(ships)
 	}
-	if s.Order.Kind == engine.Move {
-		fleet := slices.DeleteFunc(slices.Clone(starting), func(t *ship) bool { return t.Faction != s.Faction || t.Order != s.Order })
+	for _, s := range ships {
+		switch {
+		case o.Kind == engine.Idle:
+			s.assign()
+			s.velocity, s.stop, s.underWay, s.look = pos{}, 0, false, 0
+		case !queue || s.Order.Kind == engine.Idle:
+			s.assign(t)
+			s.look = 0
+		case len(s.queue) < engine.MaxQueue:
+			s.queue = append(slices.Clip(s.queue), t)
+		}
+	}
+}
+
+func (m *model) setStance(s *ship, stance engine.Stance) {
+	if s.Stance != stance && s.Order.Kind == engine.Idle {
+		m.order([]*ship{s}, engine.Order{}, false)
+	}
+	s.Stance = stance
+}
+
+func slowest(ships []*ship) dist {
+	return paceOf(slices.MinFunc(ships, func(a, b *ship) int { return cmp.Compare(paceOf(a.class), paceOf(b.class)) }).class)
+}
+
+// assign has a ship start on some tasks in the next step. With none it is idle, and takes its place for its post.
+func (s *ship) assign(tasks ...task) {
+	s.task, s.queue, s.fresh = task{}, nil, len(tasks) > 0
+	if s.fresh {
+		s.task, s.queue = tasks[0], tasks[1:]
+	}
+	s.Order, s.goal, s.offset, s.quarry, s.arriving, s.provoked = s.order, snap(s.Pos), nil, nil, false, false
+}
+
+// finish moves a ship on to its next order, or turns its patrol round. From one goal to another it keeps its place.
+func (s *ship) finish() {
+	done, goal, next := s.task, s.goal, s.queue
+	if done.order.Kind == engine.Patrol && len(next) == 0 {
+		next = []task{done}
+		next[0].order.To = *done.home
+	}
+	if s.assign(next...); gathers(done.order.Kind) && gathers(s.Order.Kind) {
+		s.offset, s.home = new(snap(goal.Sub(within(done.order.To)))), &done.order.To
+	}
+}
+
+// follow has the escorts of a ship that has gone travel after it, or else give up.
+func (m *model) follow(escorted combat.ShipID, travel engine.Order) {
+	for _, s := range m.ships {
+		if s.Order.Kind != engine.Escort || s.Order.Target != escorted {
+			continue
+		} else if travel.Kind == engine.Travel {
+			s.assign(append([]task{{order: travel}, s.task}, s.queue...)...)
+		} else {
+			s.finish()
+		}
+	}
+}
+
+func (m *model) find(id combat.ShipID) *ship {
+	if i := slices.IndexFunc(m.ships, func(s *ship) bool { return s.ID == id }); i >= 0 {
+		return m.ships[i]
+	}
+	return nil
+}
+
+// start gives a ship its goal. Its fleet is those of its faction that start on the same order. A fleet keeps its shape,
+// shrunk to the room that it needs unless it is a formation.
+func (m *model) start(s *ship, starting []*ship) {
+	fleet := slices.DeleteFunc(slices.Clone(starting), func(t *ship) bool { return t.Faction != s.Faction || t.Order != s.Order })
+	if s.underWay, s.provoked, s.quarry = true, false, m.find(s.Order.Target); s.Order.Formation {
+		s.pace = min(cmp.Or(s.pace, slowest(fleet)), slowest(fleet))
+	}
+	if s.goal = m.reachable(s, s.Order.To); !gathers(s.Order.Kind) {
+		s.goal = snap(s.goal)
+		return
+	}
+	offset := s.offset
+	if offset == nil {
+		fleet = slices.DeleteFunc(fleet, func(t *ship) bool { return t.offset != nil })
 		var x, y, area, spread int64
 		for _, t := range fleet {
 			x, y, area = x+int64(t.Pos.X), y+int64(t.Pos.Y), area+int64(m.width(t.class))*int64(m.width(t.class))
@@ -189,10 +294,20 @@ func (m *model) start(s *ship, starting []*ship) {
 		for _, t := range fleet {
 			spread += int64(t.Pos.Sub(centre).Len())
 		}
-		radius, needed, offset := dist(spread*3/2/int64(len(fleet))), min(dist(fixed.Sqrt(uint64(area*4/5))), planetRadius), s.Pos.Sub(centre)
-		s.goal = pos{}.Toward(s.goal.Add(scaled(offset, needed, max(needed, radius, offset.Len()))), planetRadius)
+		radius, needed := dist(spread*3/2/int64(len(fleet))), min(dist(fixed.Sqrt(uint64(area*4/5))), planetRadius)
+		if offset, s.home = new(s.Pos.Sub(centre)), &centre; !s.Order.Formation {
+			*offset = scaled(*offset, needed, max(needed, radius, offset.Len()))
+		}
 	}
-	s.goal = snap(s.goal)
+	s.goal = snap(m.reachable(s, s.goal.Add(*offset)))
+}
+
+// reachable returns the place nearest to a goal that a ship can fly to.
+func (m *model) reachable(s *ship, goal pos) pos {
+	if m.terrain == nil {
+		return within(goal)
+	}
+	return m.terrain.NearestReachable(s.Pos, within(goal))
 }
 
 // Decisions
@@ -204,28 +319,31 @@ type flight struct {
 
 // plan is how a ship would fly if it were alone, and how far on if that place is taken.
 type plan struct {
+	heading      heading
 	wish, onward flight
-	reaches      bool // the wish ends at its goal, or in range of its target
+	reaches      bool // the wish ends at what it is heading for
+	nearObstacle bool
 	keeps        bool // it has claimed the place where it is
 }
 
 // decide gives new flights to all ships at the start of a beat, and otherwise to those with fresh orders.
 func (m *model) decide() {
-	deciding := slices.DeleteFunc(slices.Clone(m.ships), func(s *ship) bool { return !s.fresh })
-	for _, s := range deciding {
-		m.start(s, deciding)
-		s.fresh = false
-	}
-	if m.step == 0 {
-		deciding = slices.Clone(m.ships)
-	}
-	deciding = slices.DeleteFunc(deciding, func(s *ship) bool {
-		dealtWith := s.Order.Kind == engine.Attack && m.quarry(s) == nil
-		if dealtWith {
-			s.Order = engine.Order{}
+	deciding := slices.DeleteFunc(slices.Clone(m.ships), func(s *ship) bool { return !s.fresh && m.step > 0 })
+	for again := true; again; {
+		starting := slices.DeleteFunc(slices.Clone(deciding), func(s *ship) bool { return !s.fresh })
+		for _, s := range starting {
+			m.start(s, starting)
 		}
-		return dealtWith && m.step > 0
-	})
+		again = false
+		for _, s := range deciding {
+			s.fresh, s.offset = false, nil
+			escorted := m.find(s.Order.Target)
+			if s.Order.Kind == engine.Attack && m.quarry(s) == nil || s.Order.Kind == engine.Escort && escorted != nil && escorted.team != s.team {
+				s.finish()
+			}
+			again = again || s.fresh
+		}
+	}
 	plans := map[*ship]*plan{}
 	for _, s := range deciding {
 		if s.target = m.quarry(s); s.target == nil && m.step == 0 && s.class.Damage > 0 {
@@ -246,22 +364,74 @@ func (m *model) decide() {
 	}
 }
 
-// plan flies a ship to its goal, into the wormhole there, or into range of its target.
-func (m *model) plan(s *ship) *plan {
-	var to, velocity pos
-	var reach, margin dist
-	switch {
-	case s.Order.Kind == engine.Move:
-		to = s.goal
-	case s.Order.Kind == engine.Travel:
-		to, reach = s.goal, mouthRadius
-	case s.target != nil:
-		to, velocity, reach, margin = s.target.pos(), s.target.velocity(), max(m.reach(s, s.target)-rangeMargin, 0), overshoot
+// engaged returns the enemy that a ship closes on, or nil.
+func (m *model) engaged(s *ship) *mark {
+	// It fights what is within a radius of a centre.
+	centre, radius := s.goal, guardRadius
+	switch kind, escorted := s.Order.Kind, m.find(s.Order.Target); {
+	case kind == engine.Attack || kind == engine.Idle && s.Stance == engine.Pursue:
+		return s.target
+	case m.step > 0 || s.class.Damage == 0:
+		return nil
+	case kind == engine.Idle && s.Stance == engine.Guard:
+	case kind == engine.Escort && escorted != nil:
+		centre = escorted.Pos
+	case kind == engine.AttackMove || kind == engine.Patrol:
+		if centre, radius = s.Pos, m.furthest(s); s.Stance != engine.Hold {
+			radius += engageMargin
+		}
 	default:
+		return nil
+	}
+	if t := m.noticed(s, threat); t != nil && (near(centre, t.pos(), radius) || s.provoked && s.Order.Kind == engine.Idle && near(centre, t.pos(), leash+s.class.Range)) {
+		return t
+	}
+	s.provoked = false
+	if t := m.noticed(s, harmless); t != nil && near(centre, t.pos(), radius) {
+		return t
+	}
+	return nil
+}
+
+// plan flies a ship into range of its target, or to its goal, its post or the ship that it escorts.
+func (m *model) plan(s *ship) *plan {
+	if s.class.Speed == 0 {
 		return &plan{}
 	}
-	way, pace, left := to.Sub(s.Pos), m.paceInGravity(s), beatSteps-m.step
+	p, to, pace, left := &plan{heading: toGoal}, s.goal, m.paceInGravity(s), beatSteps-m.step
+	var velocity pos
+	var reach dist
+	switch t, kind, escorted := m.engaged(s), s.Order.Kind, m.find(s.Order.Target); {
+	case t != nil:
+		s.target, p.heading, to, velocity, reach = t, toTarget, t.pos(), t.velocity(), max(m.reach(s, t)-rangeMargin, 0)
+	case kind == engine.Escort && escorted != nil:
+		p.heading, to, velocity, reach = toTarget, escorted.Pos, escorted.velocity, m.touch(s.class, escorted.class)+escortGap
+	case kind == engine.Idle && s.Stance == engine.Guard && !s.Pos.Within(s.goal, m.width(s.class)):
+		p.heading = toPost
+	case kind == engine.Travel:
+		reach = mouthRadius
+	case !gathers(kind):
+		return &plan{}
+	}
+	if p.heading == toGoal && s.pace > 0 {
+		pace = min(pace, s.pace)
+	}
+	if way := to.Sub(s.Pos); m.terrain != nil && pace > 0 {
+		// Shots fly over obstacles, so the way need be clear only as far as the ship will go.
+		p.nearObstacle = m.terrain.Near(s.Pos, pace*beatSteps+fixed.Unit)
+		blocked := way.Len() > reach && !m.clear(s, s.Pos.Add(scaled(way, way.Len()-reach, way.Len())))
+		if corner, found := m.terrain.Corner(s.Pos, to); blocked && found {
+			p.heading, to, velocity, reach, way = toCorner, corner, pos{}, 0, corner.Sub(s.Pos)
+			if past := s.Pos.Add(scaled(way, max(way.Len(), 1)+cornerRun, max(way.Len(), 1))); m.terrain.Free(past) && m.clear(s, past) {
+				to = past
+			}
+		}
+	}
+	way, margin := to.Sub(s.Pos), dist(0)
 	distance := max(way.Len(), 1)
+	if p.heading == toTarget {
+		margin = overshoot
+	}
 	// A target that flies away must be followed, and one that comes nearer closes its share of the gap.
 	away := dist(dotted(velocity, way) / int64(distance))
 	gap := distance - reach + max(away, 0)*dist(left)
@@ -270,13 +440,15 @@ func (m *model) plan(s *ship) *plan {
 	}
 	gap = dist(int64(max(gap, 0))*int64(pace)/int64(pace-min(away, 0))) + margin
 	needed := stepsAt(gap, pace)
-	p := &plan{reaches: needed <= left}
+	p.reaches = needed <= left
 	p.wish = flight{scaled(way, min(gap/dist(min(needed, left)), pace), distance), min(needed, left)}
 	if p.onward = (flight{scaled(way, pace, distance), min(int32((gap+reach/2)/pace), left)}); p.onward.steps < p.wish.steps {
 		p.onward = p.wish
 	}
 	return p
 }
+
+func (m *model) clear(s *ship, to pos) bool { return m.terrain == nil || m.terrain.Clear(s.Pos, to) }
 
 // paceInGravity slows a ship by the strongest class of enemy well. One that could jump over a well feels it at several
 // points along the way that it is going.
@@ -313,12 +485,25 @@ func (m *model) findRoom(deciding []*ship, plans map[*ship]*plan) {
 			m.take(s, flight{s.velocity, max(s.stop-m.step, 0)}.end(s), true)
 		}
 	}
-	// A ship that is far from its goal pushes on, and there is always room in a wormhole.
-	pushes := func(s *ship) bool { return s.hasGoal(s.Order) && plans[s].wish.steps > 0 && !plans[s].reaches }
-	enters := func(s *ship) bool { return s.Order.Kind == engine.Travel && plans[s].reaches }
+	// A ship needs no room in formation, or at a goal where it won't stay. Otherwise one that is far from its goal or
+	// post pushes on, though among obstacles only now and then.
+	bound := func(s *ship) bool {
+		p := plans[s]
+		return p.heading != toTarget && p.wish.steps > 0 && s.Order.Kind != engine.Attack && s.Order.Kind != engine.Escort &&
+			(s.Order.Kind != engine.Idle || s.Stance == engine.Guard) && m.clear(s, p.wish.end(s))
+	}
+	passes := func(s *ship) bool {
+		p := plans[s]
+		return bound(s) && p.heading == toGoal && (p.reaches && s.goesOn() || !p.reaches && s.Order.Formation)
+	}
+	pushes := func(s *ship) bool {
+		p := plans[s]
+		return bound(s) && !passes(s) && (!p.reaches || p.heading == toCorner) &&
+			(!p.nearObstacle && p.heading != toCorner || rng.Seed(uint64(s.ID), uint64(m.Clock))%squeezeBeats == 0)
+	}
 	// Those, and ships that are under way and mean to go on, are counted on to leave. The others hold their places.
 	for _, s := range deciding {
-		if p := plans[s]; !pushes(s) && !enters(s) && (!s.underWay || p.wish.steps == 0) {
+		if p := plans[s]; !pushes(s) && !passes(s) && (!s.underWay || p.wish.steps == 0) {
 			p.keeps = s.class.Speed == 0 || m.claim(s, s.Pos)
 		}
 	}
@@ -335,24 +520,28 @@ func (m *model) findRoom(deciding []*ship, plans map[*ship]*plan) {
 				m.take(s, s.Pos, false)
 			}
 		}
-		free, choice := func(f flight) bool { return room.OnPlanet(f.end(s)) && m.claim(s, f.end(s)) }, 0
+		free, choice := func(f flight) bool { return room.OnPlanet(f.end(s)) && m.clear(s, f.end(s)) && m.claim(s, f.end(s)) }, 0
 		if pushes(s) {
 			choice = max(slices.IndexFunc(options[:1+room.Dodges], free), 0)
-		} else if !enters(s) {
+		} else if !passes(s) {
 			choice = slices.IndexFunc(options, free)
 		}
-		s.arriving = s.hasGoal(s.Order) && p.reaches
-		if choice >= 0 {
+		if m.setOut(s, flight{}); choice >= 0 {
 			m.setOut(s, options[choice])
 			s.underWay = choice == 0 && s.stop == beatSteps
-			s.arriving = s.arriving && (choice == 0 || options[choice].end(s).Within(s.goal, nearEnough*m.width(s.class)))
-			continue
-		}
-		if m.setOut(s, flight{}); s.arriving {
-			s.Order, s.arriving = engine.Order{}, false // it has come as near as it can
-		}
-		if stayed := p.keeps && p.wish.steps == 0; !stayed && !m.claim(s, s.Pos) {
+		} else if stayed := p.keeps && p.wish.steps == 0; !stayed && !m.claim(s, s.Pos) {
 			homeless = append(homeless, s)
+		}
+		// A ship whose goal or post is taken has come as near as it can when it is beside that, or finds no way on.
+		switch end := (flight{s.velocity, s.stop - m.step}).end(s); {
+		case !p.reaches || p.heading != toGoal && p.heading != toPost:
+		case choice > 0 && !end.Within(s.goal, nearEnough*m.width(s.class)):
+		case p.heading == toPost:
+			s.goal = snap(end)
+		case choice >= 0:
+			s.arriving = true
+		case !s.goesOn():
+			s.assign()
 		}
 	}
 	for _, s := range m.ships {
@@ -362,8 +551,12 @@ func (m *model) findRoom(deciding []*ship, plans map[*ship]*plan) {
 	}
 }
 
+func (s *ship) goesOn() bool {
+	return len(s.queue) > 0 || s.Order.Kind == engine.Patrol || s.Order.Kind == engine.Travel
+}
+
 func (m *model) setOut(s *ship, f flight) {
-	s.velocity, s.stop, s.underWay = f.velocity, m.step+f.steps, false
+	s.velocity, s.stop, s.underWay, s.arriving = f.velocity, m.step+f.steps, false, false
 }
 
 // placeNewShips moves each new ship whose place is taken. A turret is moved only if it would be wholly hidden.
@@ -384,7 +577,9 @@ func (m *model) placeNewShips() {
 		if s.class.Speed == 0 && slices.ContainsFunc(m.cells(s, s.Pos), func(c [2]dist) bool { return !m.claimed[c] }) {
 			m.take(s, s.Pos, true)
 		} else if !m.claim(s, s.Pos) {
-			s.Pos = m.scatter(s, 1, placeTries).end(s)
+			if s.Pos = m.scatter(s, 1, placeTries).end(s); s.Order.Kind == engine.Idle {
+				s.assign()
+			}
 		}
 		s.isNew = false
 	}
@@ -395,7 +590,7 @@ func (m *model) scatter(s *ship, steps int32, tries int) (f flight) {
 	dice, radius := rng.Quality(uint64(s.ID)<<32^uint64(m.Clock)), m.width(s.class)
 	for range tries {
 		radius = min(radius+radius/4, 2*planetRadius)
-		if try := (flight{rng.Scatter(dice.Uint64(), radius/dist(steps)), steps}); room.OnPlanet(try.end(s)) {
+		if try := (flight{rng.Scatter(dice.Uint64(), radius/dist(steps)), steps}); room.OnPlanet(try.end(s)) && m.clear(s, try.end(s)) {
 			if f = try; m.claim(s, try.end(s)) {
 				break
 			}
@@ -499,9 +694,9 @@ func (m *model) nearest(s *ship, r rank) (best *mark) {
 	return best
 }
 
-// noticed is nearest for a ship that is free to pursue. Any other looks no further than its horizon.
+// noticed is nearest for a ship that is free to close on enemies. Any other looks no further than its horizon.
 func (m *model) noticed(s *ship, r rank) *mark {
-	t, pursues := m.nearest(s, r), s.Order.Kind == engine.Idle && s.class.Speed > 0
+	t, pursues := m.nearest(s, r), s.class.Speed > 0 && (s.Order.Kind == engine.Idle && s.Stance != engine.Hold || engages(s.Order.Kind))
 	if t != nil && !pursues && !near(s.Pos, t.pos(), m.horizon(s)) {
 		return nil
 	}
@@ -538,16 +733,14 @@ func (m *model) reach(s *ship, t *mark) dist {
 	if t.ship == nil {
 		return s.class.Range
 	}
-	return m.reachAt(s, t.ship.class)
+	return max(s.class.Range, m.touch(s.class, t.ship.class))
 }
 
-func (m *model) reachAt(s *ship, c *combat.Class) dist {
-	return max(s.class.Range, (m.width(s.class)+m.width(c))*3/4+m.cell())
-}
+func (m *model) touch(a, b *combat.Class) dist { return (m.width(a)+m.width(b))*3/4 + m.cell() }
 
 func (m *model) furthest(s *ship) (reach dist) {
 	for i := range m.Rules.Classes {
-		reach = max(reach, m.reachAt(s, &m.Rules.Classes[i]))
+		reach = max(reach, s.class.Range, m.touch(s.class, &m.Rules.Classes[i]))
 	}
 	return reach
 }
@@ -629,7 +822,7 @@ func (m *model) shoot(s *ship, t *mark, at fixed.Duration) {
 	}
 	fromPlayer, atPlayer := m.Rules.Factions[s.Faction].Player, slices.Contains(m.Rules.Factions, combat.Side{Team: t.part.Team, Player: true})
 	if t.ship != nil {
-		atPlayer = m.Rules.Factions[t.ship.Faction].Player
+		atPlayer, t.ship.provoked = m.Rules.Factions[t.ship.Faction].Player, t.ship.provoked || t.ship.Stance == engine.Guard
 	}
 	if b.seen = tier == engine.Viewed || tier == engine.Held && (atPlayer || fromPlayer && m.mode.PlayersShotsFly); b.seen {
 		m.Counters.ShotsSpawned++
@@ -733,7 +926,8 @@ func (f flight) end(s *ship) pos {
 	return s.Pos.Add(pos{X: f.velocity.X * dist(f.steps), Y: f.velocity.Y * dist(f.steps)})
 }
 
-func paceOf(c *combat.Class) dist { return max(c.Speed.Over(fixed.Step), min(c.Speed, 1)) }
+// within returns the place on the planet that is nearest to p.
+func within(p pos) pos { return pos{}.Toward(p, planetRadius) }
 
 func stepsAt(distance, pace dist) int32 { return max(int32((distance+pace-1)/pace), 1) }
 

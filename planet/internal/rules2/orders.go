@@ -6,21 +6,36 @@ import (
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet/internal/engine"
-	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
 )
 
 // noRow stands for a ship that is not on the planet.
 const noRow = -1
 
-// order is an entry in the planet's table, shared by the ships that were given it together.
+// order is an entry in the planet's table, shared by the ships that obey it. Entries are numbered from 1.
 type order struct {
 	engine.Order
 	faction combat.Faction
-	fresh   bool  // its ships have yet to start on it. Fresh entries are the last in the table.
-	quarry  int32 // the row of Target
+	next    uint32     // the entry that follows it in their queue, which is an earlier one, or 0
+	quarry  int32      // the row of Target, once that has been looked for
+	pace    fixed.Dist // of a formation's slowest ship, or 0
+	home    fixed.Pos  // the other end of a patrol, if hasHome
+	hasHome bool
+}
 
-	quarryKey int32 // of the target, while ships decide; not state
+// gathers reports whether an order takes each ship to a place of its own around To.
+func gathers(k engine.OrderKind) bool {
+	return k == engine.Move || k == engine.AttackMove || k == engine.Patrol
+}
+
+// engages reports whether ships turn aside from an order to fight.
+func engages(k engine.OrderKind) bool {
+	return k == engine.AttackMove || k == engine.Patrol || k == engine.Escort
+}
+
+// goesOn reports whether a ship that reaches an order's goal will not stay there.
+func (o *order) goesOn() bool {
+	return o.next != 0 || o.Kind == engine.Patrol || o.Kind == engine.Travel
 }
 
 // orderOf returns a ship's order, or nil.
@@ -31,56 +46,166 @@ func (e *Engine) orderOf(row int32) *order {
 	return nil
 }
 
-// Order gives an order to those ships of a faction that are chosen and can obey it, and returns how
-// many they are. They start on it in the next step, or with an Idle order stop at once.
-func (e *Engine) Order(f combat.Faction, chosen func(engine.Ship) bool, o engine.Order) (obeyed int) {
-	s, entry := &e.ships, uint32(0)
-	for row := range s.len() {
-		if s.faction[row] != f || !e.canObey(row, o) || !chosen(e.Ship(int(row))) {
+func (e *Engine) canObey(row int32, o engine.Order) bool {
+	switch class := &e.Rules.Classes[e.ships.class[row]]; o.Kind {
+	case engine.Idle:
+		return true
+	case engine.Attack:
+		return class.Damage > 0
+	case engine.Escort:
+		return class.Speed > 0 && o.Target != e.ships.id[row]
+	default:
+		return class.Speed > 0 && o.Kind <= engine.Escort
+	}
+}
+
+// choose lists the ships of a faction that are chosen and can obey an order.
+func (e *Engine) choose(f combat.Faction, chosen func(engine.Ship) bool, o engine.Order) (rows []int32) {
+	for row := range e.ships.len() {
+		if e.ships.faction[row] == f && e.canObey(row, o) && chosen(e.Ship(int(row))) {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// Order gives an order to those ships of a faction that are chosen and can obey it, and returns how many they are.
+// They start on it in the next step, or with an Idle order stop at once.
+func (e *Engine) Order(f combat.Faction, chosen func(engine.Ship) bool, o engine.Order) int {
+	rows := e.choose(f, chosen, o)
+	for _, row := range rows {
+		e.command(row, e.enter(order{Order: o, faction: f, quarry: noRow}))
+	}
+	return len(rows)
+}
+
+// command gives a ship an entry between runs. It keeps its velocity until it decides, since its enemies allow for that.
+func (e *Engine) command(row int32, entry uint32) {
+	if e.assign(row, entry); entry == 0 {
+		e.halt(row)
+	}
+	e.ships.look[row] = 0
+	e.wake()
+}
+
+func (e *Engine) halt(row int32) {
+	s := &e.ships
+	s.stop[row], s.vx[row], s.vy[row], s.course[row] = 0, 0, 0, 0
+}
+
+// Enqueue is Order, but puts the order after those that each ship has, unless its queue is full.
+func (e *Engine) Enqueue(f combat.Faction, chosen func(engine.Ship) bool, o engine.Order) (obeyed int) {
+	if o.Kind == engine.Idle {
+		return 0
+	}
+	rows, last := e.choose(f, chosen, o), order{Order: o, faction: f, quarry: noRow}
+	for _, row := range rows {
+		if pace := paceOf(&e.Rules.Classes[e.ships.class[row]]); o.Formation && (last.pace == 0 || pace < last.pace) {
+			last.pace = pace
+		}
+	}
+	// Entries are shared, so each queue is copied, once for all the ships that have it.
+	longer := map[uint32]uint32{}
+	for _, row := range rows {
+		entry := e.ships.order[row]
+		if _, known := longer[entry]; !known {
+			longer[entry] = e.extend(entry, last, engine.MaxQueue+1)
+		}
+		switch {
+		case longer[entry] == 0:
 			continue
+		case entry == 0:
+			e.command(row, longer[entry])
+		default:
+			e.ships.order[row] = longer[entry]
+			e.wake()
 		}
-		if obeyed++; obeyed == 1 && o.Kind != engine.Idle {
-			entry = e.enter(f, o)
-		}
-		// It keeps its velocity until it decides, since its enemies allow for that.
-		if s.order[row], s.goal[row], s.course[row], s.look[row] = entry, 0, 0, 0; entry == 0 {
-			s.stop[row], s.vx[row], s.vy[row] = 0, 0, 0
-		}
-		e.wake()
+		obeyed++
 	}
 	return obeyed
 }
 
-func (e *Engine) canObey(row int32, o engine.Order) bool {
-	class := &e.Rules.Classes[e.ships.class[row]]
-	switch o.Kind {
-	case engine.Move, engine.Travel:
-		return class.Speed > 0
-	case engine.Attack:
-		return class.Damage > 0
-	default:
-		return o.Kind == engine.Idle
+// extend returns a copy of a queue with one more order at its end, or 0 if that would hold more than most.
+func (e *Engine) extend(entry uint32, last order, most int) uint32 {
+	if most == 0 {
+		return 0
+	}
+	if entry == 0 {
+		return e.enter(last)
+	}
+	first := e.orders[entry-1]
+	if first.next = e.extend(first.next, last, most-1); first.next == 0 {
+		return 0
+	}
+	return e.enter(first)
+}
+
+// Queue yields the orders that wait behind a ship's current one.
+func (e *Engine) Queue(row int, yield func(engine.Order) bool) {
+	for o := e.orderOf(int32(row)); o != nil && o.next != 0 && yield(e.orders[o.next-1].Order); {
+		o = &e.orders[o.next-1]
 	}
 }
 
-// enter returns 1 + a fresh order's place in the table.
-func (e *Engine) enter(f combat.Faction, o engine.Order) uint32 {
-	entry := order{Order: o, faction: f, fresh: true, quarry: noRow}
-	for i := len(e.orders) - 1; i >= 0 && e.orders[i].fresh; i-- {
-		if e.orders[i] == entry {
-			return uint32(i + 1)
+// SetStance changes a ship's stance. An idle ship stops, and takes its place for its post.
+func (e *Engine) SetStance(row int, stance engine.Stance) {
+	if s := &e.ships; s.stance[row] != stance {
+		if s.stance[row] = stance; s.order[row] == 0 {
+			e.command(int32(row), 0)
+		}
+		e.wake()
+	}
+}
+
+// enter returns the number of an entry, which it adds unless one of the latest is the same. For Idle it is 0.
+func (e *Engine) enter(o order) uint32 {
+	const latest = 2 * engine.MaxQueue
+	if o.Kind == engine.Idle {
+		return 0
+	}
+	for n := len(e.orders); n > max(len(e.orders)-latest, 0); n-- {
+		if e.orders[n-1] == o {
+			return uint32(n)
 		}
 	}
-	e.orders = append(e.orders, entry)
+	e.orders = append(e.orders, o)
 	return uint32(len(e.orders))
 }
 
-func (e *Engine) endOrder(row int32) {
-	e.ships.order[row], e.ships.goal[row] = 0, 0
-	e.ships.course[row] &^= arriving
+// assign has a ship start on an entry in the next step. With 0 it is idle, and takes its place for its post.
+func (e *Engine) assign(row int32, entry uint32) {
+	s := &e.ships
+	s.order[row], s.goal[row], s.course[row], s.notes[row] = entry, spatial.At(s.pos(row)), s.course[row]&^arriving, s.notes[row]&starting
+	if entry != 0 {
+		s.notes[row], e.anyFresh = s.notes[row]|fresh, true
+	}
 }
 
-// pruneOrders drops the entries that no ship obeys.
+// finish ends a ship's order, and moves on to the next. From one goal to another it keeps its place in its fleet.
+func (e *Engine) finish(row int32) {
+	done, offset := *e.orderOf(row), e.ships.goal[row].Pos()
+	next := done
+	switch {
+	case done.next != 0:
+		next = e.orders[done.next-1]
+	case done.Kind == engine.Patrol:
+		next.To = done.home
+	default:
+		e.assign(row, 0)
+		return
+	}
+	if !gathers(done.Kind) || !gathers(next.Kind) {
+		e.assign(row, done.next)
+		return
+	}
+	if next.Kind == engine.Patrol {
+		next.home, next.hasHome = done.To, true
+	}
+	e.assign(row, e.enter(next))
+	e.ships.goal[row], e.ships.notes[row] = spotNear(offset.Sub(onPlanet(done.To))), e.ships.notes[row]|keepsPlace
+}
+
+// pruneOrders drops the entries that are in no ship's queue.
 func (w *worker) pruneOrders() {
 	if len(w.orders) == 0 {
 		return
@@ -91,107 +216,22 @@ func (w *worker) pruneOrders() {
 	for _, n := range w.ships.order {
 		renumbered[n] = 1
 	}
+	for i, o := range slices.Backward(w.orders) {
+		renumbered[o.next] |= renumbered[i+1]
+	}
 	kept := w.orders[:0]
-	for i := range w.orders {
+	renumbered[0] = 0
+	for i, o := range w.orders {
 		if renumbered[i+1] != 0 {
-			kept = append(kept, w.orders[i])
+			o.next = uint32(renumbered[o.next])
+			kept = append(kept, o)
 			renumbered[i+1] = int32(len(kept))
 		}
 	}
-	if renumbered[0] = 0; len(kept) < len(w.orders) {
+	if len(kept) < len(w.orders) {
 		for row, n := range w.ships.order {
 			w.ships.order[row] = uint32(renumbered[n])
 		}
 	}
 	w.orders = kept
-}
-
-// group is the ships that start on one order.
-type group struct {
-	ships, x, y, area, distance int64 // sums
-	centre                      fixed.Pos
-	// radius is that of the disc which they fill now, and crowd that of the one which they need.
-	radius, crowd fixed.Dist
-}
-
-// startOrders gives goals to the ships that have fresh orders, and returns those ships.
-func (w *worker) startOrders() []int32 {
-	s, first := &w.ships, len(w.orders)
-	for first > 0 && w.orders[first-1].fresh {
-		first--
-	}
-	if w.steering.firstFresh = uint32(first) + 1; first == len(w.orders) {
-		return nil
-	}
-	rows, groups := w.listed[:0], resize(w.steering.groups, int32(len(w.orders)-first))
-	clear(groups)
-	groupOf := func(row int32) *group { return &groups[int(s.order[row])-1-first] }
-	for row := range s.len() {
-		if int(s.order[row]) > first {
-			g, width := groupOf(row), int64(w.classOf(row).width)
-			g.ships, g.x, g.y, g.area = g.ships+1, g.x+int64(s.x[row]), g.y+int64(s.y[row]), g.area+width*width
-			rows, s.course[row] = append(rows, row), underWay
-		}
-	}
-	for i := range groups {
-		g := &groups[i]
-		g.centre = fixed.Pos{X: fixed.Dist(g.x / max(g.ships, 1)), Y: fixed.Dist(g.y / max(g.ships, 1))}
-	}
-	for _, row := range rows {
-		groupOf(row).distance += int64(motion.Length(s.pos(row).Sub(groupOf(row).centre)))
-	}
-	for i := range groups {
-		g, o := &groups[i], &w.orders[first+i]
-		// The radius of a disc is 3/2 of the mean distance from its centre.
-		g.radius, g.crowd = fixed.Dist(g.distance*3/2/max(g.ships, 1)), fixed.Dist(min(fixed.Sqrt(uint64(g.area*4/5)), uint32(planetRadius)))
-		if o.fresh = false; o.Kind == engine.Attack && o.Target != 0 {
-			o.quarry = int32(slices.Index(s.id, o.Target))
-		}
-	}
-	for _, row := range rows {
-		o, g := w.orderOf(row), groupOf(row)
-		goal := onPlanet(o.To)
-		if o.Kind == engine.Move {
-			// The fleet keeps its shape, shrunk to the room that it needs, and stragglers come to its edge.
-			offset := s.pos(row).Sub(g.centre)
-			goal = onPlanet(goal.Add(motion.Scale(offset, g.crowd, max(g.crowd, g.radius, motion.Length(offset)))))
-		}
-		s.goal[row] = spatial.At(goal)
-	}
-	w.listed, w.steering.groups = rows, groups
-	return rows
-}
-
-// quarryOf returns the key of an attack's target, or noRow if that has been dealt with, and the part if it is one.
-func (w *worker) quarryOf(o *order) (key int32, part combat.Part) {
-	if o.quarry != noRow && w.projected[o.quarry] > 0 && w.teamOf(o.quarry) != w.teams[o.faction] {
-		return o.quarry, part
-	}
-	if o.Part != 0 && w.Structures != nil {
-		if part, stands := w.Structures.Part(o.Part); stands && part.Team != w.teams[o.faction] && w.gunnery.usable(part) {
-			return placeKey(spotOf(part)), part
-		}
-	}
-	return noRow, part
-}
-
-// findQuarries ends the attacks of deciding ships whose targets have been dealt with, and notes the keys of
-// the other targets.
-func (w *worker) findQuarries() {
-	ended := false
-	for i := range w.orders {
-		if o := &w.orders[i]; o.Kind == engine.Attack {
-			o.quarryKey, _ = w.quarryOf(o)
-			ended = ended || o.quarryKey == noRow
-		}
-	}
-	for row := int32(0); row < w.ships.len() && ended; row++ {
-		if o := w.orderOf(row); o != nil && o.Kind == engine.Attack && o.quarryKey == noRow && w.deciding(row) {
-			w.endOrder(row)
-		}
-	}
-}
-
-func (w *worker) deciding(row int32) bool {
-	return w.step == 0 || w.ships.order[row] >= w.steering.firstFresh
 }

@@ -10,6 +10,7 @@ import (
 
 // bury removes the ships that have no hull, and that the shots which took it have reached by now.
 func (w *worker) bury() {
+	slices.Sort(w.dying)
 	w.dying = slices.DeleteFunc(w.dying, func(row int32) bool {
 		if w.quiet = false; int32(w.ships.fuse[row]) > w.step+1 {
 			return false
@@ -17,6 +18,7 @@ func (w *worker) bury() {
 		w.Counters.Deaths++
 		w.report(combat.EventDeath, row, fixed.Pos{})
 		w.remove(row)
+		w.Follow(w.ships.id[row], engine.Order{})
 		return true
 	})
 }

@@ -131,7 +131,7 @@ func (w *worker) recount() {
 
 func (w *worker) runStep(step int32) {
 	w.step, w.quiet = step, false
-	if w.step == 0 || w.newcomers > 0 || len(w.orders) > 0 && w.orders[len(w.orders)-1].fresh {
+	if w.step == 0 || w.newcomers > 0 || w.anyFresh {
 		if w.compact() {
 			w.recount()
 		}

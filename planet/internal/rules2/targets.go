@@ -216,7 +216,7 @@ func (w *worker) searchAhead() {
 		for i := range w.steering.batches {
 			b := &w.steering.batches[i]
 			for _, r := range b.runs {
-				fill(l.nearest[b.first:][r.first:r.end], r.class.notice(r.order))
+				fill(l.nearest[b.first:][r.first:r.end], r.class.notice(r.order, r.stance))
 			}
 		}
 		for _, seekers := range t.targets[threat].groups {
@@ -234,7 +234,7 @@ func (w *worker) nearest(s *spatial.Searcher, row int32, r rank) int32 {
 	if len(l.nearest) > 0 && w.projected[row] > 0 {
 		return l.nearest[row].Key()
 	}
-	return l.nearestEnemy(s, w.teamOf(row), w.targeting.spots[row], w.classOf(row).notice(w.orderOf(row))).Key()
+	return l.nearestEnemy(s, w.teamOf(row), w.targeting.spots[row], w.classOf(row).notice(w.orderOf(row), w.ships.stance[row])).Key()
 }
 
 // bearing returns the way from a ship to the target that a key names, and the target's velocity.

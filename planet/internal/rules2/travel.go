@@ -41,7 +41,7 @@ func (w *worker) disembark() {
 			return false
 		}
 		t.Ship.Pos = t.Ship.Pos.Add(rng.Scatter(rng.Seed(uint64(t.Ship.ID), uint64(t.Step)), landingRadius))
-		row := w.add(t.Ship)
+		row := w.add(t.Ship, t.Queue)
 		w.ships.ready[row] = fixed.Duration(w.elapsed)*fixed.Step + t.Ready
 		for column, value := range t.Values {
 			w.SetValue(column, int(row), value)
@@ -73,10 +73,15 @@ func (w *worker) arrive() {
 		if int32(s.stop[row]) > w.step+1 {
 			return false
 		}
-		if !w.gone(row) && s.hull[row] > 0 && w.orderOf(row).Kind == engine.Travel {
+		switch o := w.orderOf(row); {
+		case w.gone(row):
+		case o.Kind != engine.Travel:
+			w.finish(row)
+		case s.hull[row] > 0 && s.goal[row].Pos().Within(onPlanet(o.To), mouthRadius):
 			w.depart(row)
+		default:
+			w.assign(row, 0) // it can't get in, and the rest of its queue is for another planet
 		}
-		w.endOrder(row)
 		return true
 	})
 }
@@ -90,8 +95,13 @@ func (w *worker) depart(row int32) {
 			t.Values = append(append(t.Values, make([]int32, column-len(t.Values))...), value)
 		}
 	}
+	w.Queue(int(row), func(o engine.Order) bool {
+		t.Queue = append(t.Queue, o)
+		return true
+	})
 	w.departures = append(w.departures, t)
 	w.remove(row)
+	w.Follow(t.Ship.ID, t.Ship.Order)
 }
 
 // escapes reports whether a ship that is bound for a wormhole will be in it before a shot lands, as it is flying.

@@ -5,6 +5,7 @@ import (
 	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/room"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
+	"github.com/starstep-engine/starstep/rng"
 )
 
 // wish chooses targets for a batch of ships, and works out how they would like to fly: to their goals,
@@ -16,21 +17,52 @@ func (w *worker) wish(s *spatial.Searcher, b *batch) {
 		if !r.deciding {
 			continue
 		}
-		if w.chooseTargets(s, b, r); r.order != nil && r.order.Kind != engine.Attack {
-			w.headForGoals(b, r)
-		} else {
+		switch w.chooseTargets(s, b, r); {
+		case r.class.pace == 0:
+			continue
+		case r.order == nil && r.stance == engine.Pursue, r.order != nil && r.order.Kind == engine.Attack:
 			w.closeOnTargets(b, r)
+		case r.order == nil && r.stance == engine.Hold:
+			clear(b.Pace[r.first:r.end])
+		case r.order == nil || engages(r.order.Kind):
+			w.weigh(s, b, r)
+		default:
+			w.headForGoals(b, r)
 		}
-		w.gravitate(s, b, r)
+		for i := r.first; i < r.end && r.order != nil && r.order.pace > 0; i++ {
+			if b.heading[i] == toGoal {
+				b.Pace[i] = min(b.Pace[i], r.order.pace)
+			}
+		}
+		if w.gravitate(s, b, r); w.Terrain != nil {
+			w.goRound(b, r)
+		}
 	}
 	w.motion.Steer(&b.Batch.Batch, len(b.ships.ID), beatSteps-w.step)
-	for _, r := range b.runs {
-		for i := r.first; i < r.end && r.deciding && r.order != nil && r.order.Kind != engine.Attack; i++ {
-			if b.Reaches[i] == 0 && b.Steps[i] > 0 {
-				b.State[i] = room.Pushing
-			} else if b.Reaches[i] != 0 && r.order.Kind == engine.Travel {
-				b.State[i] = room.Granted // there is always room in a wormhole
-			}
+	for i := range b.runs {
+		if r := &b.runs[i]; r.deciding && r.hasGoals() {
+			w.giveWay(b, r)
+		}
+	}
+}
+
+// hasGoals reports whether a run's ships may be flying to their goals or posts.
+func (r *run) hasGoals() bool {
+	return r.class.pace > 0 && (r.order == nil && r.stance == engine.Guard || r.order != nil && r.order.Kind != engine.Attack && r.order.Kind != engine.Escort)
+}
+
+// giveWay says which ships of a run need not wait for room.
+func (w *worker) giveWay(b *batch, r *run) {
+	inFormation, goesOn := r.order != nil && r.order.Formation, r.order != nil && r.order.goesOn()
+	for i := r.first; i < r.end; i++ {
+		heading, last := b.heading[i], b.Reaches[i] != 0
+		switch amongObstacles := w.Terrain != nil && (b.nearObstacle[i] || heading == toCorner); {
+		case heading == toTarget || b.Steps[i] == 0 || amongObstacles && !w.wishIsClear(b, i):
+		case heading == toGoal && (last && goesOn || !last && inFormation):
+			b.State[i] = room.Granted
+		case last && heading != toCorner:
+		case !amongObstacles || rng.Seed(uint64(b.ships.ID[i]), uint64(w.Clock))%squeezeBeats == 0:
+			b.State[i] = room.Pushing
 		}
 	}
 }
@@ -56,7 +88,7 @@ func (w *worker) chooseTargets(s *spatial.Searcher, b *batch, r *run) {
 	targets, threats := w.ships.target[first:][:r.end-r.first], w.targeting.targets[threat].nearest
 	switch {
 	case r.order != nil && r.order.Kind == engine.Attack:
-		fill(targets, r.order.quarryKey)
+		fill(targets, w.steering.quarries[w.ships.order[first]-1])
 	case w.step > 0 || r.class.rank != threat || len(w.targeting.indexes) == 0:
 		fill(targets, noRow)
 	default:
@@ -81,7 +113,7 @@ func (w *worker) chooseTargets(s *spatial.Searcher, b *batch, r *run) {
 func (w *worker) headForGoals(b *batch, r *run) {
 	goals := w.ships.goal[b.first:][:r.end]
 	x, y, reach := b.ships.X[:len(goals)], b.ships.Y[:len(goals)], fixed.Dist(0)
-	if r.order.Kind == engine.Travel {
+	if fill(b.heading[r.first:r.end], toGoal); r.order.Kind == engine.Travel {
 		reach = mouthRadius
 	}
 	for n := r.first; n < len(goals); n++ {
@@ -91,6 +123,7 @@ func (w *worker) headForGoals(b *batch, r *run) {
 }
 
 func (w *worker) closeOnTargets(b *batch, r *run) {
+	clear(b.heading[r.first:r.end])
 	x, c, targets := w.ships.x, r.class, w.ships.target[b.first:][:r.end]
 	y, vx, vy, ownX, ownY, reach := w.ships.y[:len(x)], w.ships.vx[:len(x)], w.ships.vy[:len(x)], b.ships.X[:len(targets)], b.ships.Y[:len(targets)], max(c.Range-rangeMargin, 0)
 	for n := r.first; n < len(targets); n++ {
@@ -106,7 +139,7 @@ func (w *worker) closeOnTargets(b *batch, r *run) {
 	}
 	for i := r.first; i < r.end && c.furthest > c.Range; i++ {
 		if key := targets[i]; key != noRow && key < firstPlace {
-			b.Reach[i] = c.reach(w.classOf(key)) - rangeMargin
+			b.Reach[i] = w.standOff(c, key)
 		}
 	}
 }

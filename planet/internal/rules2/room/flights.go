@@ -83,6 +83,19 @@ func (o *Options) List(b *Batch, ships *Ships, shift uint8, vector bool) {
 	}
 }
 
+// Forbid rules out some of the flights that a ship will try.
+func (o *Options) Forbid(b *Batch, i int, forbidden func(motion.Flight) bool) {
+	last := len(Detours)
+	if b.State[i] == Pushing {
+		last = Dodges
+	}
+	for option := range o[:last+1] {
+		if o := &o[option]; forbidden(motion.Flight{Velocity: fixed.Pos{X: o.VX[i], Y: o.VY[i]}, Steps: o.Steps[i]}) {
+			o.cells[i] = Outside
+		}
+	}
+}
+
 // Keep has the ships from first up to end, which have one footprint, claim the places where they are, unless they
 // are counted on to leave.
 func (m *Map) Keep(b *Batch, ships *Ships, first, end int, f *Footprint) {

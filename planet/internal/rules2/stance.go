@@ -1,0 +1,96 @@
+package rules2
+
+import (
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
+)
+
+// heading is what a ship is flying to.
+type heading uint8
+
+const (
+	toTarget heading = iota // or to the ship that it escorts
+	toGoal
+	toPost
+	toCorner // of an obstacle, on the way to one of the others
+)
+
+// weigh steers a run of ships that choose between fighting and something else: guards, and those whose orders engage.
+func (w *worker) weigh(s *spatial.Searcher, b *batch, r *run) {
+	ships, c := &w.ships, r.class
+	for i := r.first; i < r.end; i++ {
+		row := b.first + int32(i)
+		at, goal := ships.pos(row), ships.goal[row].Pos()
+		switch key := w.engaged(s, row, r); {
+		case key != noRow:
+			ships.target[row] = key
+			way, velocity := w.bearing(row, key)
+			b.head(i, toTarget, way, velocity, w.standOff(c, key))
+		case r.order == nil && !at.Within(goal, c.width):
+			b.head(i, toPost, goal.Sub(at), fixed.Pos{}, 0)
+		case r.order != nil && r.order.Kind != engine.Escort:
+			b.head(i, toGoal, goal.Sub(at), fixed.Pos{}, 0)
+		case r.order != nil && r.order.quarry != noRow:
+			way, velocity := w.bearing(row, r.order.quarry)
+			b.head(i, toTarget, way, velocity, c.touch+w.classOf(r.order.quarry).touch+escortGap)
+		default:
+			b.heading[i], b.Pace[i] = toTarget, 0
+		}
+	}
+}
+
+// head fills in where a ship wants to go.
+func (b *batch) head(i int, h heading, way, velocity fixed.Pos, reach fixed.Dist) {
+	b.heading[i], b.WayX[i], b.WayY[i], b.PointVX[i], b.PointVY[i], b.Reach[i], b.Margin[i] = h, way.X, way.Y, velocity.X, velocity.Y, reach, 0
+	if h == toTarget {
+		b.Margin[i] = overshoot
+	}
+}
+
+// standOff returns how far from a target a ship stops.
+func (w *worker) standOff(c *class, key int32) fixed.Dist {
+	if key < firstPlace {
+		return c.reach(w.classOf(key)) - rangeMargin
+	}
+	return max(c.Range-rangeMargin, 0)
+}
+
+// engaged returns the key of the enemy that a ship turns aside for, or noRow. It considers the nearest of each rank.
+func (w *worker) engaged(s *spatial.Searcher, row int32, r *run) int32 {
+	ships := &w.ships
+	if w.step > 0 || r.class.rank != threat {
+		return noRow
+	}
+	// It fights what is within a radius of a centre.
+	centre, radius := ships.goal[row], guardRadius
+	switch {
+	case r.order == nil:
+	case r.order.Kind != engine.Escort && r.stance == engine.Hold:
+		centre, radius = w.targeting.spots[row], r.class.furthest
+	case r.order.Kind != engine.Escort:
+		centre, radius = w.targeting.spots[row], r.class.furthest+engageMargin
+	case r.order.quarry != noRow:
+		centre = w.targeting.spots[r.order.quarry]
+	default:
+		return noRow
+	}
+	for rank := range ranks {
+		within := radius
+		if r.order == nil && rank == threat && ships.notes[row]&provoked != 0 {
+			within = leash + r.class.Range
+		}
+		if key := w.nearest(s, row, rank); key != spatial.NoKey && centre.DistSq(w.spotOf(key)) <= squared(within) {
+			return key
+		}
+		ships.notes[row] &^= provoked
+	}
+	return noRow
+}
+
+func (w *worker) spotOf(key int32) spatial.Spot {
+	if key < firstPlace {
+		return w.targeting.spots[key]
+	}
+	return placeOf(key)
+}

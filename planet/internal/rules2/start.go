@@ -1,0 +1,179 @@
+package rules2
+
+import (
+	"slices"
+
+	"github.com/starstep-engine/starstep/combat"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
+)
+
+// fleet is a faction's ships that start on the same order in the same step.
+type fleet struct {
+	faction combat.Faction
+	order   engine.Order
+	slowest fixed.Dist // pace
+	quarry  int32
+
+	// Of those that keep no place from an earlier goal.
+	ships, x, y, area, distance int64 // sums
+	centre                      fixed.Pos
+	radius                      uint32 // that they need, once worked out
+}
+
+// startOrders gives goals and targets to the ships that have fresh orders, and ends the orders of deciding ships that
+// have nothing left to do. It lists the ships that start in steering.starting.
+func (w *worker) startOrders() {
+	st := &w.steering
+	st.starting = st.starting[:0]
+	for {
+		if w.anyFresh {
+			w.startFresh()
+		}
+		if w.findQuarries(); !w.anyFresh {
+			return
+		}
+	}
+}
+
+func (w *worker) startFresh() {
+	s, st := &w.ships, &w.steering
+	rows, fleets := w.listed[:0], st.fleets[:0]
+	// For each entry, 1 + the place of its fleet, and then the entry that its ships obey.
+	fleetOf := resize(w.renumbered, 2*int32(len(w.orders)+1))
+	clear(fleetOf)
+	started := fleetOf[len(w.orders)+1:]
+	for row := range s.len() {
+		if s.notes[row]&fresh == 0 {
+			continue
+		}
+		o, c := w.orderOf(row), w.classOf(row)
+		if fleetOf[s.order[row]] == 0 {
+			i := slices.IndexFunc(fleets, func(f fleet) bool { return f.faction == o.faction && f.order == o.Order })
+			if i < 0 {
+				i, fleets = len(fleets), append(fleets, fleet{faction: o.faction, order: o.Order, slowest: c.pace})
+			}
+			fleetOf[s.order[row]] = int32(i) + 1
+		}
+		f := &fleets[fleetOf[s.order[row]]-1]
+		if rows, f.slowest = append(rows, row), min(f.slowest, c.pace); s.notes[row]&keepsPlace == 0 {
+			f.ships, f.x, f.y, f.area = f.ships+1, f.x+int64(s.x[row]), f.y+int64(s.y[row]), f.area+int64(c.width)*int64(c.width)
+		}
+	}
+	for i := range fleets {
+		f := &fleets[i]
+		f.centre, f.quarry = fixed.Pos{X: fixed.Dist(f.x / max(f.ships, 1)), Y: fixed.Dist(f.y / max(f.ships, 1))}, noRow
+		if f.order.Kind == engine.Attack {
+			f.quarry = int32(slices.Index(s.id, f.order.Target))
+		}
+	}
+	for _, row := range rows {
+		if f := &fleets[fleetOf[s.order[row]]-1]; s.notes[row]&keepsPlace == 0 {
+			f.distance += int64(motion.Length(s.pos(row).Sub(f.centre)))
+		}
+	}
+	for _, row := range rows {
+		entry := s.order[row]
+		f := &fleets[fleetOf[entry]-1]
+		if started[entry] == 0 {
+			started[entry] = int32(w.enter(f.start(w.orders[entry-1])))
+		}
+		if s.notes[row]&starting == 0 {
+			st.starting = append(st.starting, row)
+		}
+		s.order[row], s.goal[row], s.course[row], s.notes[row] = uint32(started[entry]), w.goalOf(row, f), underWay, starting
+	}
+	w.listed, w.renumbered, st.fleets, w.anyFresh = rows, fleetOf, fleets, false
+}
+
+// start fills in what an entry needs to know of its fleet.
+func (f *fleet) start(o order) order {
+	if o.quarry = f.quarry; o.Formation && (o.pace == 0 || f.slowest < o.pace) {
+		o.pace = f.slowest
+	}
+	if o.Kind == engine.Patrol && !o.hasHome {
+		o.home, o.hasHome = f.centre, true
+	}
+	return o
+}
+
+// goalOf returns where a ship's fresh order takes it.
+func (w *worker) goalOf(row int32, f *fleet) spatial.Spot {
+	at, goal := w.ships.pos(row), onPlanet(f.order.To)
+	if !gathers(f.order.Kind) && f.order.Kind != engine.Travel {
+		return 0
+	}
+	if w.Terrain != nil {
+		goal = w.Terrain.NearestReachable(at, goal)
+	}
+	if f.order.Kind == engine.Travel {
+		return spatial.At(goal)
+	}
+	offset := at.Sub(f.centre)
+	if w.ships.notes[row]&keepsPlace != 0 {
+		offset = w.ships.goal[row].Pos()
+	} else if !f.order.Formation {
+		// The fleet keeps its shape, shrunk to the room that it needs, and stragglers come to its edge. The radius of
+		// a disc is 3/2 of the mean distance from its centre.
+		radius, needed := fixed.Dist(f.distance*3/2/f.ships), min(fixed.Dist(f.needed()), planetRadius)
+		offset = motion.Scale(offset, needed, max(needed, radius, motion.Length(offset)))
+	}
+	if goal = onPlanet(goal.Add(offset)); w.Terrain != nil {
+		goal = w.Terrain.NearestReachable(at, goal)
+	}
+	return spatial.At(goal)
+}
+
+// needed returns the radius that the fleet's ships fill when they stand close.
+func (f *fleet) needed() uint32 {
+	if f.radius == 0 {
+		f.radius = fixed.Sqrt(uint64(f.area * 4 / 5))
+	}
+	return f.radius
+}
+
+// quarryOf returns the key of an attack's target, or noRow if that has been dealt with, and the part if it is one.
+func (w *worker) quarryOf(o *order) (key int32, part combat.Part) {
+	if o.quarry != noRow && w.projected[o.quarry] > 0 && w.teamOf(o.quarry) != w.teams[o.faction] {
+		return o.quarry, part
+	}
+	if o.Part != 0 && w.Structures != nil {
+		if part, stands := w.Structures.Part(o.Part); stands && part.Team != w.teams[o.faction] && w.gunnery.usable(part) {
+			return placeKey(spotOf(part)), part
+		}
+	}
+	return noRow, part
+}
+
+// findQuarries notes the key of each attack's target and the row of each escorted ship. It ends the orders of deciding
+// ships whose targets have been dealt with, or that would escort an enemy.
+func (w *worker) findQuarries() {
+	const over = noRow - 1
+	keys, anyOver := resize(w.steering.quarries, int32(len(w.orders))), false
+	for i := range w.orders {
+		o := &w.orders[i]
+		if keys[i] = noRow; o.Kind == engine.Attack {
+			if keys[i], _ = w.quarryOf(o); keys[i] == noRow {
+				keys[i] = over
+			}
+		} else if o.Kind == engine.Escort {
+			if o.quarry == noRow {
+				o.quarry = int32(slices.Index(w.ships.id, o.Target))
+			}
+			if o.quarry != noRow && w.teamOf(o.quarry) != w.teams[o.faction] {
+				keys[i] = over
+			}
+		}
+		anyOver = anyOver || keys[i] == over
+	}
+	w.steering.quarries = keys
+	for row := int32(0); row < w.ships.len() && anyOver; row++ {
+		if entry := w.ships.order[row]; entry != 0 && keys[entry-1] == over && w.deciding(row) {
+			w.finish(row)
+		}
+	}
+}
+
+func (w *worker) deciding(row int32) bool { return w.step == 0 || w.ships.notes[row]&starting != 0 }
