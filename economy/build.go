@@ -63,6 +63,9 @@ func (c *Build) Check(game *galaxy.Galaxy, by planet.Faction) error {
 	if c.Kind == bases.Foundation && g.hasNodeIn(c.Cell) {
 		return refuse(bases.ErrOverlap, "ore or a tree stands there")
 	}
+	if c.Kind == bases.Foundation && g.planet.InObstacle(c.Cell.Pos()) {
+		return refuse(bases.ErrOverlap, "an asteroid is there")
+	}
 	stock := g.Stock(by)
 	return afford(stock, g.price(stock, c.Kind))
 }

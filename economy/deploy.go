@@ -88,7 +88,13 @@ func (s *deployer) scatter(d depositPlan) error {
 	if d.item == Wood {
 		newField = bases.NewForest
 	}
-	g.deposits = append(g.deposits, &Deposit{item: d.item, field: newField(scatter)})
+	field := newField(scatter)
+	for i, node := range field.All() {
+		if g.planet.InObstacle(node.Pos) { // no miner could reach it
+			field.Take(i, node.Left)
+		}
+	}
+	g.deposits = append(g.deposits, &Deposit{item: d.item, field: field})
 	return nil
 }
 
@@ -123,7 +129,7 @@ func (s *deployer) buildHomes(miners int32) error {
 			return err
 		}
 		for n := int32(0); n < miners && len(s.catalogue.miners) > 0; n++ {
-			g.launch(f, s.catalogue.miners[0], sites[free].Add(homeMinerV1(n)))
+			g.launch(planet.Launch{Faction: f, Class: s.catalogue.miners[0], At: sites[free].Add(homeMinerV1(n))})
 		}
 	}
 	return nil

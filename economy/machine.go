@@ -6,6 +6,7 @@ import (
 
 	"github.com/starstep-engine/starstep/bases"
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/state"
 )
@@ -27,6 +28,9 @@ type Machine struct {
 	Queue    []Product // a station's orders, the one in hand first; not to be changed
 
 	Progress fixed.Duration // on the work in hand
+
+	Rally   galaxy.RallyPoint // where a station's new ships go, if Rallies
+	Rallies bool
 }
 
 // machine is an active part. It keeps the step at which its work ends, not a count that would have
@@ -143,7 +147,11 @@ func (b *Base) deliver(m *machine, r *Recipe) {
 		return
 	case r.ship:
 		totals.Ships++
-		b.ground.launch(b.owner, r.class, m.Cell.Pos())
+		launch := planet.Launch{Faction: b.owner, Class: r.class, At: m.Cell.Pos()}
+		if m.Rallies {
+			launch.Outfit = m.Rally.Outfit()
+		}
+		b.ground.launch(launch)
 	default:
 		totals.Kits++
 	}
@@ -164,6 +172,8 @@ func (m *machine) Describe(v *state.Visitor) {
 	state.Int(v, "left", &m.left)
 	state.Int(v, "due", &m.due)
 	state.Column(v, "queue", &m.Queue)
+	v.Bool("rallies", &m.Rallies)
+	v.Group("rally", &m.Rally)
 }
 
 func (m *machine) valid(c *catalogue) bool {

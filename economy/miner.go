@@ -60,10 +60,10 @@ func (g *Ground) yield(m *miner) Item { return g.deposits[m.node.deposit].item }
 
 // launch asks for a new ship. A miner sets to work at once, though its ship appears only when the
 // planet's run is over.
-func (g *Ground) launch(f planet.Faction, class planet.ClassID, at fixed.Pos) {
-	g.planet.Launch(f, class, at)
-	if g.catalogue.mines(class) {
-		g.addMiner(miner{faction: f, class: class, post: at, sent: at})
+func (g *Ground) launch(l planet.Launch) {
+	g.planet.LaunchWith(l)
+	if g.catalogue.mines(l.Class) {
+		g.addMiner(miner{faction: l.Faction, class: l.Class, post: l.At, sent: l.At, away: l.Outfit != nil})
 	}
 }
 

@@ -26,7 +26,8 @@ func Mod() galaxy.Mod {
 	additions, _ := fs.Sub(scenarios, "scenarios") // fails only for an invalid name
 	return galaxy.Mod{
 		Name:      modName,
-		Version:   1,
+		Version:   2,
+		Additions: []galaxy.Addition{{Version: 2, Commands: []string{"station_rally"}}},
 		Editions:  []galaxy.Edition{editionV1()},
 		Keys:      keys(),
 		Classes:   classes,
@@ -36,6 +37,7 @@ func Mod() galaxy.Mod {
 			func() galaxy.Command { return &Repair{} },
 			func() galaxy.Command { return &Demolish{} },
 			func() galaxy.Command { return &Craft{} },
+			func() galaxy.Command { return &StationRally{} },
 		},
 		Start:     start,
 		Advise:    adviseAI,

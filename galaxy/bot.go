@@ -1,6 +1,9 @@
 package galaxy
 
 import (
+	"reflect"
+	"slices"
+
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/rng"
@@ -59,8 +62,13 @@ func (b *Bot) manage(g *Galaxy, f planet.Faction, here int) Command {
 	if !b.concerned(g, f, here) {
 		return nil
 	}
+	// Its strategy leaves battles to the ships.
+	waits := func(s planet.Ship) bool { return s.Faction == f && s.Stance != planet.Pursue && free(g, s) }
+	if g.anyShip(here, waits) && !slices.Contains(g.replaced, reflect.TypeFor[*SetStance]()) {
+		return &SetStance{Planet: here, Ships: AllShips(), Stance: planet.Pursue}
+	}
 	if s, ok := b.plans.decide(g, f, here); ok && len(g.Route(here, s.to)) > 0 {
-		return &Travel{here, g.Select(here, f, func(ship planet.Ship) bool { return s.takes(g, ship) }), s.to}
+		return &Travel{Planet: here, Ships: g.Select(here, f, func(ship planet.Ship) bool { return s.takes(g, ship) }), To: s.to}
 	}
 	return g.advice(f, here, true)
 }
@@ -116,9 +124,9 @@ func (b *Bot) steer(g *Galaxy, f planet.Faction, here int) Command {
 	case prey.ID != 0:
 		return &Attack{Planet: here, Ships: squad, Target: prey.ID}
 	case g.enemiesAt(here, f):
-		return &Stop{here, squad}
+		return &Stop{Planet: here, Ships: squad}
 	}
-	return &Move{here, squad, leader.Pos.Toward(rng.InDisc(&b.dice, spawnRadius), squadRadius)}
+	return &Move{Planet: here, Ships: squad, To: leader.Pos.Toward(rng.InDisc(&b.dice, spawnRadius), squadRadius)}
 }
 
 func (b *Bot) roll(sides int) int { return int(rng.Below(&b.dice, uint32(sides))) }

@@ -3,10 +3,9 @@ package galaxy
 import (
 	"errors"
 	"fmt"
-	"math"
+	"reflect"
 	"slices"
 
-	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy/internal/codec"
 	"github.com/starstep-engine/starstep/galaxy/internal/document"
 	"github.com/starstep-engine/starstep/lockstep"
@@ -34,6 +33,9 @@ func (g *Galaxy) Encode(c Command) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrCommand, err)
 	}
+	if slices.Contains(g.replaced, reflect.TypeOf(c)) {
+		return nil, fmt.Errorf("%w: the mod %q has its own command %q", ErrCommand, kind.context.Mod, c.Name())
+	}
 	data, err := kind.context.AppendBinary([]byte{kind.mod, kind.place}, described(c.Fields))
 	if err == nil {
 		err = kind.context.CheckKept(described(c.Fields), described(kind.create().Fields))
@@ -60,7 +62,9 @@ func (g *Galaxy) listCommands() {
 	for m, mod := range g.mods {
 		for place, create := range mod.Commands {
 			name := create().Name()
-			g.commands = slices.DeleteFunc(g.commands, func(k commandKind) bool { return k.name == name })
+			if i := slices.IndexFunc(g.commands, func(k commandKind) bool { return k.name == name }); i >= 0 {
+				g.replaced, g.commands = append(g.replaced, reflect.TypeOf(g.commands[i].create())), slices.Delete(g.commands, i, i+1)
+			}
 			g.commands = append(g.commands, commandKind{name, byte(m), byte(place), create, g.context(mod)})
 		}
 	}
@@ -106,95 +110,6 @@ func (c *View) Apply(g *Galaxy, by planet.Faction) {
 	}
 }
 
-// Move sends ships to a place on their planet.
-type Move struct {
-	Planet int
-	Ships  ShipSet
-	To     fixed.Pos
-}
-
-// Name returns "move".
-func (*Move) Name() string { return "move" }
-
-// Fields describes the command.
-func (c *Move) Fields(f *Fields) {
-	orderFields(f, &c.Planet, &c.Ships)
-	f.Pos("to", &c.To)
-}
-
-// Apply carries the command out.
-func (c *Move) Apply(g *Galaxy, by planet.Faction) {
-	g.order(c.Planet, by, c.Ships, planet.Order{Kind: planet.Move, To: c.To})
-}
-
-// Attack sets ships on one enemy on their planet: a ship, or else a part of a structure.
-type Attack struct {
-	Planet int
-	Ships  ShipSet
-	Target planet.ShipID
-	Part   planet.PartID
-}
-
-// Name returns "attack".
-func (*Attack) Name() string { return "attack" }
-
-// Fields describes the command.
-func (c *Attack) Fields(f *Fields) {
-	orderFields(f, &c.Planet, &c.Ships)
-	f.Optional("target", "part")
-	Int(f, "target", &c.Target, 0, codec.LastShipID)
-	Int(f, "part", &c.Part, 0, math.MaxUint64)
-	if (c.Target == 0) == (c.Part == 0) {
-		f.Fail("target", "want either a target or a part")
-	}
-}
-
-// Apply carries the command out.
-func (c *Attack) Apply(g *Galaxy, by planet.Faction) {
-	enemy := func(s planet.Ship) bool { return s.ID == c.Target && g.team(s.Faction) != g.team(by) }
-	if c.Target == 0 || g.anyShip(c.Planet, enemy) {
-		g.order(c.Planet, by, c.Ships, planet.Order{Kind: planet.Attack, Target: c.Target, Part: c.Part})
-	}
-}
-
-// Stop takes ships' orders away. Armed ones then choose their own targets, and close on them.
-type Stop struct {
-	Planet int
-	Ships  ShipSet
-}
-
-// Name returns "stop".
-func (*Stop) Name() string { return "stop" }
-
-// Fields describes the command.
-func (c *Stop) Fields(f *Fields) { orderFields(f, &c.Planet, &c.Ships) }
-
-// Apply carries the command out.
-func (c *Stop) Apply(g *Galaxy, by planet.Faction) { g.order(c.Planet, by, c.Ships, planet.Order{}) }
-
-// Travel sends ships to another planet, by the route with the fewest wormholes.
-type Travel struct {
-	Planet int
-	Ships  ShipSet
-	To     int
-}
-
-// Name returns "travel".
-func (*Travel) Name() string { return "travel" }
-
-// Fields describes the command.
-func (c *Travel) Fields(f *Fields) {
-	orderFields(f, &c.Planet, &c.Ships)
-	f.Planet("to", &c.To)
-}
-
-// Apply carries the command out.
-func (c *Travel) Apply(g *Galaxy, by planet.Faction) {
-	if order, ok := g.travelOrder(c.Planet, c.To); ok {
-		g.order(c.Planet, by, c.Ships, order)
-	}
-}
-
 // Resign takes a faction out of the war. Its player can still view planets.
 type Resign struct{}
 
@@ -206,32 +121,3 @@ func (*Resign) Fields(*Fields) {}
 
 // Apply carries the command out.
 func (*Resign) Apply(g *Galaxy, by planet.Faction) { g.resign(by) }
-
-func orderFields(f *Fields, at *int, ships *ShipSet) {
-	f.Optional("ships")
-	f.Planet("planet", at)
-	f.Ships("ships", ships)
-}
-
-// order gives an order to the faction's ships in a set. If it has none there, the planet is not even
-// caught up, so that a senseless order leaves no trace.
-func (g *Galaxy) order(at int, by planet.Faction, ships ShipSet, order planet.Order) {
-	if g.anyShip(at, func(s planet.Ship) bool { return s.Faction == by && ships.holds(s) }) {
-		g.Edit(at).Order(by, ships.holds, order)
-	}
-}
-
-// anyShip reports whether a ship matches that is on a planet, or lands in the time that it is owed.
-func (g *Galaxy) anyShip(at int, matches func(planet.Ship) bool) bool {
-	for _, ship := range g.Inspect(at).Ships() {
-		if matches(ship) {
-			return true
-		}
-	}
-	for t := range g.Inspect(at).Inbound() {
-		if t.Step+planet.TripSteps <= g.step && matches(t.Ship) {
-			return true
-		}
-	}
-	return false
-}

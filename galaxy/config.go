@@ -17,6 +17,7 @@ const (
 	MaxShips   = 20_000_000
 
 	maxFleets        = 200_000
+	maxObstacles     = 400_000
 	maxScenarioBytes = 32 << 20
 )
 

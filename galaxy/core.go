@@ -29,7 +29,7 @@ func coreMod() Mod {
 		Name:      coreName,
 		Version:   Rules,
 		Editions:  []Edition{editionV1()},
-		Keys:      []string{"seed", "settings", "class", "faction", "planet", "fleet", "generate", "reinforcements"},
+		Keys:      []string{"seed", "settings", "class", "faction", "planet", "fleet", "generate", "reinforcements", "obstacle"},
 		Classes:   builtInClasses,
 		Scenarios: scenarios,
 		Commands: []func() Command{
@@ -39,8 +39,14 @@ func coreMod() Mod {
 			func() Command { return &Stop{Ships: AllShips()} },
 			func() Command { return &Travel{Ships: AllShips()} },
 			func() Command { return &Resign{} },
+			func() Command { return &SetStance{Ships: AllShips()} },
+			func() Command { return &AttackMove{Ships: AllShips()} },
+			func() Command { return &Patrol{Ships: AllShips()} },
+			func() Command { return &Escort{Ships: AllShips()} },
+			func() Command { return &Rally{} },
 		},
-		Planners: []PlannerKind{plannerV1()},
+		Additions: []Addition{{Version: 2, Keys: []string{"obstacle"}, Commands: []string{"stance", "attack_move", "patrol", "escort", "rally"}}},
+		Planners:  []PlannerKind{plannerV1(), {defaultPlanner, 2, func() Planner { return &conquestV2{} }}},
 	}
 }
 
@@ -53,11 +59,11 @@ type defaults struct {
 
 // defaultsOf returns the defaults of a version of the rules. Setups record them, so the newest are
 // free to change: replace a sealed value here, and leave it as it is there.
-func defaultsOf(rules int) defaults {
+func defaultsOf(rules int, used []Mod) defaults {
 	if rules == 1 {
 		return defaultsV1()
 	}
-	return defaults{settings: settingsV1(), reinforcements: rules1.Reinforcements(), generate: rules1.Generate}
+	return defaults{settings: settingsV1(), reinforcements: rules1.Reinforcements(), generate: func(scenario document.Table) error { return generate(scenario, used) }}
 }
 
 // defaultPlace is where on the map a planet with no at key lies, from rules 2 on. It is free to

@@ -22,6 +22,7 @@ type fleet struct {
 	at      fixed.Pos
 	spread  fixed.Dist
 	order   planet.Order
+	stance  planet.Stance
 }
 
 // deploy makes the planets, and puts the fleets on them. Ids follow the scenario's order, from 1.
@@ -44,11 +45,12 @@ func (g *Galaxy) deploy(fleets []fleet) {
 		for _, fl := range placings[i] {
 			ships += fl.count
 		}
+		p.SetObstacles(g.starMap[i].obstacles)
 		p.Reserve(ships)
 		for _, fl := range placings[i] {
 			dice := rng.Quality(rng.Seed(g.seed, fleetStream, fl.number))
 			for ship := range planet.ShipID(fl.count) {
-				p.Spawn(fl.first+ship, fl.faction, fl.class, fl.at.Add(rng.InDisc(&dice, fl.spread)), fl.order)
+				p.SpawnWith(fl.first+ship, fl.faction, fl.class, fl.at.Add(rng.InDisc(&dice, fl.spread)), fl.stance, fl.order)
 			}
 		}
 		g.planets[i].planet = p

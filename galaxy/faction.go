@@ -56,9 +56,11 @@ type faction struct {
 	control Control
 	neutral bool
 	home    int
-	seat    int // if a player's
+	seat    int           // if a player's
+	stance  planet.Stance // of its new ships
 
 	resigned bool
+	rallies  []rally // in the order of their planets
 	planner  Planner // nil if its control is None
 
 	// Sums over the planets' stats.
@@ -135,6 +137,9 @@ func (g *Galaxy) applyEntry(e lockstep.Entry) {
 
 func (g *Galaxy) describeFaction(v *state.Visitor, f *faction) {
 	v.Bool("resigned", &f.resigned)
+	if g.rules.Version >= 2 {
+		state.List(v, "rallies", &f.rallies, describeRally)
+	}
 	if f.planner != nil {
 		v.Group("plans", f.planner)
 	}

@@ -3,6 +3,7 @@ package galaxy
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/starstep-engine/starstep/fixed"
@@ -21,6 +22,7 @@ type Galaxy struct {
 	rules          *planet.Rules
 	mods           []playedMod // the core, then those in use
 	commands       []commandKind
+	replaced       []reflect.Type // the built-in commands whose names a mod has
 	starMap        []mapNode
 	planetByName   map[string]int
 	reinforcements reinforcements

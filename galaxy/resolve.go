@@ -126,8 +126,9 @@ func (c Config) resolve(scenario document.Table, o Overrides) ([]byte, error) {
 	if scenario["mods"] != nil {
 		return nil, &codec.Error{Path: document.Path{"mods"}, Cause: "unknown key; a scenario uses the mods whose keys it has"}
 	}
-	mods, defaults := c.editions(o.Rules), defaultsOf(o.Rules)
+	mods := c.editions(o.Rules)
 	used := append(mods[:1:1], slices.DeleteFunc(mods[1:], func(m Mod) bool { return !m.usedBy(scenario) })...)
+	defaults := defaultsOf(o.Rules, used)
 	scenario["mods"] = recordMods(used, o.Rules)
 	if err := o.apply(scenario, defaults.settings); err != nil {
 		return nil, err

@@ -1,129 +1,167 @@
 package galaxy
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet"
 )
 
-// mouthDistance is how far from a planet's centre its wormholes open.
-const mouthDistance = 1500 * fixed.Unit
-
-// Wormhole leads from one planet to another, which has one that leads back.
-type Wormhole struct {
-	To    int
-	Mouth fixed.Pos // on the side that faces To on the map
-}
-
-// mapNode is what never changes about a planet.
-type mapNode struct {
-	name      string
-	at        fixed.Pos
-	wormholes []Wormhole // in the order of their planets
-}
-
-// mouthTo returns where the wormhole to a neighbour opens.
-func (c *mapNode) mouthTo(neighbour int) fixed.Pos {
-	i, _ := slices.BinarySearchFunc(c.wormholes, neighbour, func(w Wormhole, to int) int { return cmp.Compare(w.To, to) })
-	return c.wormholes[i].Mouth
-}
-
-// link opens the wormholes, given for each planet the planets that it links to.
-func (g *Galaxy) link(links [][]int) {
-	neighbours := make([][]int, len(links))
-	for from, list := range links {
-		for _, to := range list {
-			neighbours[from], neighbours[to] = append(neighbours[from], to), append(neighbours[to], from)
-		}
-	}
-	for from, list := range neighbours {
-		slices.Sort(list)
-		c := &g.starMap[from]
-		for _, to := range slices.Compact(list) {
-			way := g.starMap[to].at.Sub(c.at)
-			if way == (fixed.Pos{}) {
-				way.X = fixed.Dist(to - from)
-			}
-			scale := func(d fixed.Dist) fixed.Dist { return fixed.Dist(int64(d) * int64(mouthDistance) / int64(way.Len())) }
-			c.wormholes = append(c.wormholes, Wormhole{to, fixed.Pos{X: scale(way.X), Y: scale(way.Y)}})
-		}
-	}
-}
-
-// routingTable says for each planet which neighbour is next on the shortest way to one destination.
-type routingTable []int16
+// routingTable says for each planet how far one destination is, and which neighbour is next on a
+// shortest way there.
+type routingTable []struct{ next, hops int16 }
 
 const noRoute = -1
 
-// fillRoutes fills a table by a breadth-first search from its destination, which points at itself.
-// The queue has room for every planet.
-func (g *Galaxy) fillRoutes(table routingTable, queue []int16, to int) {
-	for i := range table {
-		table[i] = noRoute
+// router finds routes. Its zero value is ready, and all that it holds is scratch space.
+type router struct {
+	queue  []int16
+	before []int16 // on the safest way to each planet in the queue, plus 1
+	danger []int64 // of that way
+}
+
+// fill fills a table by a breadth-first search from its destination, which points at itself.
+func (r *router) fill(g *Galaxy, table *routingTable, to int) {
+	*table = slices.Grow((*table)[:0], len(g.starMap))[:len(g.starMap)]
+	t := *table
+	for i := range t {
+		t[i].next = noRoute
 	}
-	table[to] = int16(to)
-	for queue = append(queue[:0], int16(to)); len(queue) > 0; queue = queue[1:] {
-		for _, w := range g.starMap[queue[0]].wormholes {
-			if table[w.To] == noRoute {
-				table[w.To] = queue[0]
-				queue = append(queue, int16(w.To))
+	t[to].next, t[to].hops = int16(to), 0
+	r.queue = append(r.queue[:0], int16(to))
+	for i := 0; i < len(r.queue); i++ {
+		at := r.queue[i]
+		for _, w := range g.starMap[at].wormholes {
+			if t[w.To].next == noRoute {
+				t[w.To].next, t[w.To].hops = at, t[at].hops+1
+				r.queue = append(r.queue, int16(w.To))
 			}
 		}
 	}
 }
 
-// Route returns the planets that ships pass on the way with the fewest wormholes, from the one after
-// from up to to. It is empty if there is no way.
-func (g *Galaxy) Route(from, to int) []int {
-	table := make(routingTable, len(g.starMap))
-	g.fillRoutes(table, make([]int16, len(table)), to)
-	var route []int
-	for at := from; at != to && table[at] != noRoute; at = int(table[at]) {
-		route = append(route, int(table[at]))
+// trip is a faction's way between two planets.
+type trip struct {
+	by       planet.Faction
+	from, to int
+	mouth    fixed.Pos // by which it must leave, unless that is the centre
+}
+
+// safest returns the shortest route with the least enemy strength, from the last planet back to the second. It is
+// empty if there is none, and valid until the router's next use.
+func (r *router) safest(g *Galaxy, table routingTable, t trip) []int16 {
+	if r.before == nil {
+		r.before, r.danger = make([]int16, len(table)), make([]int64, len(table))
+	}
+	r.queue, r.danger[t.from] = append(r.queue[:0], int16(t.from)), 0
+	for i := 0; i < len(r.queue) && table[t.from].next != noRoute; i++ {
+		at := r.queue[i]
+		danger := r.danger[at] + g.enemyStrength(t.by, int(at))
+		for _, w := range g.starMap[at].wormholes {
+			if table[w.To].hops >= table[at].hops || i == 0 && t.mouth != (fixed.Pos{}) && t.mouth != w.Mouth {
+				continue
+			}
+			if r.before[w.To] == 0 {
+				r.queue = append(r.queue, int16(w.To))
+			} else if r.danger[w.To] <= danger {
+				continue
+			}
+			r.before[w.To], r.danger[w.To] = at+1, danger
+		}
+	}
+	seen := len(r.queue)
+	for at := int16(t.to); r.before[at] != 0; at = r.before[at] - 1 {
+		r.queue = append(r.queue, at)
+	}
+	for _, at := range r.queue[:seen] {
+		r.before[at] = 0
+	}
+	return r.queue[seen:]
+}
+
+// enemyStrength returns the hull that a faction knows its armed enemies to have at a planet.
+func (g *Galaxy) enemyStrength(f planet.Faction, at int) (hull int64) {
+	for _, other := range g.planets[at].forces {
+		if other.armed > 0 && g.team(other.faction) != g.team(f) {
+			hull += other.hull
+		}
+	}
+	return hull
+}
+
+// Route returns the planets on a way with the fewest wormholes, from the one after from up to to. It is
+// empty if there is no way.
+func (g *Galaxy) Route(from, to int) (route []int) {
+	var table routingTable
+	new(router).fill(g, &table, to)
+	for at := from; at != to && table[at].next != noRoute; at = int(table[at].next) {
+		route = append(route, int(table[at].next))
+	}
+	return route
+}
+
+// RouteFor returns the route that a faction's ships would take now: of the shortest, the one with the least
+// known enemy strength. They choose again at each planet. Under rules 1 it is [Galaxy.Route].
+func (g *Galaxy) RouteFor(f planet.Faction, from, to int) (route []int) {
+	if g.rules.Version < 2 {
+		return g.Route(from, to)
+	}
+	var r router
+	var table routingTable
+	r.fill(g, &table, to)
+	for _, at := range slices.Backward(r.safest(g, table, trip{by: f, from: from, to: to})) {
+		route = append(route, int(at))
 	}
 	return route
 }
 
 // routeCache keeps the routing tables of the latest destinations.
 type routeCache struct {
+	router
 	tables [256]routingTable // by destination, modulo the length
-	queue  []int16
+	// hops has the answers of nextHop in this step. They depend on the enemy, so no step may see another's.
+	hops map[trip]int
 }
 
-// nextHop returns the planet after from on the way to another, or noRoute.
-func (g *Galaxy) nextHop(from, to int) int {
-	if to < 0 || to >= len(g.starMap) || to == from {
+// nextHop returns the second planet of a trip, or noRoute.
+func (g *Galaxy) nextHop(t trip) int {
+	if t.to < 0 || t.to >= len(g.starMap) || t.to == t.from {
 		return noRoute
 	}
-	if slices.ContainsFunc(g.starMap[from].wormholes, func(w Wormhole) bool { return w.To == to }) {
-		return to
+	if slices.ContainsFunc(g.starMap[t.from].wormholes, func(w Wormhole) bool { return w.To == t.to }) {
+		return t.to
 	}
 	c := &g.routes
-	table := &c.tables[to%len(c.tables)]
-	if *table == nil || int((*table)[to]) != to {
-		if *table == nil {
-			*table, c.queue = make(routingTable, len(g.starMap)), slices.Grow(c.queue, len(g.starMap))
-		}
-		g.fillRoutes(*table, c.queue, to)
+	table := &c.tables[t.to%len(c.tables)]
+	if *table == nil || int((*table)[t.to].next) != t.to {
+		c.fill(g, table, t.to)
 	}
-	return int((*table)[from])
+	next, known := c.hops[t]
+	if !known {
+		next = int((*table)[t.from].next)
+		if g.rules.Version >= 2 {
+			if route := c.safest(g, *table, t); len(route) > 0 {
+				next = int(route[len(route)-1])
+			}
+			c.hops[t] = next
+		}
+	}
+	return next
 }
 
-// travelOrder returns the order that takes a ship from one planet towards another.
-func (g *Galaxy) travelOrder(from, to int) (order planet.Order, ok bool) {
-	next := g.nextHop(from, to)
+// travelOrder returns the order that takes a faction's ship from one planet towards another.
+func (g *Galaxy) travelOrder(f planet.Faction, from, to int) (order planet.Order, ok bool) {
+	next := g.nextHop(trip{by: f, from: from, to: to})
 	if next == noRoute {
 		return planet.Order{}, false
 	}
 	return planet.Order{Kind: planet.Travel, To: g.starMap[from].mouthTo(next), Dest: int32(to)}, true
 }
 
-// Send orders a faction's chosen ships at one planet to another by the shortest route, and returns
+// Send orders a faction's chosen ships at one planet to another, by [Galaxy.RouteFor], and returns
 // how many obeyed. Like [Galaxy.Edit], it is for commands and planners.
 func (g *Galaxy) Send(from int, f planet.Faction, chosen func(planet.Ship) bool, to int) int {
-	order, ok := g.travelOrder(from, to)
+	order, ok := g.travelOrder(f, from, to)
 	if !ok {
 		return 0
 	}
@@ -133,13 +171,17 @@ func (g *Galaxy) Send(from int, f planet.Faction, chosen func(planet.Ship) bool,
 // forward hands a ship that has left a planet to the next on its way. That planet may be owed time:
 // the trip is longer than a bundle, so the arrival is in its future still.
 func (g *Galaxy) forward(from int, t planet.Traveller) {
-	to := int(t.Ship.Order.Dest)
-	next := g.nextHop(from, to)
+	f, order := t.Ship.Faction, t.Ship.Order
+	next := g.nextHop(trip{f, from, int(order.Dest), order.To})
 	if next == noRoute {
 		// Only a mod's order can lead nowhere. The ship comes back where it left.
 		g.touch(from).Expect(t, t.Ship.Pos, planet.Order{})
 		return
 	}
-	onward, _ := g.travelOrder(next, to)
+	// An escort goes one planet at a time, so as not to outrun the ship that it follows.
+	var onward planet.Order
+	if order.Target == 0 || g.rules.Version < 2 {
+		onward, _ = g.travelOrder(f, next, int(order.Dest))
+	}
 	g.touch(next).Expect(t, g.starMap[next].mouthTo(from), onward)
 }

@@ -24,6 +24,7 @@ func (c Config) build(loaded []Mod, rules int, scenario document.Table, resolvin
 		return nil, err
 	}
 	g := &Galaxy{rules: &planet.Rules{Version: rules}, mods: mods, settings: settingsV1(), planetByName: map[string]int{}}
+	g.routes.hops = map[trip]int{}
 	g.listCommands()
 	g.listColumns()
 	g.pool.start(g, c)
@@ -68,10 +69,15 @@ func (g *Galaxy) readScenario(f *Fields) (fleets []fleet) {
 	g.readFactions(f)
 	g.readPlanets(f)
 	f.Table("reinforcements", g.reinforcements.fields)
+	if slices.Contains(g.mods[0].Keys, "obstacle") {
+		List(f, "obstacle", new([]struct{}), maxObstacles, func(f *Fields, _ *struct{}) { g.readObstacle(f) })
+	}
 
 	ships := 0
 	List(f, "fleet", &fleets, maxFleets, func(f *Fields, fl *fleet) {
-		fl.fields(f)
+		if fl.fields(f); !f.Failed() && !f.Has("stance") {
+			fl.stance = g.factions[fl.faction].stance
+		}
 		if ships += fl.count; ships > MaxShips {
 			f.Fail("count", "this makes %d ships, and the limit is %d", ships, MaxShips)
 		}
@@ -195,6 +201,7 @@ func (g *Galaxy) readFactions(f *Fields) {
 		f.Planet("view", &fa.home)
 		f.Bool("neutral", &fa.neutral)
 		g.readPlanner(f, fa)
+		readStance(f, &fa.stance)
 
 		number := int64(alone)
 		Int(f, "team", &number, math.MinInt32, math.MaxInt32)
@@ -246,5 +253,32 @@ func (fl *fleet) fields(f *Fields) {
 	}
 	if f.Pos("to", &fl.order.To); f.Has("to") {
 		fl.order.Kind = planet.Move
+	}
+	readStance(f, &fl.stance)
+}
+
+func readStance(f *Fields, s *planet.Stance) {
+	if f.SinceRules(2, "stance") {
+		f.Optional("stance")
+		stanceField(f, s)
+	}
+}
+
+func (g *Galaxy) readObstacle(f *Fields) {
+	var at int
+	var o planet.Obstacle
+	f.Planet("planet", &at)
+	f.codec().Point("at", &o.At)
+	f.Dist("radius", &o.Radius, fixed.Unit, planet.Radius)
+	switch {
+	case f.Failed():
+	case !o.At.Within(fixed.Pos{}, planet.Radius+o.Radius):
+		f.Fail("at", "%v around %v lies wholly beyond the planet, a disc of radius %v", o.Radius, o.At, planet.Radius)
+	case o.At.Len()+planet.Radius <= o.Radius+100*fixed.Unit:
+		f.Fail("radius", "it leaves no room on the planet")
+	case len(g.starMap[at].obstacles) == planet.MaxObstacles:
+		f.Fail("planet", "a planet holds at most %d obstacles", planet.MaxObstacles)
+	default:
+		g.starMap[at].obstacles = append(g.starMap[at].obstacles, o)
 	}
 }

@@ -8,6 +8,7 @@ import (
 // Step applies a turn's entries, works out the tiers, runs the planets that are due, and commits what
 // crosses between them. A step in which no order is given and no array grows allocates nothing.
 func (g *Galaxy) Step(entries []lockstep.Entry) {
+	clear(g.routes.hops)
 	// Until the step is counted, a planet that catches up runs to the end of the last one.
 	for _, e := range entries {
 		g.applyEntry(e)
@@ -118,6 +119,6 @@ func (g *Galaxy) advance(planets []int32) {
 // launch gives an id to each ship that a planet's systems asked for.
 func (g *Galaxy) launch(at int, launches []planet.Launch) {
 	for _, l := range launches {
-		g.spawn(at, l.Faction, l.Class, l.At, planet.Order{})
+		g.spawn(at, l)
 	}
 }

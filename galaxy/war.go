@@ -122,6 +122,7 @@ func (g *Galaxy) plan(at int) {
 		return
 	}
 	g.planned[at] = g.step
+	g.guideEscorts(at)
 	g.reinforce(at, last)
 	entry := &g.planets[at]
 	// Planning can change the planet's stats, so the factions are listed first.
@@ -181,7 +182,7 @@ func (g *Galaxy) reinforce(at int, last int64) {
 	}
 	g.dice = rng.Quality(rng.Seed(g.seed, reinforcementStream, uint64(at), uint64(g.step/every)))
 	for _, class := range r.ships {
-		g.spawn(at, id, class, rng.InDisc(&g.dice, spawnRadius), planet.Order{})
+		g.spawn(at, planet.Launch{Faction: id, Class: class, At: rng.InDisc(&g.dice, spawnRadius)})
 	}
 	g.commitChanges()
 }
@@ -198,9 +199,17 @@ func (g *Galaxy) enemiesAt(at int, id planet.Faction) bool {
 
 // spawn puts a new ship on a planet that is owed no time. Ids are never reused, so when they run out
 // no more ships come.
-func (g *Galaxy) spawn(at int, f planet.Faction, class planet.ClassID, pos fixed.Pos, order planet.Order) {
-	if g.lastShip < codec.LastShipID {
-		g.lastShip++
-		g.touch(at).Spawn(g.lastShip, f, class, pos, order)
+func (g *Galaxy) spawn(at int, l planet.Launch) {
+	if g.lastShip >= codec.LastShipID {
+		return
 	}
+	var orders []planet.Order
+	if l.Outfit != nil {
+		orders = l.Outfit.Orders
+	}
+	if point, ok := g.RallyPoint(l.Faction, at); ok && len(orders) == 0 && g.Classes()[l.Class].Damage > 0 {
+		orders = point.Outfit().Orders
+	}
+	g.lastShip++
+	g.touch(at).SpawnWith(g.lastShip, l.Faction, l.Class, l.At, g.factions[l.Faction].stance, g.routed(l.Faction, at, orders)...)
 }

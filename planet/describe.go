@@ -1,6 +1,7 @@
 package planet
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/starstep-engine/starstep/planet/internal/rules2"
@@ -24,9 +25,8 @@ func (p *Planet) Describe(v *state.Visitor) {
 		state.Int(v, "class", &l.Class)
 		state.Int(v, "x", &l.At.X)
 		state.Int(v, "y", &l.At.Y)
-		order := l.Order.inner()
-		if rules2.DescribeOrder(v, &order); order != l.Order.inner() {
-			l.Order = orderOf(order)
+		if s.Rules.Version >= 2 {
+			l.describeOutfit(v)
 		}
 		if v.Loading() && (int(l.Faction) >= len(s.Rules.Factions) || int(l.Class) >= len(s.Rules.Classes)) {
 			v.Fail(errors.New("a launch has an unknown faction or class"))
@@ -39,6 +39,19 @@ func (p *Planet) Describe(v *state.Visitor) {
 		s.Events = s.Events[:0]
 		p.hash.Touch()
 	}
+}
+
+func (l *Launch) describeOutfit(v *state.Visitor) {
+	if v.Loading() {
+		l.Outfit = new(Outfit)
+	}
+	outfit := cmp.Or(l.Outfit, new(Outfit))
+	state.List(v, "orders", &outfit.Orders, func(v *state.Visitor, o *Order) {
+		order := o.inner()
+		if rules2.DescribeOrder(v, &order); v.Loading() {
+			*o = orderOf(order)
+		}
+	})
 }
 
 // systems is the view of a Planet that describes its systems.

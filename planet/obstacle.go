@@ -34,6 +34,11 @@ func (p *Planet) SetObstacles(obstacles []Obstacle) {
 // Obstacles returns the planet's obstacles. They are not to be changed.
 func (p *Planet) Obstacles() []Obstacle { return p.obstacles }
 
+// InObstacle reports whether a place lies in an obstacle.
+func (p *Planet) InObstacle(at fixed.Pos) bool {
+	return slices.ContainsFunc(p.obstacles, func(o Obstacle) bool { return at.Within(o.At, o.Radius) })
+}
+
 // Connected reports whether both places are clear of obstacles, and ships can fly from one to the other.
 func (p *Planet) Connected(from, to fixed.Pos) bool {
 	e, ok := p.engine.(*rules2.Engine)

@@ -19,7 +19,8 @@ const (
 	Move
 	// Attack closes on the ship Target, or else on Part, and fires at nothing else until it is dealt with.
 	Attack
-	// Travel takes ships to the wormhole's mouth at To, where they leave the planet.
+	// Travel takes ships to the wormhole's mouth at To, where they leave the planet. An escort's has the
+	// ship that it follows as its Target.
 	Travel
 
 	// The rest came with rules 2. Under rules 1 no ship obeys them.
@@ -76,12 +77,25 @@ func (p *Planet) Order(f Faction, chosen func(Ship) bool, o Order) int {
 }
 
 // Enqueue is Order, but puts the order after those that each ship has, unless its queue is full. An order behind a
-// Travel applies on the planet where that ends. Under rules 1 it does nothing.
+// Travel applies on the planet where that ends. Under rules 1, or with an Idle order, it does nothing.
 func (p *Planet) Enqueue(f Faction, chosen func(Ship) bool, o Order) int {
 	if e, ok := p.edit().(*rules2.Engine); ok {
 		return e.Enqueue(f, func(s engine.Ship) bool { return chosen(shipOf(s)) }, o.inner())
 	}
 	return 0
+}
+
+// SpawnWith is [Planet.Spawn] for a ship with a stance and a queue of orders. Under rules 1 it gets only the first.
+func (p *Planet) SpawnWith(id ShipID, f Faction, c ClassID, at fixed.Pos, s Stance, orders ...Order) {
+	queue := make([]engine.Order, 0, MaxQueue+1)
+	for _, o := range orders[:min(len(orders), MaxQueue+1)] {
+		queue = append(queue, o.inner())
+	}
+	if e, ok := p.edit().(*rules2.Engine); ok {
+		e.SpawnWith(id, f, c, at, engine.Stance(min(s, Hold)), queue)
+	} else {
+		p.engine.Spawn(id, f, c, at, append(queue, engine.Order{})[0])
+	}
 }
 
 // Queue yields the orders that wait behind a ship's current one.
@@ -100,13 +114,21 @@ func (p *Planet) SetStance(row int, s Stance) {
 	}
 }
 
+// Escorted is a ship that a faction's escorts follow.
+type Escorted struct {
+	Ship ShipID
+	By   Faction
+}
+
 // LostEscorts returns the ships that escorts here are waiting for, and that are neither here nor expected. Whoever
 // knows the other planets answers each with [Planet.Follow].
-func (p *Planet) LostEscorts() []ShipID {
+func (p *Planet) LostEscorts() (lost []Escorted) {
 	if e, ok := p.engine.(*rules2.Engine); ok {
-		return e.LostEscorts()
+		for by, ship := range e.LostEscorts {
+			lost = append(lost, Escorted{ship, by})
+		}
 	}
-	return nil
+	return lost
 }
 
 // Follow has the escorts of a ship that is elsewhere obey a Travel order, and then escort it again. With an Idle order

@@ -49,7 +49,13 @@ type Launch struct {
 	Faction Faction
 	Class   ClassID
 	At      fixed.Pos
-	Order   Order // its first
+	Outfit  *Outfit // or nil
+}
+
+// Outfit is what a launched ship starts with. Under rules 1 it is ignored.
+type Outfit struct {
+	// Orders are queued one after another. A Travel needs only its Dest, which is a planet's index.
+	Orders []Order
 }
 
 // Launch asks for a new ship. The galaxy spawns it when all planets have run.
@@ -57,8 +63,11 @@ func (p *Planet) Launch(f Faction, c ClassID, at fixed.Pos) {
 	p.LaunchWith(Launch{Faction: f, Class: c, At: at})
 }
 
-// LaunchWith is Launch for a ship that may have an order.
+// LaunchWith is Launch for a ship that may have an outfit, which is not to be changed afterwards.
 func (p *Planet) LaunchWith(l Launch) {
+	if p.shared.Rules.Version < 2 {
+		l.Outfit = nil
+	}
 	p.hash.Touch()
 	p.launches = append(p.launches, l)
 }

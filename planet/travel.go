@@ -17,7 +17,7 @@ type Traveller struct {
 	Step int64 // when it went in
 
 	ready  fixed.Duration
-	values []int32 // of Rules.Columns; nil if all are 0
+	values []int32 // of Rules.Columns; those past its end are 0
 	queue  []engine.Order
 }
 

@@ -80,6 +80,13 @@ func (f *Fields) Bool(name string, p *bool) {
 	}
 }
 
+// Flag describes a Bool that is false by default, and that text leaves out then.
+func (f *Fields) Flag(name string, p *bool) {
+	if f.Optional(name); *p || f.mode != writeText {
+		f.Bool(name, p)
+	}
+}
+
 // Text describes a string. Bytes that are not UTF-8 are replaced, so that its two forms agree.
 func (f *Fields) Text(name string, p *string) {
 	node, ok := f.open(name)

@@ -172,7 +172,11 @@ func (t *trial) meddle(tb testing.TB) {
 			}
 		}
 	case 7:
-		for _, id := range t.engines[0].LostEscorts() {
+		var lost []combat.ShipID
+		for _, id := range t.engines[0].LostEscorts {
+			lost = append(lost, id)
+		}
+		for _, id := range lost {
 			travel := pick(&t.dice, engine.Order{}, engine.Order{Kind: engine.Travel, To: t.somewhere()})
 			m.follow(id, travel)
 			for _, e := range t.engines {

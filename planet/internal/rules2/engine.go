@@ -99,8 +99,13 @@ func (e *Engine) Reserve(n int) { e.ships.each(func(c anyColumn) { c.reserve(n) 
 
 // Spawn adds a ship with a full hull.
 func (e *Engine) Spawn(id combat.ShipID, f combat.Faction, c combat.ClassID, at fixed.Pos, o engine.Order) {
+	e.SpawnWith(id, f, c, at, engine.Pursue, []engine.Order{o})
+}
+
+// SpawnWith is Spawn for a ship with a stance and any number of orders.
+func (e *Engine) SpawnWith(id combat.ShipID, f combat.Faction, c combat.ClassID, at fixed.Pos, s engine.Stance, orders []engine.Order) {
 	class := &e.Rules.Classes[c]
-	e.add(engine.Ship{ID: id, Faction: f, Class: c, Pos: at, Hull: class.Hull, Field: class.FieldStrength, Order: o}, nil)
+	e.add(engine.Ship{ID: id, Faction: f, Class: c, Pos: at, Hull: class.Hull, Field: class.FieldStrength, Stance: s}, orders)
 }
 
 // add puts a ship in a new row, with its order and those that follow.

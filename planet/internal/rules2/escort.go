@@ -7,17 +7,17 @@ import (
 	"github.com/starstep-engine/starstep/planet/internal/engine"
 )
 
-// LostEscorts returns the ships that escorts here are waiting for, and that are neither here nor expected.
-func (e *Engine) LostEscorts() (lost []combat.ShipID) {
+// LostEscorts yields the ships that a faction's escorts here are waiting for, and that are neither here nor expected.
+func (e *Engine) LostEscorts(yield func(combat.Faction, combat.ShipID) bool) {
 	for i := range e.orders {
 		o := &e.orders[i]
-		if o.Kind == engine.Escort && o.quarry == noRow && !slices.Contains(lost, o.Target) &&
+		if o.Kind == engine.Escort && o.quarry == noRow &&
 			slices.Contains(e.ships.order, uint32(i+1)) && !slices.Contains(e.ships.id, o.Target) &&
-			!slices.ContainsFunc(e.inbound, func(t engine.Traveller) bool { return t.Ship.ID == o.Target }) {
-			lost = append(lost, o.Target)
+			!slices.ContainsFunc(e.inbound, func(t engine.Traveller) bool { return t.Ship.ID == o.Target }) &&
+			!yield(o.faction, o.Target) {
+			return
 		}
 	}
-	return lost
 }
 
 // Follow has the escorts of a ship obey a Travel order, and then escort it again. With any other order they give up.
@@ -26,6 +26,7 @@ func (e *Engine) Follow(escorted combat.ShipID, travel engine.Order) {
 	if !slices.ContainsFunc(e.orders, escorts) {
 		return
 	}
+	travel.Target = escorted
 	for row := range e.ships.len() {
 		if o := e.orderOf(row); o == nil || !escorts(*o) {
 			continue

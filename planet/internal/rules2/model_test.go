@@ -254,6 +254,7 @@ func (s *ship) finish() {
 
 // follow has the escorts of a ship that has gone travel after it, or else give up.
 func (m *model) follow(escorted combat.ShipID, travel engine.Order) {
+	travel.Target = escorted
 	for _, s := range m.ships {
 		if s.Order.Kind != engine.Escort || s.Order.Target != escorted {
 			continue
