@@ -22,8 +22,9 @@ func (a *app) fairnessCommand() *cobra.Command {
 		Short: "Measure how much not watching changes the battles of a scenario's classes",
 		Long: `Fight the same battles viewed and unviewed, with a scenario's classes and settings.
 
-Each armed class meets each other one and a mixed fleet, at about equal strength. A battle's
-margin is the share of its hull that the first fleet has left, less the second's, in points.
+Each armed class meets each other one and a mixed fleet, at about equal strength. Mixed
+fleets also meet among obstacles, under each kind of order and stance. A battle's margin is
+the share of its hull that the first fleet has left, less the second's, in points.
 
   noise  the mean change of margin with a new seed
   error  the same, when the second battle is not viewed
@@ -103,7 +104,7 @@ func (a *app) printPairings(results []fairness.Result) {
 		a.printf("%s: error %.1f / noise %.1f = %.2f; bias %.1f", r.Mode, r.Error, r.Noise, r.Ratio, r.Bias)
 		a.printf("  noise  error  shift   bias  pairing")
 		for _, p := range r.Pairings {
-			a.printf("%7.1f%7.1f%+7.1f%7.1f  %s v %s", p.Noise, p.Error, p.Shift, p.Bias, p.A, p.B)
+			a.printf("%7.1f%7.1f%+7.1f%7.1f  %s", p.Noise, p.Error, p.Shift, p.Bias, strings.TrimSuffix(p.A+" v "+p.B+": "+p.Orders, ": "))
 		}
 	}
 }

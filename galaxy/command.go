@@ -33,7 +33,7 @@ func (g *Galaxy) Encode(c Command) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrCommand, err)
 	}
-	if slices.Contains(g.replaced, reflect.TypeOf(c)) {
+	if t := reflect.TypeOf(c); slices.Contains(g.replaced, t) && t != reflect.TypeOf(kind.create()) {
 		return nil, fmt.Errorf("%w: the mod %q has its own command %q", ErrCommand, kind.context.Mod, c.Name())
 	}
 	data, err := kind.context.AppendBinary([]byte{kind.mod, kind.place}, described(c.Fields))

@@ -120,7 +120,7 @@ func TestMistakesNameTheFileLineKeyAndCause(t *testing.T) {
 		{`name = "Blue"`, `name = "\u001b[2J"`, `:22: faction[2].name: the name "\x1b[2J" has a control character`},
 		{`name = "Blue"`, `name = ""`, `:22: faction[2].name: a name must have 1 to 64 characters`},
 		{`control = "none"`, "control = 'ai'\nplanner = 'wise'", `:24: faction[2].planner: there is no planner named "wise"`},
-		{`control = "none"`, "control = 'ai'\nplanner_version = 9", `has no version 9; this program's newest is 1`},
+		{`control = "none"`, "control = 'ai'\nplanner_version = 9", `has no version 9; this program's newest is 2`},
 		{`links = ["星"]`, `links = ["星", "Moon"]`, `:27: planet[1].links[2]: there is no planet named "Moon"`},
 		{`links = ["星"]`, `links = ["Aster"]`, `:27: planet[1].links[1]: a planet can't link to itself`},
 		{`links = ["星"]`, `links = "星"`, `:27: planet[1].links: want a list, not "星"`},

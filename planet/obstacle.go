@@ -9,7 +9,7 @@ import (
 )
 
 // MaxObstacles is how many obstacles a planet can have.
-const MaxObstacles = 128
+const MaxObstacles = 256
 
 // Obstacle is a disc that no ship enters. Shots fly over it. Obstacles may overlap each other and the planet's rim.
 type Obstacle struct {
@@ -42,5 +42,5 @@ func (p *Planet) InObstacle(at fixed.Pos) bool {
 // Connected reports whether both places are clear of obstacles, and ships can fly from one to the other.
 func (p *Planet) Connected(from, to fixed.Pos) bool {
 	e, ok := p.engine.(*rules2.Engine)
-	return !ok || e.Terrain == nil || e.Terrain.Free(from) && e.Terrain.Reaches(from, to)
+	return !ok || e.Terrain == nil || e.Terrain.Free(from) && new(terrain.Finder).Reaches(e.Terrain, from, to)
 }

@@ -61,11 +61,13 @@ type batch struct {
 	battles int
 	seed    int64
 	text    []byte // the classes, planets and fleets
+	mods    []galaxy.Mod
 }
 
-func newBatch(o Options, a, b fleet, battles int, dice *rand.Rand) batch {
+func newBatch(o Options, a, b fleet, d drill, battles int, dice *rand.Rand) batch {
 	var text bytes.Buffer
 	var typical, armed float64
+	var places []fixed.Pos
 	for i, c := range o.Classes {
 		writeClass(&text, i, c)
 		if s := strength(c); s > 0 {
@@ -77,6 +79,10 @@ func newBatch(o Options, a, b fleet, battles int, dice *rand.Rand) batch {
 		fmt.Fprintf(&text, "[[planet]]\nname = 'P%d'\n", i)
 		worth := between(25, 70) * typical / armed
 		x, y := between(250, 500), between(-400, 400)
+		places = append(places, fixed.At(int32(x), int32(y)))
+		for rock := 0; rock < 3 && d.name != ""; rock++ {
+			fmt.Fprintf(&text, "[[obstacle]]\nplanet = 'P%d'\nat = [%.0f, %.0f]\nradius = %.0f\n", i, between(-100, 100), between(-400, 400), between(40, 130))
+		}
 		for side, f := range []fleet{a, b} {
 			faction := [...]string{fmt.Sprint("A", i), "B"}[side]
 			share := worth * between(0.8, 1.25) / float64(len(f.classes))
@@ -92,7 +98,11 @@ func newBatch(o Options, a, b fleet, battles int, dice *rand.Rand) batch {
 		}
 	}
 	text.WriteString("[[planet]]\nname = 'Home'\n")
-	return batch{o, battles, dice.Int64N(1 << 62), text.Bytes()}
+	made := batch{Options: o, battles: battles, seed: dice.Int64N(1 << 62), text: text.Bytes()}
+	if d.name != "" {
+		made.mods = append(made.mods, d.mod(places))
+	}
+	return made
 }
 
 func writeClass(text *bytes.Buffer, i int, c planet.Class) {
@@ -148,7 +158,7 @@ func (b batch) galaxy(mode viewMode, seed int64) (*galaxy.Galaxy, error) {
 	if b.Settings.PlayerShotsBoth {
 		text.WriteString("player_shots = 'both'\n")
 	}
-	config := galaxy.Config{Workers: b.Workers, Portable: b.Portable}
+	config := galaxy.Config{Mods: b.mods, Workers: b.Workers, Portable: b.Portable}
 	setup, err := config.Resolve("the battles", text.Bytes(), galaxy.Overrides{Seed: &seed, Rules: b.Rules})
 	if err != nil {
 		return nil, err

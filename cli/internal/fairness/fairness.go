@@ -61,12 +61,13 @@ type Result struct {
 
 // Pairing is the battles between two kinds of fleet. Where there is a player, A is theirs.
 type Pairing struct {
-	A     string  `json:"a"`
-	B     string  `json:"b"`
-	Noise float64 `json:"noise"` // the mean change of margin with a new seed
-	Error float64 `json:"error"` // the same with a new seed and the shortcuts
-	Shift float64 `json:"shift"` // the mean gain of A from the shortcuts
-	Bias  float64 `json:"bias"`  // the size of that, less two standard errors, which may be chance
+	A      string  `json:"a"`
+	B      string  `json:"b"`
+	Orders string  `json:"orders,omitempty"` // what they do among obstacles; none for a battle in the open
+	Noise  float64 `json:"noise"`            // the mean change of margin with a new seed
+	Error  float64 `json:"error"`            // the same with a new seed and the shortcuts
+	Shift  float64 `json:"shift"`            // the mean gain of A from the shortcuts
+	Bias   float64 `json:"bias"`             // the size of that, less two standard errors, which may be chance
 }
 
 // Measure returns a result for tier 2, for tier 3, and for each period of flipping the view.
@@ -79,33 +80,30 @@ func Measure(ctx context.Context, o Options) ([]Result, error) {
 		modes = append(modes, viewMode{fmt.Sprint("flip ", period), true, true, period})
 	}
 	results := make([]Result, len(modes))
-	sides, dice := fleets(o.Classes), newDice(o.Seed)
-	pairings, done := len(sides)*(len(sides)+1)/2, 0
-	for i, a := range sides {
-		for _, b := range sides[i:] {
-			// Viewed, viewed with a new seed, and then each mode with that seed.
-			margins := make([][]float64, 2+len(modes))
-			for left := o.Battles; left > 0; left -= batchSize {
-				batch := newBatch(o, a, b, min(left, batchSize), dice)
-				for j, mode := range append([]viewMode{{}, {}}, modes...) {
-					fought, err := batch.fight(ctx, mode, int64(min(j, 1)))
-					if err != nil {
-						return nil, err
-					}
-					margins[j] = append(margins[j], fought...)
+	matches, dice, done := o.matches(), newDice(o.Seed), 0
+	for _, m := range matches {
+		// Viewed, viewed with a new seed, and then each mode with that seed.
+		margins := make([][]float64, 2+len(modes))
+		for left := o.Battles; left > 0; left -= batchSize {
+			batch := newBatch(o, m.a, m.b, m.drill, min(left, batchSize), dice)
+			for j, mode := range append([]viewMode{{}, {}}, modes...) {
+				fought, err := batch.fight(ctx, mode, int64(min(j, 1)))
+				if err != nil {
+					return nil, err
 				}
-				if done += batch.battles; o.Progress != nil {
-					o.Progress(done, pairings*o.Battles)
-				}
+				margins[j] = append(margins[j], fought...)
 			}
-			for j, mode := range modes {
-				p := compare(margins[0], margins[1], margins[2+j])
-				p.A, p.B = a.name, b.name
-				r := &results[j]
-				r.Mode, r.Pairings, r.Bias = mode.name, append(r.Pairings, p), max(r.Bias, p.Bias)
-				r.Noise += p.Noise / float64(pairings)
-				r.Error += p.Error / float64(pairings)
+			if done += batch.battles; o.Progress != nil {
+				o.Progress(done, len(matches)*o.Battles)
 			}
+		}
+		for j, mode := range modes {
+			p := compare(margins[0], margins[1], margins[2+j])
+			p.A, p.B, p.Orders = m.a.name, m.b.name, m.drill.name
+			r := &results[j]
+			r.Mode, r.Pairings, r.Bias = mode.name, append(r.Pairings, p), max(r.Bias, p.Bias)
+			r.Noise += p.Noise / float64(len(matches))
+			r.Error += p.Error / float64(len(matches))
 		}
 	}
 	for i := range results {
@@ -115,6 +113,28 @@ func Measure(ctx context.Context, o Options) ([]Result, error) {
 		results[i].Ratio = results[i].Error / results[i].Noise
 	}
 	return results, nil
+}
+
+// match is what a [Pairing] is fought with.
+type match struct {
+	a, b  fleet
+	drill drill
+}
+
+// matches sets each fleet against each, and from rules 2 on the most mixed one against itself in each drill.
+func (o Options) matches() (all []match) {
+	sides := fleets(o.Classes)
+	for i, a := range sides {
+		for _, b := range sides[i:] {
+			all = append(all, match{a: a, b: b})
+		}
+	}
+	for _, d := range drills() {
+		if mixed := sides[len(sides)-1]; o.Rules != 1 {
+			all = append(all, match{mixed, mixed, d})
+		}
+	}
+	return all
 }
 
 func newDice(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }

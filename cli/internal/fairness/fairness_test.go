@@ -30,7 +30,7 @@ func TestEachViewModePutsTheBattlesOnItsTier(t *testing.T) {
 	gnat := planet.Class{Name: "gnat", Hull: 5000, Speed: fixed.Unit, Range: fixed.Unit, Damage: 100, Reload: 1000, ShotSpeed: fixed.Unit, Accuracy: 1}
 	o := Options{Classes: []planet.Class{gnat}, Settings: galaxy.Settings{Bundle: 10, BundleTier2: true}}
 	side := fleets(o.Classes)[0]
-	b := newBatch(o, side, side, 2, newDice(1))
+	b := newBatch(o, side, side, drill{}, 2, newDice(1))
 	for mode, want := range map[viewMode][]planet.Tier{
 		{}:                                    {1, 1, 1, 1, 1, 1},
 		{coarse: true}:                        {3, 3, 3, 3, 3, 3},
@@ -59,5 +59,23 @@ func TestEachViewModePutsTheBattlesOnItsTier(t *testing.T) {
 		if !slices.Equal(got, want) {
 			t.Errorf("%+v: the tiers are %v, want %v", mode, got, want)
 		}
+	}
+}
+
+func TestDrillsGiveTheirOrdersAmongObstacles(t *testing.T) {
+	gnat := planet.Class{Name: "gnat", Hull: 5000, Speed: fixed.Unit, Range: fixed.Unit, Damage: 100, Reload: 1000, ShotSpeed: fixed.Unit, Accuracy: 1}
+	o := Options{Classes: []planet.Class{gnat}, Settings: galaxy.Settings{Bundle: 10}}
+	kinds, stances := map[planet.OrderKind]bool{}, map[planet.Stance]bool{}
+	for _, m := range o.matches()[1:] {
+		g, err := newBatch(o, m.a, m.b, m.drill, 2, newDice(1)).galaxy(viewMode{}, 1)
+		if err != nil || len(g.Inspect(1).Obstacles()) == 0 {
+			t.Fatalf("%s has no obstacles: %v", m.drill.name, err)
+		}
+		for _, s := range g.Inspect(1).Ships() {
+			kinds[s.Order.Kind], stances[s.Stance] = true, true
+		}
+	}
+	if len(kinds) != 5 || len(stances) != 3 {
+		t.Errorf("the drills have the orders %v and the stances %v", kinds, stances)
 	}
 }

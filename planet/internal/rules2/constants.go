@@ -44,8 +44,6 @@ const (
 	// escortGap is how far an escort stays from the ship that it escorts.
 	escortGap = 40 * fixed.Unit
 
-	// cornerRun is how far a ship may fly on past the corner of an obstacle.
-	cornerRun = 100 * fixed.Unit
 	// Among obstacles, a ship on its way to a goal waits for room, except in one beat of so many. So a narrow place lets
 	// only so many through, and yet no jam lasts.
 	squeezeBeats = 8

@@ -15,6 +15,7 @@ type steering struct {
 	fleets   []fleet
 	quarries []int32 // for each entry in the table of orders, the key of its target
 	homeless []int32
+	crowds   map[crowd]int32
 	// Made once, so that a run allocates nothing.
 	wishJob, lookJob func(worker, job int)
 }
@@ -41,8 +42,8 @@ type run struct {
 }
 
 func (st *steering) init(w *worker) {
-	st.options = new(room.Options)
-	st.wishJob = func(worker, job int) { w.wish(w.searchers[worker], &st.batches[job]) }
+	st.options, st.crowds = new(room.Options), map[crowd]int32{}
+	st.wishJob = func(worker, job int) { w.wish(w.searchers[worker], w.finders[worker], &st.batches[job]) }
 	st.lookJob = func(worker, job int) { w.planLooks(w.searchers[worker], &st.batches[job]) }
 }
 
@@ -63,6 +64,7 @@ func (w *worker) decide() {
 	}
 	w.locate()
 	w.findRuns()
+	w.countCrowds()
 	for _, row := range st.starting {
 		w.ships.notes[row] &^= starting
 	}

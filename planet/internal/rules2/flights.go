@@ -126,18 +126,18 @@ func (w *worker) setOut(b *batch, r *run) {
 	}
 	for i := r.first; i < r.end && r.hasGoals(); i++ {
 		if b.Reaches[i] != 0 && (b.heading[i] == toGoal || b.heading[i] == toPost) {
-			w.endAtGoal(b.first+int32(i), r, b.State[i])
+			w.endAtGoal(b.first+int32(i), r, b.State[i], w.Terrain != nil && b.nearObstacle[i])
 		}
 	}
 }
 
 // endAtGoal settles what becomes of a ship whose goal or post is within its flight. If that place is taken, the ship has
-// come as near as it can when it is beside it, or finds no way on.
-func (w *worker) endAtGoal(row int32, r *run, got room.State) {
+// come as near as it can when it is beside it, or finds no way on. Near an obstacle, backing off is none.
+func (w *worker) endAtGoal(row int32, r *run, got room.State, nearObstacle bool) {
 	s := &w.ships
 	end, blocked := s.destination(row, w.step), got >= room.Stays
-	switch {
-	case !blocked && got != room.Granted && !end.Within(s.goal[row].Pos(), nearEnough*r.class.width):
+	switch backsOff := got == room.Stays-1; {
+	case !blocked && got != room.Granted && !(backsOff && nearObstacle) && !end.Within(s.goal[row].Pos(), nearEnough*r.class.width):
 	case r.order == nil:
 		s.goal[row] = spatial.At(end)
 	case !blocked:

@@ -25,6 +25,7 @@ type model struct {
 	engine.Planet // its rules, clock, dice, counters and structures
 	mode          engine.Mode
 	terrain       *terrain.Map // or nil
+	ways          terrain.Finder
 
 	step, elapsed       int32 // the step of the beat that is being run, and how many have been
 	ships               []*ship
@@ -280,7 +281,10 @@ func (m *model) start(s *ship, starting []*ship) {
 	if s.underWay, s.provoked, s.quarry = true, false, m.find(s.Order.Target); s.Order.Formation {
 		s.pace = min(cmp.Or(s.pace, slowest(fleet)), slowest(fleet))
 	}
-	if s.goal = m.reachable(s, s.Order.To); !gathers(s.Order.Kind) {
+	if s.goal = within(s.Order.To); m.terrain != nil {
+		s.goal = m.ways.NearestReachable(m.terrain, s.Pos, s.goal)
+	}
+	if !gathers(s.Order.Kind) {
 		s.goal = snap(s.goal)
 		return
 	}
@@ -300,15 +304,11 @@ func (m *model) start(s *ship, starting []*ship) {
 			*offset = scaled(*offset, needed, max(needed, radius, offset.Len()))
 		}
 	}
-	s.goal = snap(m.reachable(s, s.goal.Add(*offset)))
-}
-
-// reachable returns the place nearest to a goal that a ship can fly to.
-func (m *model) reachable(s *ship, goal pos) pos {
-	if m.terrain == nil {
-		return within(goal)
+	place := within(s.goal.Add(*offset))
+	if m.terrain != nil {
+		place = m.ways.Beside(m.terrain, s.goal, place)
 	}
-	return m.terrain.NearestReachable(s.Pos, within(goal))
+	s.goal = snap(place)
 }
 
 // Decisions
@@ -367,7 +367,7 @@ func (m *model) decide() {
 
 // engaged returns the enemy that a ship closes on, or nil.
 func (m *model) engaged(s *ship) *mark {
-	// It fights what is within a radius of a centre.
+	// It fights what is within a radius of a centre, by the way that has to be flown.
 	centre, radius := s.goal, guardRadius
 	switch kind, escorted := s.Order.Kind, m.find(s.Order.Target); {
 	case kind == engine.Attack || kind == engine.Idle && s.Stance == engine.Pursue:
@@ -384,11 +384,15 @@ func (m *model) engaged(s *ship) *mark {
 	default:
 		return nil
 	}
-	if t := m.noticed(s, threat); t != nil && (near(centre, t.pos(), radius) || s.provoked && s.Order.Kind == engine.Idle && near(centre, t.pos(), leash+s.class.Range)) {
+	inReach := func(t *mark, radius dist) bool {
+		return t != nil && near(centre, t.pos(), radius) && (m.terrain == nil ||
+			m.terrain.ClearToRange(snap(centre), snap(t.pos()), s.class.Range) || m.ways.Within(m.terrain, snap(centre), snap(t.pos()), radius))
+	}
+	if t := m.noticed(s, threat); s.provoked && s.Order.Kind == engine.Idle && inReach(t, leash+s.class.Range) || inReach(t, radius) {
 		return t
 	}
 	s.provoked = false
-	if t := m.noticed(s, harmless); t != nil && near(centre, t.pos(), radius) {
+	if t := m.noticed(s, harmless); inReach(t, radius) {
 		return t
 	}
 	return nil
@@ -417,14 +421,15 @@ func (m *model) plan(s *ship) *plan {
 	if p.heading == toGoal && s.pace > 0 {
 		pace = min(pace, s.pace)
 	}
-	if way := to.Sub(s.Pos); m.terrain != nil && pace > 0 {
-		// Shots fly over obstacles, so the way need be clear only as far as the ship will go.
-		p.nearObstacle = m.terrain.Near(s.Pos, pace*beatSteps+fixed.Unit)
-		blocked := way.Len() > reach && !m.clear(s, s.Pos.Add(scaled(way, way.Len()-reach, way.Len())))
-		if corner, found := m.terrain.Corner(s.Pos, to); blocked && found {
-			p.heading, to, velocity, reach, way = toCorner, corner, pos{}, 0, corner.Sub(s.Pos)
-			if past := s.Pos.Add(scaled(way, max(way.Len(), 1)+cornerRun, max(way.Len(), 1))); m.terrain.Free(past) && m.clear(s, past) {
-				to = past
+	if m.terrain != nil && pace > 0 {
+		course := terrain.Course{From: s.Pos, To: to, Reach: reach, Flight: pace * dist(left), Lane: laneOf(s.ID)}
+		crowd := slices.DeleteFunc(slices.Clone(m.ships), func(t *ship) bool { return t.Order != s.Order || t.Stance != s.Stance })
+		if p.nearObstacle = m.terrain.Near(s.Pos, pace*beatSteps+fixed.Unit); !s.Order.Formation {
+			course.Breadth = m.width(s.class) * dist(fixed.Sqrt(uint64(len(crowd)))-1)
+		}
+		if aim, turn := m.ways.Steer(m.terrain, course); turn != terrain.Straight {
+			if to, velocity, reach = aim, (pos{}), 0; turn == terrain.Round {
+				p.heading = toCorner
 			}
 		}
 	}
@@ -534,9 +539,10 @@ func (m *model) findRoom(deciding []*ship, plans map[*ship]*plan) {
 			homeless = append(homeless, s)
 		}
 		// A ship whose goal or post is taken has come as near as it can when it is beside that, or finds no way on.
+		// Near an obstacle, backing off is none.
 		switch end := (flight{s.velocity, s.stop - m.step}).end(s); {
 		case !p.reaches || p.heading != toGoal && p.heading != toPost:
-		case choice > 0 && !end.Within(s.goal, nearEnough*m.width(s.class)):
+		case choice > 0 && !(choice == len(room.Detours) && p.nearObstacle) && !end.Within(s.goal, nearEnough*m.width(s.class)):
 		case p.heading == toPost:
 			s.goal = snap(end)
 		case choice >= 0:

@@ -1,34 +1,63 @@
 package rules2
 
 import (
+	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/room"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/terrain"
+	"github.com/starstep-engine/starstep/rng"
 )
 
-// goRound turns the ships of a run whose way is blocked toward the next corner, and notes which are near an obstacle.
-func (w *worker) goRound(b *batch, r *run) {
+// crowd is the ships that have one order and stance. They are likely to go the same way.
+type crowd struct {
+	order  engine.Order
+	stance engine.Stance
+}
+
+func (r *run) crowd() (c crowd) {
+	if c.stance = r.stance; r.order != nil {
+		c.order = r.order.Order
+	}
+	return c
+}
+
+// countCrowds counts the ships of each crowd, on a planet with obstacles.
+func (w *worker) countCrowds() {
+	st := &w.steering
+	clear(st.crowds)
+	for i := 0; i < len(st.batches) && w.Terrain != nil; i++ {
+		for _, r := range st.batches[i].runs {
+			st.crowds[r.crowd()] += int32(r.end - r.first)
+		}
+	}
+}
+
+// laneOf returns a ship's lane round obstacles.
+func laneOf(id combat.ShipID) fixed.Dist { return fixed.Dist(rng.Seed(uint64(id)) % 256) }
+
+// goRound turns the ships of a run that must fly round an obstacle, and notes which are near one.
+func (w *worker) goRound(ways *terrain.Finder, b *batch, r *run) {
+	var breadth fixed.Dist
+	if crowd := r.crowd(); !crowd.order.Formation {
+		breadth = r.class.width * fixed.Dist(motion.Root(w.steering.crowds[crowd])-1)
+	}
 	for i := r.first; i < r.end; i++ {
-		at, way := w.ships.pos(b.first+int32(i)), fixed.Pos{X: b.WayX[i], Y: b.WayY[i]}
+		at := w.ships.pos(b.first + int32(i))
 		if b.nearObstacle[i] = b.Pace[i] > 0 && w.Terrain.Near(at, b.Pace[i]*beatSteps+fixed.Unit); b.Pace[i] == 0 {
 			continue
 		}
-		// Shots fly over obstacles, so the way need be clear only as far as the ship will go.
-		distance := motion.Length(way)
-		if distance <= b.Reach[i] || w.Terrain.Clear(at, at.Add(motion.Scale(way, distance-b.Reach[i], distance))) {
-			continue
+		switch aim, turn := ways.Steer(w.Terrain, terrain.Course{
+			From: at, To: at.Add(fixed.Pos{X: b.WayX[i], Y: b.WayY[i]}), Reach: b.Reach[i],
+			Flight: b.Pace[i] * fixed.Dist(beatSteps-w.step), Breadth: breadth, Lane: laneOf(b.ships.ID[i]),
+		}); turn {
+		case terrain.Round:
+			b.head(i, toCorner, aim.Sub(at), fixed.Pos{}, 0)
+		case terrain.Short:
+			b.head(i, b.heading[i], aim.Sub(at), fixed.Pos{}, 0)
+		case terrain.Straight:
 		}
-		corner, found := w.Terrain.Corner(at, at.Add(way))
-		if !found {
-			continue
-		}
-		// It flies on past a near corner, so as not to stand there for the rest of the beat.
-		way = corner.Sub(at)
-		distance = max(motion.Length(way), 1)
-		if past := at.Add(motion.Scale(way, distance+cornerRun, distance)); w.Terrain.Free(past) && w.Terrain.Clear(at, past) {
-			way = past.Sub(at)
-		}
-		b.head(i, toCorner, way, fixed.Pos{}, 0)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/room"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/terrain"
 	"github.com/starstep-engine/starstep/rng"
 )
 
@@ -32,6 +33,7 @@ type worker struct {
 	motion             motion.Kernels
 	passes             spatial.Passes
 	searchers          []*spatial.Searcher // one for each worker of the pool
+	finders            []*terrain.Finder   // likewise
 	targeting          targeting
 	steering           steering
 	gunnery            gunnery
@@ -53,7 +55,7 @@ func workerOf(shared *engine.Worker) *worker {
 	if !ok {
 		w = &worker{pool: shared.Pool, passes: spatial.Passes{Vector: !shared.Portable}, motion: motion.Kernels{Vector: !shared.Portable}, room: room.NewMap(!shared.Portable)}
 		for range w.pool.Workers() {
-			w.searchers = append(w.searchers, spatial.NewSearcher(!shared.Portable))
+			w.searchers, w.finders = append(w.searchers, spatial.NewSearcher(!shared.Portable)), append(w.finders, new(terrain.Finder))
 		}
 		w.targeting.init(w)
 		w.steering.init(w)

@@ -4,6 +4,7 @@ import (
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/terrain"
 )
 
 // heading is what a ship is flying to.
@@ -17,12 +18,12 @@ const (
 )
 
 // weigh steers a run of ships that choose between fighting and something else: guards, and those whose orders engage.
-func (w *worker) weigh(s *spatial.Searcher, b *batch, r *run) {
+func (w *worker) weigh(s *spatial.Searcher, ways *terrain.Finder, b *batch, r *run) {
 	ships, c := &w.ships, r.class
 	for i := r.first; i < r.end; i++ {
 		row := b.first + int32(i)
 		at, goal := ships.pos(row), ships.goal[row].Pos()
-		switch key := w.engaged(s, row, r); {
+		switch key := w.engaged(s, ways, row, r); {
 		case key != noRow:
 			ships.target[row] = key
 			way, velocity := w.bearing(row, key)
@@ -57,12 +58,12 @@ func (w *worker) standOff(c *class, key int32) fixed.Dist {
 }
 
 // engaged returns the key of the enemy that a ship turns aside for, or noRow. It considers the nearest of each rank.
-func (w *worker) engaged(s *spatial.Searcher, row int32, r *run) int32 {
+func (w *worker) engaged(s *spatial.Searcher, ways *terrain.Finder, row int32, r *run) int32 {
 	ships := &w.ships
 	if w.step > 0 || r.class.rank != threat {
 		return noRow
 	}
-	// It fights what is within a radius of a centre.
+	// It fights what is within a radius of a centre, by the way that has to be flown.
 	centre, radius := ships.goal[row], guardRadius
 	switch {
 	case r.order == nil:
@@ -81,7 +82,10 @@ func (w *worker) engaged(s *spatial.Searcher, row int32, r *run) int32 {
 			within = leash + r.class.Range
 		}
 		if key := w.nearest(s, row, rank); key != spatial.NoKey && centre.DistSq(w.spotOf(key)) <= squared(within) {
-			return key
+			if from, to := centre.Pos(), w.spotOf(key).Pos(); w.Terrain == nil ||
+				w.Terrain.ClearToRange(from, to, r.class.Range) || ways.Within(w.Terrain, from, to, within) {
+				return key
+			}
 		}
 		ships.notes[row] &^= provoked
 	}

@@ -106,7 +106,7 @@ func (w *worker) goalOf(row int32, f *fleet) spatial.Spot {
 		return 0
 	}
 	if w.Terrain != nil {
-		goal = w.Terrain.NearestReachable(at, goal)
+		goal = w.finders[0].NearestReachable(w.Terrain, at, goal)
 	}
 	if f.order.Kind == engine.Travel {
 		return spatial.At(goal)
@@ -120,10 +120,10 @@ func (w *worker) goalOf(row int32, f *fleet) spatial.Spot {
 		radius, needed := fixed.Dist(f.distance*3/2/f.ships), min(fixed.Dist(f.needed()), planetRadius)
 		offset = motion.Scale(offset, needed, max(needed, radius, motion.Length(offset)))
 	}
-	if goal = onPlanet(goal.Add(offset)); w.Terrain != nil {
-		goal = w.Terrain.NearestReachable(at, goal)
+	if w.Terrain != nil {
+		return spatial.At(w.finders[0].Beside(w.Terrain, goal, onPlanet(goal.Add(offset))))
 	}
-	return spatial.At(goal)
+	return spatial.At(onPlanet(goal.Add(offset)))
 }
 
 // needed returns the radius that the fleet's ships fill when they stand close.

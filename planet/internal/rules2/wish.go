@@ -5,12 +5,13 @@ import (
 	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/room"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/terrain"
 	"github.com/starstep-engine/starstep/rng"
 )
 
 // wish chooses targets for a batch of ships, and works out how they would like to fly: to their goals,
 // into the wormholes there, or into range of their targets. It changes nothing that another ship's wish reads.
-func (w *worker) wish(s *spatial.Searcher, b *batch) {
+func (w *worker) wish(s *spatial.Searcher, ways *terrain.Finder, b *batch) {
 	for i := range b.runs {
 		r := &b.runs[i]
 		w.prepare(b, r)
@@ -25,7 +26,7 @@ func (w *worker) wish(s *spatial.Searcher, b *batch) {
 		case r.order == nil && r.stance == engine.Hold:
 			clear(b.Pace[r.first:r.end])
 		case r.order == nil || engages(r.order.Kind):
-			w.weigh(s, b, r)
+			w.weigh(s, ways, b, r)
 		default:
 			w.headForGoals(b, r)
 		}
@@ -35,7 +36,7 @@ func (w *worker) wish(s *spatial.Searcher, b *batch) {
 			}
 		}
 		if w.gravitate(s, b, r); w.Terrain != nil {
-			w.goRound(b, r)
+			w.goRound(ways, b, r)
 		}
 	}
 	w.motion.Steer(&b.Batch.Batch, len(b.ships.ID), beatSteps-w.step)

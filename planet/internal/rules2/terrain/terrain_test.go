@@ -1,0 +1,89 @@
+package terrain
+
+import (
+	"math"
+	"testing"
+
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/rng"
+)
+
+func randomDiscs(dice *rng.Quality) []Disc {
+	discs, largest := make([]Disc, 1+rng.Below(dice, 100)), 100+rng.Below(dice, 900)
+	for i := range discs {
+		discs[i] = Disc{rng.InDisc(dice, planetRadius+100*fixed.Unit), fixed.Dist(1+rng.Below(dice, largest)) * fixed.Unit}
+	}
+	return discs
+}
+
+// gap returns how near to the discs a flight comes, in units.
+func gap(discs []Disc, from, to fixed.Pos) float64 {
+	least, way := math.Inf(1), to.Sub(from)
+	for _, d := range discs {
+		c := d.At.Sub(from)
+		share := min(max(float64(dot(way, c))/float64(max(way.LenSq(), 1)), 0), 1)
+		least = min(least, math.Hypot(float64(c.X)-share*float64(way.X), float64(c.Y)-share*float64(way.Y))-float64(d.Radius))
+	}
+	return least / float64(fixed.Unit)
+}
+
+func TestAFlightIsClearIfItKeepsItsBerth(t *testing.T) {
+	for seed := range 30 {
+		dice := rng.Quality(seed)
+		discs := randomDiscs(&dice)
+		m := New(discs)
+		for range 300 {
+			from := m.NearestFree(rng.InDisc(&dice, planetRadius))
+			to := from.Add(rng.InDisc(&dice, fixed.Dist(rng.Below(&dice, 3000))*fixed.Unit))
+			if g := gap(discs, from, to); math.Abs(g-4) > 0.5 && m.Clear(from, to) != (g > 4) {
+				t.Fatalf("seed %d: from %v to %v keeps %v off, and Clear is %v", seed, from, to, g, m.Clear(from, to))
+			}
+		}
+	}
+}
+
+// A flood over a grid finds the places that are joined by a way at least 20 units wide.
+func TestPlacesThatAreJoinedReachEachOther(t *testing.T) {
+	const cell = 40
+	var far int
+	for seed := range 12 {
+		dice := rng.Quality(seed)
+		discs := randomDiscs(&dice)
+		m, ways := New(discs), new(Finder)
+		start := m.NearestFree(fixed.Pos{})
+		joined, seen := []fixed.Pos{start}, map[fixed.Pos]bool{start: true}
+		for i := 0; i < len(joined); i++ {
+			for _, step := range []fixed.Pos{fixed.At(cell, 0), fixed.At(-cell, 0), fixed.At(0, cell), fixed.At(0, -cell)} {
+				if next := joined[i].Add(step); !seen[next] && next.Within(fixed.Pos{}, planetRadius-10*fixed.Unit) && gap(discs, joined[i], next) > 10 {
+					joined, seen[next] = append(joined, next), true
+				}
+			}
+		}
+		for i := 0; i < len(joined); i += 97 {
+			if to := joined[i]; !ways.Reaches(m, start, to) || !ways.Within(m, start, to, 20*planetRadius) {
+				t.Fatalf("seed %d: there is no way from %v to %v", seed, start, to)
+			} else if !m.Clear(start, to) {
+				far++
+			}
+		}
+	}
+	if far < 1000 {
+		t.Errorf("only %d places were out of sight", far)
+	}
+}
+
+func TestWhatAFinderRemembersChangesNoAnswer(t *testing.T) {
+	dice, used := rng.Quality(1), new(Finder)
+	maps := []*Map{New(randomDiscs(&dice)), New(randomDiscs(&dice)), New(randomDiscs(&dice))}
+	for i := range 3000 {
+		m := maps[i%len(maps)]
+		c := Course{From: m.NearestFree(rng.InDisc(&dice, planetRadius)), To: rng.InDisc(&dice, planetRadius), Flight: 99 * fixed.Unit}
+		aim, turn := used.Steer(m, c)
+		if i%20 != 0 {
+			continue
+		}
+		if want, wantTurn := new(Finder).Steer(m, c); aim != want || turn != wantTurn {
+			t.Fatalf("%+v: got %v, want %v", c, aim, want)
+		}
+	}
+}
