@@ -28,6 +28,7 @@ type Class struct {
 	Speed  fixed.Dist // a second; 0 makes a turret
 	Radius fixed.Dist // sets the room that it takes up
 
+	// Its first weapon. See [Class.Weapons] for them all.
 	Range     fixed.Dist
 	Damage    fixed.Amount // 0 is unarmed
 	Reload    fixed.Duration
@@ -40,6 +41,23 @@ type Class struct {
 
 	Gravity     fixed.Dist     // enemies this near are slowed
 	GravitySlow fixed.Fraction // by this share of their speed
+
+	// The rest came with rules 2.
+
+	Against     *Multipliers // of its first weapon
+	Effect      Effect       // likewise
+	MoreWeapons [MaxWeapons - 1]Weapon
+
+	Armour      string         // any name, which weapons have multipliers for
+	Shield      fixed.Amount   // its own, spent before its hull
+	ShieldRegen fixed.Amount   // a second,
+	ShieldDelay fixed.Duration // once it has not been hit for this long
+	Regen       fixed.Amount   // hull a second
+
+	Cloaked bool       // it can't be seen or targeted, unless it has just fired or is detected
+	Detect  fixed.Dist // it uncloaks enemies this near
+	Aura    Aura
+	Hangar  Hangar
 }
 
 // The limits within which no rule overflows.

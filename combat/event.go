@@ -19,9 +19,11 @@ const (
 	EventBlast                        // its blast went off at Pos
 	EventDeath                        // Ship died at Pos
 	EventArrival                      // Ship came out of a wormhole at Pos
+	EventStrike                       // a mod's damage for Faction went from Pos to To, at once
 )
 
-// Event is something that a renderer may want to show. Events are not state.
+// Event is something that a renderer may want to show. Events are not state, and only a watched planet has
+// any: code that changes state reads a [Report] instead.
 type Event struct {
 	Kind    EventKind
 	Step    int64 // the step of the planet's clock in which it happened
@@ -29,6 +31,7 @@ type Event struct {
 	Faction Faction
 	Class   ClassID
 	Ship    ShipID
+	Weapon  uint8 // of a shot, hit or blast: its place among the class's
 }
 
 // Shot is a shot in flight. It homes on its target, and lands when Left has run out.
@@ -38,4 +41,5 @@ type Shot struct {
 	Faction Faction
 	Class   ClassID
 	Target  ShipID // 0 for a part, or for a ship that has died or left
+	Weapon  uint8  // its place among the class's
 }

@@ -50,7 +50,7 @@ func (g *Galaxy) deploy(fleets []fleet) {
 		for _, fl := range placings[i] {
 			dice := rng.Quality(rng.Seed(g.seed, fleetStream, fl.number))
 			for ship := range planet.ShipID(fl.count) {
-				p.SpawnWith(fl.first+ship, fl.faction, fl.class, fl.at.Add(rng.InDisc(&dice, fl.spread)), fl.stance, fl.order)
+				p.SpawnWith(fl.first+ship, planet.Launch{Faction: fl.faction, Class: fl.class, At: fl.at.Add(rng.InDisc(&dice, fl.spread))}, fl.stance, fl.order)
 			}
 		}
 		g.planets[i].planet = p

@@ -211,5 +211,5 @@ func (g *Galaxy) spawn(at int, l planet.Launch) {
 		orders = point.Outfit().Orders
 	}
 	g.lastShip++
-	g.touch(at).SpawnWith(g.lastShip, l.Faction, l.Class, l.At, g.factions[l.Faction].stance, g.routed(l.Faction, at, orders)...)
+	g.touch(at).SpawnWith(g.lastShip, l, g.factions[l.Faction].stance, g.routed(l.Faction, at, orders)...)
 }

@@ -20,7 +20,7 @@ type Obstacle struct {
 // SetObstacles gives a planet its obstacles, before it has any ships. Like systems they are part of the game's setup:
 // a snapshot does not hold them. Under rules 1 it does nothing.
 func (p *Planet) SetObstacles(obstacles []Obstacle) {
-	e, ok := p.edit().(*rules2.Engine)
+	e, ok := p.newest()
 	if !ok || len(obstacles) == 0 {
 		return
 	}

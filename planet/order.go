@@ -79,23 +79,10 @@ func (p *Planet) Order(f Faction, chosen func(Ship) bool, o Order) int {
 // Enqueue is Order, but puts the order after those that each ship has, unless its queue is full. An order behind a
 // Travel applies on the planet where that ends. Under rules 1, or with an Idle order, it does nothing.
 func (p *Planet) Enqueue(f Faction, chosen func(Ship) bool, o Order) int {
-	if e, ok := p.edit().(*rules2.Engine); ok {
+	if e, ok := p.newest(); ok {
 		return e.Enqueue(f, func(s engine.Ship) bool { return chosen(shipOf(s)) }, o.inner())
 	}
 	return 0
-}
-
-// SpawnWith is [Planet.Spawn] for a ship with a stance and a queue of orders. Under rules 1 it gets only the first.
-func (p *Planet) SpawnWith(id ShipID, f Faction, c ClassID, at fixed.Pos, s Stance, orders ...Order) {
-	queue := make([]engine.Order, 0, MaxQueue+1)
-	for _, o := range orders[:min(len(orders), MaxQueue+1)] {
-		queue = append(queue, o.inner())
-	}
-	if e, ok := p.edit().(*rules2.Engine); ok {
-		e.SpawnWith(id, f, c, at, engine.Stance(min(s, Hold)), queue)
-	} else {
-		p.engine.Spawn(id, f, c, at, append(queue, engine.Order{})[0])
-	}
 }
 
 // Queue yields the orders that wait behind a ship's current one.
@@ -109,7 +96,7 @@ func (p *Planet) Queue(row int) iter.Seq[Order] {
 
 // SetStance changes a ship's stance. A new ship pursues. Under rules 1 it does nothing.
 func (p *Planet) SetStance(row int, s Stance) {
-	if e, ok := p.edit().(*rules2.Engine); ok && s <= Hold {
+	if e, ok := p.newest(); ok && s <= Hold {
 		e.SetStance(row, engine.Stance(s))
 	}
 }
@@ -134,7 +121,7 @@ func (p *Planet) LostEscorts() (lost []Escorted) {
 // Follow has the escorts of a ship that is elsewhere obey a Travel order, and then escort it again. With an Idle order
 // they give up.
 func (p *Planet) Follow(escorted ShipID, travel Order) {
-	if e, ok := p.edit().(*rules2.Engine); ok {
+	if e, ok := p.newest(); ok {
 		e.Follow(escorted, travel.inner())
 	}
 }

@@ -43,7 +43,8 @@ type (
 	Shot = combat.Shot
 )
 
-// Rules are what all planets of a match have in common. They must not change once in use.
+// Rules are what all planets of a match have in common. From rules 2 on, their teams and research can change
+// between runs. Nothing else may, once they are in use.
 type Rules struct {
 	Version  int // of the game's rules, for a rule that differs between versions to branch on
 	Classes  []Class
@@ -52,9 +53,13 @@ type Rules struct {
 	// LaterColumns is how many at the end of Columns came with newer versions of the game's mods than
 	// the match plays. While they hold only zeros, they leave its hashes alone.
 	LaterColumns int
+
+	Listened combat.ReportKind // the kinds of report that planets make
+	Research []combat.Research // at most one for each faction and class
+	Revision int64             // must be raised with each change; see also [Planet.RulesChanged]
 }
 
-// Planet is one planet's state. Its reading methods change nothing, not even a cache.
+// Planet is one planet's state. Its reading methods, which [Reader] lists, change nothing, not even a cache.
 type Planet struct {
 	shared   engine.Planet
 	engine   engine.Engine // holds and runs the ships, under the planet's version of the rules
@@ -63,9 +68,11 @@ type Planet struct {
 	systems  []attached
 
 	// Not state.
-	hash      state.Cache
-	departed  []Traveller
-	obstacles []Obstacle
+	hash                    state.Cache
+	departed                []Traveller
+	obstacles               []Obstacle
+	running                 bool // its systems are
+	reportsFrom, reportsEnd int  // those that they read
 }
 
 // New returns an empty planet, whose dice follow from the seed.
@@ -104,7 +111,7 @@ func (p *Planet) Shots() iter.Seq[Shot] { return p.engine.Shots() }
 func (p *Planet) Watch(on bool) { p.shared.Watched = on }
 
 // Events returns what happened in the latest run, if the planet was watched. The next run
-// overwrites the list.
+// overwrites the list. It is for renderers: code that changes state reads [Planet.Reports].
 func (p *Planet) Events() []Event { return p.shared.Events }
 
 // edit returns the engine, for a change.

@@ -54,6 +54,9 @@ func (r Reader) Queue(row int) iter.Seq[Order] { return r.p.Queue(row) }
 // Obstacles returns the planet's obstacles. They are not to be changed.
 func (r Reader) Obstacles() []Obstacle { return r.p.Obstacles() }
 
+// PartID returns what orders call a part that a system has under an ID of its own.
+func (r Reader) PartID(system string, own PartID) PartID { return r.p.PartID(system, own) }
+
 // Shots yields the shots in flight.
 func (r Reader) Shots() iter.Seq[Shot] { return r.p.Shots() }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet/internal/engine"
 )
@@ -17,18 +18,21 @@ type Ship struct {
 	Pos     fixed.Pos
 	// Hull is 0 for the last moments of a ship that shots have hit at once: it fights on until they
 	// would have reached it.
-	Hull   fixed.Amount
-	Field  fixed.Amount // what its forcefield can still absorb
-	Order  Order
-	Stance Stance
+	Hull    fixed.Amount
+	Field   fixed.Amount // what its forcefield can still absorb
+	Order   Order
+	Stance  Stance
+	Shield  fixed.Amount // what is left of its own
+	Effects combat.EffectSet
+	Hidden  bool // it is cloaked, and its enemies can't see it
 }
 
 func shipOf(s engine.Ship) Ship {
-	return Ship{s.ID, s.Faction, s.Class, s.Pos, s.Hull, s.Field, orderOf(s.Order), Stance(s.Stance)}
+	return Ship{s.ID, s.Faction, s.Class, s.Pos, s.Hull, s.Field, orderOf(s.Order), Stance(s.Stance), s.Shield, s.Effects, s.Hidden}
 }
 
 func (s Ship) inner() engine.Ship {
-	return engine.Ship{ID: s.ID, Faction: s.Faction, Class: s.Class, Pos: s.Pos, Hull: s.Hull, Field: s.Field, Order: s.Order.inner(), Stance: engine.Stance(s.Stance)}
+	return engine.Ship{ID: s.ID, Faction: s.Faction, Class: s.Class, Pos: s.Pos, Hull: s.Hull, Field: s.Field, Order: s.Order.inner(), Stance: engine.Stance(s.Stance), Shield: s.Shield}
 }
 
 // Len returns the number of ships on the planet. Their rows run from 0 to Len-1.
@@ -91,7 +95,7 @@ func (p *Planet) Spawn(id ShipID, f Faction, c ClassID, at fixed.Pos, o Order) {
 	p.edit().Spawn(id, f, c, at, o.inner())
 }
 
-// Hurt takes hull from a ship, past any forcefield. One that has none left dies in the next run.
+// Hurt takes hull from a ship, past any forcefield, shield or armour, as [Planet.Strike] does not. One that has none left dies in the next run.
 func (p *Planet) Hurt(row int, damage fixed.Amount) { p.edit().Hurt(row, damage) }
 
 // Repair gives a ship hull back, up to that of its class. One that has none left is past repair.

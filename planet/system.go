@@ -1,14 +1,14 @@
 package planet
 
 import (
-	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/state"
 )
 
 // System is a mechanic that a game adds to one planet. What it describes is hashed, saved, sent to
 // joiners and named in desync reports.
 //
-// One system of a planet may also implement [Structures], to have its parts shot at.
+// A system may also implement [Alarm], and up to 16 on a planet [Structures], to have their parts shot at. Where there
+// are several, each must keep its parts' IDs below 2^60.
 type System interface {
 	state.Describer
 	// Run simulates the planet's LocalDeltaTime, after its ships have. Planets run in parallel, so
@@ -16,21 +16,27 @@ type System interface {
 	Run(p *Planet)
 }
 
+// Alarm is a [System] that must run at exact steps, as one with cooldowns or timers must to be fair.
+type Alarm interface {
+	// NextAlarm returns the planet's clock at which it must next run, or for none one that has passed. A run that would
+	// go beyond is cut there, and all the systems run after each piece. It only reads.
+	NextAlarm(p *Planet) int64
+}
+
 type attached struct {
 	name   string
 	system System
+	alarm  Alarm // or nil
 }
 
 // Attach adds a system, which runs after those attached before it. Attach every system while the
 // game is set up: a snapshot holds their state, but does not create them.
 func (p *Planet) Attach(name string, s System) {
 	p.hash.Touch()
-	p.systems = append(p.systems, attached{name, s})
+	alarm, _ := s.(Alarm)
+	p.systems = append(p.systems, attached{name, s, alarm})
 	if structures, ok := s.(Structures); ok {
-		if p.shared.Structures != nil {
-			panic("planet: " + name + " is the second system of a planet to implement Structures")
-		}
-		p.shared.Structures = structures
+		p.addStructures(structures)
 	}
 }
 
@@ -42,42 +48,4 @@ func (p *Planet) System(name string) System {
 		}
 	}
 	return nil
-}
-
-// Launch is a ship that waits for its ID.
-type Launch struct {
-	Faction Faction
-	Class   ClassID
-	At      fixed.Pos
-	Outfit  *Outfit // or nil
-}
-
-// Outfit is what a launched ship starts with. Under rules 1 it is ignored.
-type Outfit struct {
-	// Orders are queued one after another. A Travel needs only its Dest, which is a planet's index.
-	Orders []Order
-}
-
-// Launch asks for a new ship. The galaxy spawns it when all planets have run.
-func (p *Planet) Launch(f Faction, c ClassID, at fixed.Pos) {
-	p.LaunchWith(Launch{Faction: f, Class: c, At: at})
-}
-
-// LaunchWith is Launch for a ship that may have an outfit, which is not to be changed afterwards.
-func (p *Planet) LaunchWith(l Launch) {
-	if p.shared.Rules.Version < 2 {
-		l.Outfit = nil
-	}
-	p.hash.Touch()
-	p.launches = append(p.launches, l)
-}
-
-// TakeLaunches returns the ships asked for since the last call. The list is valid until the next Launch.
-func (p *Planet) TakeLaunches() []Launch {
-	taken := p.launches
-	if len(taken) > 0 {
-		p.hash.Touch()
-		p.launches = taken[:0]
-	}
-	return taken
 }

@@ -16,14 +16,10 @@ type Traveller struct {
 	Ship Ship  // with the Travel order that took it in
 	Step int64 // when it went in
 
-	ready  fixed.Duration
-	values []int32 // of Rules.Columns; those past its end are 0
-	queue  []engine.Order
+	rest engine.Traveller // all else that it carries
 }
 
-func travellerOf(t engine.Traveller) Traveller {
-	return Traveller{shipOf(t.Ship), t.Step, t.Ready, t.Values, t.Queue}
-}
+func travellerOf(t engine.Traveller) Traveller { return Traveller{shipOf(t.Ship), t.Step, t} }
 
 // TakeDepartures returns the ships that have entered a wormhole since the last call. The list is
 // valid until the next run.
@@ -40,10 +36,12 @@ func (p *Planet) TakeDepartures() []Traveller {
 // If that is Idle, it goes on with its queue.
 func (p *Planet) Expect(t Traveller, mouth fixed.Pos, next Order) {
 	t.Ship.Pos, t.Ship.Order = mouth, next
-	p.edit().Expect(engine.Traveller{Ship: t.Ship.inner(), Step: t.Step, Ready: t.ready, Values: t.values, Queue: t.queue})
+	t.rest.Ship, t.rest.Step = t.Ship.inner(), t.Step
+	p.edit().Expect(t.rest)
 }
 
-// Inbound yields the travellers that are expected here, each with its mouth and its next order.
+// Inbound yields the travellers that are expected here, each with its mouth and its next order. Ships that
+// are being launched are among them.
 func (p *Planet) Inbound() iter.Seq[Traveller] {
 	return func(yield func(Traveller) bool) {
 		for _, t := range p.engine.Inbound() {

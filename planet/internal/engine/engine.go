@@ -62,6 +62,7 @@ type Planet struct {
 	// Not state.
 	Watched bool
 	Events  []combat.Event
+	Reports []combat.Report // of this run
 }
 
 // Rules is planet.Rules.
@@ -71,6 +72,9 @@ type Rules struct {
 	Factions     []combat.Side
 	Columns      []string
 	LaterColumns int
+	Listened     combat.ReportKind
+	Research     []combat.Research
+	Revision     int64
 }
 
 // Tier is planet.Tier.
@@ -97,6 +101,10 @@ type Traveller struct {
 	Ready  fixed.Duration // how long after it comes out its weapon has reloaded
 	Values []int32        // of Rules.Columns; those past its end are 0
 	Queue  []Order        // the orders that follow the ship's own
+
+	MoreReady [combat.MaxWeapons - 1]fixed.Duration // Ready, for its other weapons
+	Traits    []int32                               // the engine's own values, such as effects; those past its end are 0
+	Launched  bool                                  // it is a new ship, which appears where it is told to
 }
 
 // Worker is one goroutine's means to run planets.

@@ -15,6 +15,9 @@ type Ship struct {
 	Field   fixed.Amount
 	Order   Order
 	Stance  Stance
+	Shield  fixed.Amount
+	Effects combat.EffectSet
+	Hidden  bool
 }
 
 // Stance is planet.Stance.

@@ -29,15 +29,42 @@ func (d *dice) place(r int) pos      { return rng.InDisc(&d.Quality, dist(r)*fix
 func (d *dice) units(n int) dist     { return dist(d.below(n * int(fixed.Unit))) }
 func pick[T any](d *dice, of ...T) T { return of[d.below(len(of))] }
 
-func (d *dice) class(leastRadius dist) combat.Class {
+func (d *dice) effect() combat.Effect {
+	kind := combat.EffectKind(d.below(combat.EffectKinds))
+	return combat.Effect{Kind: kind, Strength: min(fixed.Whole/4*fixed.Fraction(1+d.below(5)), kind.MaxStrength()), Time: fixed.Duration(1 + d.below(2500))}
+}
+
+// class returns one that, if deep is 1, may have anything, and otherwise only what rules 1 had.
+func (d *dice) class(leastRadius dist, deep int) combat.Class {
+	sometimes := func(n int) bool { return deep == 1 && d.oneIn(n) }
 	c := combat.Class{
 		Hull: fixed.Amount(1+d.below(pick(d, 60, 400))) * fixed.Point, Radius: leastRadius + d.units(pick(d, 1, 4, 8, 20)),
 		Speed: pick(d, 0, d.units(3), d.units(120), d.units(120), d.units(200), d.units(2000), d.units(10_000)/dist(1+d.below(9))),
 	}
-	if !d.oneIn(5) {
-		c.Range, c.Damage = d.units(pick(d, 20, 200, 300, 600, 20_000)), fixed.Amount(1+d.below(3000))
-		c.Reload, c.Accuracy = fixed.Duration(pick(d, 30, 100, 700, 800, 1000, 1234, 3300)), fixed.Whole/fixed.Fraction(1+d.below(2))
-		c.ShotSpeed, c.Blast = pick(d, 0, d.units(60), d.units(900), d.units(900)), pick(d, 0, 0, d.units(40), d.units(200))
+	var weapons []combat.Weapon
+	for n := min(d.below(5), 1) * pick(d, 1, 1, 1+d.below(4)*deep); len(weapons) < n; {
+		w := combat.Weapon{Range: d.units(pick(d, 20, 200, 300, 600, 20_000)), Damage: fixed.Amount(1 + d.below(3000))}
+		w.Reload, w.Accuracy = fixed.Duration(pick(d, 30, 100, 700, 800, 1000, 1234, 3300)), fixed.Whole/fixed.Fraction(1+d.below(2))
+		w.ShotSpeed, w.Blast = pick(d, 0, d.units(60), d.units(900), d.units(900)), pick(d, 0, 0, d.units(40), d.units(200))
+		if sometimes(2) {
+			factor := func() fixed.Fraction { return fixed.Whole / 2 * fixed.Fraction(d.below(5)) }
+			w.Against = &combat.Multipliers{Armours: []string{"light", "heavy"}, Factors: []fixed.Fraction{factor(), factor()}}
+		}
+		if sometimes(4) {
+			w.Effect = d.effect()
+		}
+		weapons = append(weapons, w)
+	}
+	c.SetWeapons(weapons...)
+	if sometimes(1) {
+		c.Armour, c.Cloaked, c.Detect = pick(d, "", "light", "heavy", "odd"), d.oneIn(4), pick(d, 0, 0, d.units(300))
+		c.Regen, c.Hangar.Range = fixed.Amount(pick(d, 0, 0, d.below(2000))), pick(d, 0, d.units(900))
+	}
+	if sometimes(3) {
+		c.Shield, c.ShieldRegen, c.ShieldDelay = fixed.Amount(d.below(9000)), fixed.Amount(d.below(2000)), fixed.Duration(d.below(3000))
+	}
+	if sometimes(4) {
+		c.Aura = combat.Aura{Radius: d.units(300), Allies: d.oneIn(2), Effect: d.effect()}
 	}
 	if d.oneIn(4) {
 		c.Field, c.FieldStrength = d.units(200), fixed.Amount(d.below(20_000))
@@ -91,8 +118,9 @@ func newTrial(seed uint64, workers []*engine.Worker) *trial {
 	t := &trial{dice: dice{rng.Quality(seed)}, workers: workers}
 	rules := &engine.Rules{Factions: []combat.Side{{Player: true}, {Team: 1}, {}, {Team: 2, Player: t.oneIn(2)}}}
 	for leastRadius := pick(&t.dice, 0, 3*fixed.Unit, 9*fixed.Unit); len(rules.Classes) < 4; {
-		rules.Classes = append(rules.Classes, t.class(leastRadius))
+		rules.Classes = append(rules.Classes, t.class(leastRadius, int(min(seed%3, 1))))
 	}
+	rules.Listened = combat.ReportKind(pick(&t.dice, 0, t.below(64)))
 	t.centre, t.size = t.place(pick(&t.dice, 1, 4000)), pick(&t.dice, 100, 400, 900)
 	var parts towers
 	for range pick(&t.dice, 0, 0, 8) {
@@ -145,6 +173,7 @@ func (t *trial) deploy(most int) {
 	for range 1 + t.below(most) {
 		t.lastID++
 		ship := engine.Ship{ID: t.lastID, Faction: faction, Class: class, Pos: at.Add(t.place(spread)), Hull: c.Hull, Field: c.FieldStrength, Order: order}
+		ship.Shield, ship.Hidden = c.Shield, c.Cloaked
 		t.model.setStance(t.model.add(ship, nil), stance)
 		for _, e := range t.engines {
 			e.Spawn(ship.ID, faction, class, ship.Pos, order)
@@ -155,7 +184,7 @@ func (t *trial) deploy(most int) {
 
 // meddle does something that a player, a mod or a rejoining peer might.
 func (t *trial) meddle(tb testing.TB) {
-	switch m := t.model; t.below(12) {
+	switch m := t.model; t.below(15) {
 	case 0:
 		t.deploy(6)
 	case 1, 2, 5, 6:
@@ -199,6 +228,23 @@ func (t *trial) meddle(tb testing.TB) {
 				e.Repair(row, care)
 			}
 		}
+	case 8, 9:
+		for range min(len(m.ships), 3) {
+			t.useDoor(t.below(len(m.ships)))
+		}
+	case 10:
+		change := func() fixed.Fraction { return fixed.Whole / 2 * fixed.Fraction(t.below(5)-2) }
+		r := combat.Research{Faction: combat.Faction(t.below(4)), Class: combat.ClassID(t.below(4))}
+		m.Rules.Research = slices.DeleteFunc(m.Rules.Research, func(old combat.Research) bool { return old.Faction == r.Faction && old.Class == r.Class })
+		r.Modifier = combat.Modifier{Speed: change(), Range: change(), Damage: change(), Reload: change(), Taken: change()}
+		m.Rules.Research, m.Rules.Factions[t.below(4)].Team = append(m.Rules.Research, r), combat.Team(t.below(3))
+		m.Rules.Revision, m.upset = m.Rules.Revision+1, true
+		for _, s := range m.ships {
+			m.classify(s)
+		}
+		for _, e := range t.engines {
+			e.Upset()
+		}
 	case 4:
 		last := len(t.engines) - 1
 		restored := New(t.engines[last].Planet)
@@ -210,24 +256,63 @@ func (t *trial) meddle(tb testing.TB) {
 	}
 }
 
+// useDoor does to a ship one of the things that a mod can.
+func (t *trial) useDoor(n int) {
+	m, s, row := t.model, t.model.ships[n], int32(n)
+	to, effect, damage, by := t.somewhere(), t.effect(), fixed.Amount(1+t.below(9000)), m.ships[0].party()
+	faction, class := pick(&t.dice, s.Faction, combat.Faction(t.below(4))), pick(&t.dice, s.Class, combat.ClassID(t.below(4)))
+	var use func(*Engine)
+	switch parts, _ := m.Structures.(towers); t.below(6) {
+	case 0:
+		m.teleport(s, to)
+		use = func(e *Engine) { e.Teleport(row, to) }
+	case 1:
+		m.convert(s, faction, class)
+		use = func(e *Engine) { e.Convert(row, faction, class) }
+	case 2:
+		s.affect(effect, m.Clock)
+		use = func(e *Engine) { e.Affect(row, effect) }
+	case 3:
+		if s.Hull > 0 {
+			s.Hull, s.fuse, s.withdrawn = 0, 0, true
+		}
+		use = func(e *Engine) { e.Withdraw(row) }
+	default:
+		b := blow{mark: mark{ship: s}, damage: damage, by: by}
+		if parts != nil && t.oneIn(2) {
+			b.mark, row = mark{part: pick(&t.dice, parts...)}, noRow
+		}
+		m.strikes = append(m.strikes, &b)
+		use = func(e *Engine) { e.Strike(row, b.part.ID, damage, to, by) }
+	}
+	for _, e := range t.engines {
+		use(e)
+	}
+}
+
 // run runs all for some steps. Travellers come straight back, with a new order.
 func (t *trial) run(tb testing.TB, steps int32, mode engine.Mode) {
+	t.model.Reports = nil
 	t.model.run(steps, mode)
 	mouth, next, departures := t.somewhere(), t.anyOrder(), t.model.departures
 	t.model.departures = nil
 	for i, e := range t.engines {
-		e.Events = e.Events[:0]
+		e.Events, e.Reports = nil, nil
 		e.Run(steps, mode, t.workers[i])
-		if got := e.TakeDepartures(); len(got)+len(departures) > 0 && !cmp.Equal(got, departures) {
-			tb.Fatalf("departures:\n%s", cmp.Diff(departures, got))
+		got := e.TakeDepartures()
+		if !slices.EqualFunc(got, departures, func(got engine.Traveller, want traveller) bool {
+			return got.Ship.ID == want.ID && got.Step == want.entered
+		}) {
+			tb.Fatalf("departures: got %+v, want %+v", got, departures)
+		}
+		for _, gone := range got {
+			gone.Ship.Pos, gone.Ship.Order = mouth, next
+			e.Expect(gone)
 		}
 	}
 	for _, gone := range departures {
-		gone.Ship.Pos, gone.Ship.Order = mouth, next
+		gone.Pos, gone.Order = mouth, next
 		t.model.inbound = append(t.model.inbound, gone)
-		for _, e := range t.engines {
-			e.Expect(gone)
-		}
 	}
 }
 
@@ -238,13 +323,14 @@ type fact struct {
 	Provoked           bool
 	Velocity, Place    pos
 	Target             combat.ShipID
-	Ready              fixed.Duration
-	Look, Fuse         int32
+	Guns               [][2]int32 // ready and look
+	Fuse               int32
 	UnderWay, Arriving bool
 }
 
 type facts struct {
 	Ships      []fact
+	Reports    []combat.Report
 	Shots      []fixed.Duration
 	Census     []engine.Presence
 	Counters   combat.Counters
@@ -253,13 +339,15 @@ type facts struct {
 }
 
 func (m *model) facts() facts {
-	all := facts{Counters: m.Counters, Dice: [2]uint64{uint64(m.Quality), uint64(m.Fast)}, Structures: m.Structures}
+	all := facts{Counters: m.Counters, Dice: [2]uint64{uint64(m.Quality), uint64(m.Fast)}, Structures: m.Structures, Reports: m.Reports}
 	census := make([]engine.Presence, len(m.Rules.Factions))
 	for _, s := range m.ships {
-		f := fact{Ship: s.Ship, Velocity: s.velocity, Ready: s.ready, Look: s.look, Fuse: s.fuse, UnderWay: s.underWay, Arriving: s.arriving}
-		f.Provoked = s.provoked
-		for _, t := range s.queue {
-			f.Queue = append(f.Queue, t.order)
+		f := fact{Ship: s.Ship, Queue: s.queued(), Provoked: s.provoked, Velocity: s.velocity, Fuse: s.fuse, UnderWay: s.underWay, Arriving: s.arriving}
+		for _, g := range s.guns[:len(s.class.Weapons())] {
+			f.Guns = append(f.Guns, [2]int32{int32(g.ready), g.look})
+		}
+		for k := range combat.EffectKind(combat.EffectKinds) {
+			f.Ship.Effects |= combat.EffectSet(bit(m.under(s, k))) << k
 		}
 		if t := s.target; t != nil && t.ship == nil {
 			f.Place = t.at
@@ -280,9 +368,13 @@ func (m *model) facts() facts {
 }
 
 func (e *Engine) facts() facts {
-	all, s := facts{Counters: e.Counters, Dice: [2]uint64{uint64(e.Quality), uint64(e.Fast)}, Structures: e.Structures}, &e.ships
+	all, s := facts{Counters: e.Counters, Dice: [2]uint64{uint64(e.Quality), uint64(e.Fast)}, Structures: e.Structures, Reports: e.Reports}, &e.ships
 	for row := range s.len() {
-		f := fact{Ship: e.Ship(int(row)), Velocity: s.velocity(row), Ready: s.ready[row], Look: int32(s.look[row]), Fuse: int32(s.fuse[row])}
+		f := fact{Ship: e.Ship(int(row)), Velocity: s.velocity(row), Fuse: int32(s.fuse[row])}
+		for slot := range e.Rules.Classes[s.class[row]].Weapons() {
+			ready, look := s.gun(slot)
+			f.Guns = append(f.Guns, [2]int32{int32(ready[row]), int32(look[row])})
+		}
 		f.UnderWay, f.Arriving = s.course[row]&underWay != 0, s.course[row]&arriving != 0
 		f.Provoked = s.notes[row]&provoked != 0
 		e.Queue(int(row), func(o engine.Order) bool {

@@ -2,6 +2,7 @@ package rules2
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
@@ -10,26 +11,32 @@ import (
 	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
 )
 
-// class is a class of ship, with what is worked out from it once.
+// class is a class of ship as one faction has it, with what is worked out from it once.
 type class struct {
-	combat.Class
+	*combat.Class
 	pace  fixed.Dist // how far it flies in a step
 	width fixed.Dist // of its footprint
 	// touch, added to that of another class, is the range at which their ships touch, even corner to corner.
-	touch fixed.Dist
-	// furthest is the range of its gun against the widest class.
-	furthest fixed.Dist
-	// sight is worse than any target that its gun reaches.
-	sight spatial.Match
-	// fieldLimit is worse than any ship of this class whose forcefield covers another.
-	fieldLimit spatial.Match
+	touch    fixed.Dist
+	furthest fixed.Dist // of its guns
 	// horizon is worse than any target that it and the fastest class could bring in range in a beat.
 	horizon    spatial.Match
 	footprints [2]*room.Footprint // a disc and a square
-	rank       rank
-	emits      bool  // it has a forcefield or gravity
-	slowness   int64 // the time that its shots take to fly 65,536 quarters
-	rangeSq    int32 // in quarters
+
+	guns      []gun
+	oneRange  bool // it stops at its first gun's range from any target
+	kind      kind
+	ranks     []uint8        // of each kind, as its target
+	taken     fixed.Fraction // the factor of its faction's modifier
+	sensitive bool           // it has such a factor, a shield or regeneration
+
+	*emitter // or nil
+}
+
+// emitter is what a class with a forcefield or gravity needs, for all factions.
+type emitter struct {
+	// fieldLimit is worse than any ship of this class whose forcefield covers another.
+	fieldLimit spatial.Match
 
 	// Scratch space.
 	fields, wells layer
@@ -39,60 +46,76 @@ type class struct {
 
 // tables are what a worker keeps of a match's rules.
 type tables struct {
-	rules        *engine.Rules
-	classes      [256]*class
-	fieldClasses []*class
-	wellClasses  []*class
-	cellShift    uint8            // the side of a cell of the room map, as a power of two
-	teams        [256]combat.Team // by faction
-	player       [256]uint8       // 1 for a faction that a player has
-	playerTeam   [256]uint8       // 1 for a team that has a player
+	rules    *engine.Rules
+	revision int64
+	classes  [256]*[256]*class // by faction
+	kinds    kinds
+
+	fieldClasses, wellClasses []*class
+	auras                     []aura
+	anyRegen, anyCloak        bool
+
+	cellShift  uint8            // the side of a cell of the room map, as a power of two
+	teams      [256]combat.Team // by faction
+	player     [256]uint8       // 1 for a faction that a player has
+	playerTeam [256]uint8       // 1 for a team that has a player
 }
 
 func (t *tables) load(rules *engine.Rules) {
-	*t = tables{rules: rules}
+	*t = tables{rules: rules, revision: rules.Revision, kinds: newKinds(rules.Classes)}
+	plain, smallest := new([256]*class), combat.MaxRadius
 	for f, side := range rules.Factions {
-		if t.teams[f] = side.Team; side.Player {
+		if t.classes[f], t.teams[f] = plain, side.Team; side.Player {
 			t.player[f], t.playerTeam[side.Team] = 1, 1
 		}
 	}
-	smallest := combat.MaxRadius
-	for _, c := range rules.Classes {
-		smallest = min(smallest, c.Radius)
+	for i := range rules.Classes {
+		smallest = min(smallest, rules.Classes[i].Radius)
 	}
 	t.cellShift = uint8(max(room.SmallestCell, bits.Len32(uint32(smallest))-1))
-	var widest, fastest fixed.Dist
-	for i, given := range rules.Classes {
-		c := newClass(given, t.cellShift)
-		t.classes[i], widest, fastest = c, max(widest, c.touch), max(fastest, c.pace)
-		if c.Field > 0 {
-			t.fieldClasses = append(t.fieldClasses, c)
-		}
-		if c.Gravity > 0 {
-			t.wellClasses = append(t.wellClasses, c)
-		}
+	for i := range rules.Classes {
+		plain[i] = t.newClass(combat.ClassID(i))
 	}
-	for _, c := range t.classes[:len(rules.Classes)] {
-		c.furthest = max(c.Range, c.touch+widest)
-		c.sight = spatial.Within(squared(c.furthest + fixed.Unit))
-		c.fieldLimit = spatial.Within(squared(c.Field))
+	all := slices.Clone(plain[:len(rules.Classes)])
+	for _, r := range rules.Research {
+		c := new(*plain[r.Class])
+		c.Class, c.taken = new(c.Modified(r.Modifier)), combat.Factor(r.Taken)
+		if t.classes[r.Faction] == plain {
+			t.classes[r.Faction] = new(*plain)
+		}
+		t.classes[r.Faction][r.Class], all = c, append(all, c)
+	}
+	var widest, fastest fixed.Dist
+	for _, c := range all {
+		c.pace = paceOf(c.Class)
+		widest, fastest = max(widest, c.touch), max(fastest, c.pace)
+	}
+	for _, c := range all {
+		c.arm(&t.kinds, widest)
 		c.horizon = spatial.Within(squared(c.furthest + (c.pace+fastest)*beatSteps))
+		c.sensitive = c.taken != fixed.Whole || c.Shield > 0 || c.Regen > 0
 	}
 }
 
-func newClass(given combat.Class, shift uint8) *class {
-	cell := fixed.Dist(1) << shift
+func (t *tables) newClass(id combat.ClassID) *class {
+	given, cell := &t.rules.Classes[id], fixed.Dist(1)<<t.cellShift
 	side := int((5*given.Radius/2+cell-1)/cell) + 1
-	c := &class{Class: given, width: fixed.Dist(side) * cell, rank: harmless, emits: given.Field > 0 || given.Gravity > 0}
-	c.touch, c.Reload = c.width*3/4+cell/2, max(c.Reload, combat.MinReload)
-	c.footprints[0], c.footprints[1] = footprints(shift, side)
-	c.pace = paceOf(&given)
-	if c.Damage > 0 {
-		c.rank = threat
+	c := &class{Class: given, width: fixed.Dist(side) * cell, kind: t.kinds.ofClass[id], taken: fixed.Whole}
+	c.touch = c.width*3/4 + cell/2
+	c.footprints[0], c.footprints[1] = footprints(t.cellShift, side)
+	if c.Field > 0 || c.Gravity > 0 {
+		c.emitter = &emitter{fieldLimit: spatial.Within(squared(c.Field))}
 	}
-	if c.rangeSq = squared(c.Range); c.ShotSpeed > 0 {
-		c.slowness = int64(spatial.Quarter) * int64(fixed.Second) << 16 / int64(c.ShotSpeed)
+	if c.Field > 0 {
+		t.fieldClasses = append(t.fieldClasses, c)
 	}
+	if c.Gravity > 0 {
+		t.wellClasses = append(t.wellClasses, c)
+	}
+	for _, a := range aurasOf(given) {
+		t.auras = append(t.auras, aura{id, a})
+	}
+	t.anyRegen, t.anyCloak = t.anyRegen || c.Regen > 0 || c.ShieldRegen > 0, t.anyCloak || c.Cloaked
 	return c
 }
 
@@ -120,9 +143,6 @@ func (c *class) notice(o *order, stance engine.Stance) spatial.Match {
 
 // paceOf returns how far a class flies in a step.
 func paceOf(c *combat.Class) fixed.Dist { return max(c.Speed.Over(fixed.Step), min(c.Speed, 1)) }
-
-// reach returns the range of c's gun against a ship of another class.
-func (c *class) reach(target *class) fixed.Dist { return max(c.Range, c.touch+target.touch) }
 
 // squared returns the square of a range, in quarters.
 func squared(d fixed.Dist) int32 { return spatial.Length(d) * spatial.Length(d) }

@@ -29,6 +29,9 @@ const (
 	smallFootprint = 8
 	// nearEnough is how many times its own room a ship may stop from a goal that is taken.
 	nearEnough = 2
+	// revealTime is how long a shot makes a cloak fail.
+	revealTime    = 2 * fixed.Second
+	longestEffect = 3600 * fixed.Second
 	// rechargeSteps is how long an empty forcefield takes to fill, once no enemy is left on its planet.
 	rechargeSteps = 200
 

@@ -31,7 +31,7 @@ type batch struct {
 	nearObstacle [motion.BatchSize]bool
 }
 
-// run is ships in consecutive rows that have one class, stance and order. Ships that came together lie together, so
+// run is ships in consecutive rows that have one faction, class, stance and order. Ships that came together lie together, so
 // what follows from those is looked up once for many.
 type run struct {
 	first, end int
@@ -55,7 +55,9 @@ func (w *worker) decide() {
 		w.targeting.built, w.targeting.located = false, false
 	}
 	firstNew := w.ships.len() - w.newcomers
-	w.placeNewcomers()
+	if w.placeNewcomers(); w.step == 0 {
+		w.radiate()
+	}
 	w.startOrders()
 	if w.step > 0 {
 		if w.alert(st.starting, firstNew); len(st.starting) == 0 {
@@ -84,15 +86,15 @@ func (w *worker) findRuns() {
 		b, first := &st.batches[i], int32(i)*motion.BatchSize
 		end := min(first+motion.BatchSize, s.len())
 		b.first, b.ships, b.runs = first, room.Ships{X: s.x[first:end], Y: s.y[first:end], ID: s.id[first:end]}, b.runs[:0]
-		classes, orders, stances := s.class[first:end], s.order[first:end], s.stance[first:end]
+		factions, classes, orders, stances := s.faction[first:end], s.class[first:end], s.order[first:end], s.stance[first:end]
 		for from, to := 0, 0; from < len(classes); from = to {
 			row := first + int32(from)
-			class, order, stance, deciding := classes[from], orders[from], stances[from], w.deciding(row)
-			for to++; to < len(classes) && classes[to] == class && orders[to] == order && stances[to] == stance &&
+			faction, class, order, stance, deciding := factions[from], classes[from], orders[from], stances[from], w.deciding(row)
+			for to++; to < len(classes) && classes[to] == class && factions[to] == faction && orders[to] == order && stances[to] == stance &&
 				(w.step == 0 || w.deciding(first+int32(to)) == deciding); {
 				to++
 			}
-			b.runs = append(b.runs, run{from, to, w.classes[class], w.orderOf(row), stance, deciding})
+			b.runs = append(b.runs, run{from, to, w.classes[faction][class], w.orderOf(row), stance, deciding})
 		}
 	}
 }
@@ -107,13 +109,22 @@ func (w *worker) beginBeat() {
 		left, alive := max(ready[row]-steps*fixed.Step, 0), max(fixed.Duration(fuse[row])-steps, 0)
 		ready[row], fuse[row], waiting = left, uint16(alive), waiting|left|alive
 	}
+	for i := range s.moreGuns {
+		for row, time := range s.moreGuns[i].ready {
+			s.moreGuns[i].ready[row] = max(time-steps*fixed.Step, 0)
+			waiting |= s.moreGuns[i].ready[row]
+		}
+	}
 	clear(s.stop)
 	for i := range w.shots.lands {
 		w.shots.lands[i] -= steps * fixed.Step
 	}
 	w.pruneOrders()
 	besieged := w.besieged()
-	w.quiet = waiting == 0 && w.shots.len() == 0 && len(w.orders) == 0 && !besieged
+	w.quiet = waiting == 0 && w.shots.len() == 0 && len(w.orders) == 0 && !besieged && w.Clock >= w.effectsEnd
+	if w.anyRegen {
+		w.regenerate()
+	}
 	if len(w.fieldClasses) > 0 && !besieged && !w.contested() {
 		w.recharge()
 	}

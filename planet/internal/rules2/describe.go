@@ -3,6 +3,8 @@ package rules2
 import (
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
@@ -19,6 +21,9 @@ func (e *Engine) Describe(v *state.Visitor) {
 	v.Bool("any_fresh", &e.anyFresh)
 	v.Cached("ships", &e.shipsHash, &e.ships)
 	v.Group("shots", &e.shots)
+	v.Group("strikes", &e.strikes)
+	state.Int(v, "effects_end", &e.effectsEnd)
+	v.Bool("upset", &e.upset)
 	state.List(v, "orders", &e.orders, func(v *state.Visitor, o *order) {
 		DescribeOrder(v, &o.Order)
 		state.Int(v, "faction", &o.faction)
@@ -33,7 +38,7 @@ func (e *Engine) Describe(v *state.Visitor) {
 	state.List(v, "departures", &e.departures, describeTraveller)
 	if v.Loading() {
 		v.Fail(e.check())
-		e.census = e.census[:0]
+		e.census, e.queries.built = e.census[:0], false
 		for row := range e.ships.len() {
 			e.count(row, 1)
 		}
@@ -65,6 +70,10 @@ func describeTraveller(v *state.Visitor, t *engine.Traveller) {
 	state.Int(v, "stance", &t.Ship.Stance)
 	state.List(v, "queue", &t.Queue, DescribeOrder)
 	state.Column(v, "values", &t.Values)
+	state.Int(v, "shield", &t.Ship.Shield)
+	state.Array(v, "more_ready", t.MoreReady[:])
+	state.Column(v, "traits", &t.Traits)
+	v.Bool("launched", &t.Launched)
 }
 
 func (e *Engine) check() error {
@@ -81,24 +90,59 @@ func (e *Engine) check() error {
 		if !e.known(s.faction[row], s.class[row]) || int64(s.order[row]) > int64(len(e.orders)) ||
 			!e.sound(e.Ship(int(row)), s.ready[row]-beatTime) || !s.goal[row].Valid() || !e.flyable(row) ||
 			s.target[row] < noRow || s.target[row] >= s.len() && s.target[row] < firstPlace ||
-			!e.orderly(row) {
+			!e.orderly(row) || !e.equipped(row) {
 			return fmt.Errorf("ship %d has a value that cannot be", s.id[row])
 		}
 	}
 	for _, travellers := range [...][]engine.Traveller{e.inbound, e.departures} {
 		for _, t := range travellers {
-			if !e.known(t.Ship.Faction, t.Ship.Class) || !e.sound(t.Ship, t.Ready) || len(t.Values) > len(e.Rules.Columns) {
+			if !e.known(t.Ship.Faction, t.Ship.Class) || !e.sound(t.Ship, t.Ready) || len(t.Values) > len(e.Rules.Columns) ||
+				!e.soundTraits(t.Ship.Class, t.Traits) || slices.Min(t.MoreReady[:]) < 0 || slices.Max(t.MoreReady[:]) > combat.MaxReload {
 				return fmt.Errorf("ship %d, in a wormhole, has a value that cannot be", t.Ship.ID)
 			}
 		}
 	}
-	for i := range e.shots.len() {
-		if h := e.shots.at(i); h.target < noRow || h.target >= s.len() || !e.known(h.faction, h.class) || h.damage < 0 ||
-			!h.from.Valid() || !h.to.Valid() || h.lands < 0 || h.lands > longestFlight+beatTime {
-			return errors.New("a shot has a target, class, faction, place, time or damage that cannot be")
+	for _, shots := range [...]*shots{&e.shots, &e.strikes} {
+		for i := range shots.len() {
+			if h := shots.at(i); h.target < noRow || h.target >= s.len() || !e.known(h.by.Faction, h.by.Class) || h.damage < 0 ||
+				!h.from.Valid() || !h.to.Valid() || h.lands < 0 || h.lands > longestFlight+beatTime || h.kind > splash {
+				return errors.New("a shot has a target, class, faction, place, time or damage that cannot be")
+			}
 		}
 	}
 	return nil
+}
+
+// equipped reports whether a ship has its guns' columns, and sound values in the rare ones.
+func (e *Engine) equipped(row int32) bool {
+	s := &e.ships
+	for i, g := range &s.moreGuns {
+		if ready := g.ready.get(row); len(g.ready) != len(g.look) || ready < 0 || ready > combat.MaxReload+beatTime ||
+			len(g.ready) == 0 && e.Rules.Classes[s.class[row]].MoreWeapons[i].Damage > 0 || i > 0 && len(g.ready) > len(s.moreGuns[i-1].ready) {
+			return false
+		}
+	}
+	return e.soundTraits(s.class[row], valuesOf(s.traits[:], row))
+}
+
+func (e *Engine) soundTraits(c combat.ClassID, traits []int32) bool {
+	for i, value := range traits {
+		most, t := int32(math.MaxInt32), trait(i)
+		switch {
+		case t == shieldLoss:
+			most = int32(e.Rules.Classes[c].Shield)
+		case t == killerID:
+			continue
+		case t >= traitCount || t == killerSide && (value > math.MaxUint16 || !e.known(combat.Faction(value), combat.ClassID(value>>8))):
+			return false
+		case t >= firstEffect && (t-firstEffect)%2 == 1:
+			most = int32(combat.EffectKind((t - firstEffect) / 2).MaxStrength())
+		}
+		if value < 0 || value > most {
+			return false
+		}
+	}
+	return true
 }
 
 // orderly reports whether a ship's notes and course fit its order.

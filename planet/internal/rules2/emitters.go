@@ -9,7 +9,7 @@ import (
 	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
 )
 
-// findWells marks, at the start of a beat, the threats that are in each class's gravity. Where the wells overlap too
+// findWells marks, at the start of a beat, the ships that are in each class's gravity. Where the wells overlap too
 // much for that to pay, it leaves each ship to ask for itself.
 func (w *worker) findWells() {
 	for _, source := range w.wellClasses {
@@ -28,7 +28,7 @@ func (w *worker) markWells(source *class) (done bool) {
 	for _, wells := range source.wells.groups {
 		for well := range wells.Keys {
 			area, rows := spatial.Around(w.targeting.spots[well], spatial.Length(source.Gravity), w.squares), w.listed[:0]
-			for _, g := range w.targeting.targets[threat].groups {
+			for _, g := range w.targeting.targets.groups {
 				if g.team != wells.team && !g.parts {
 					rows = w.searchers[0].AppendKeys(rows, &g.Index, area)
 				}
@@ -53,7 +53,7 @@ func (w *worker) gravitate(s *spatial.Searcher, b *batch, r *run) {
 		// A ship that could jump over a well feels it at several points along its way.
 		samples := min(motion.StepsFor(r.class.pace*beatSteps, source.Gravity), beatSteps)
 		pace, paces, first := r.class.pace, b.Pace[r.first:r.end], b.first+int32(r.first)
-		if samples > 1 || len(source.inWell) == 0 || r.class.rank != threat {
+		if samples > 1 || len(source.inWell) == 0 {
 			for i := range paces {
 				paces[i] = min(paces[i], slowed(pace, source, w.samplesInWell(s, first+int32(i), source, samples), samples))
 			}
@@ -63,7 +63,7 @@ func (w *worker) gravitate(s *spatial.Searcher, b *batch, r *run) {
 		for i := range paces {
 			paces[i] = min(paces[i], pace-(pace-slow)*fixed.Dist(bit(inWell[i])))
 		}
-		// A doomed ship is not among the threats.
+		// A doomed ship is not among the targets.
 		for i, hull := range projected {
 			if hull == 0 && w.samplesInWell(s, first+int32(i), source, 1) > 0 {
 				paces[i] = min(paces[i], slow)

@@ -24,6 +24,9 @@ type Engine struct {
 	anyFresh   bool // some ship may have a fresh order
 	orders     []order
 	shots      shots
+	strikes    shots // that mods have dealt since the last step
+	effectsEnd int64 // the step after which no ship is under an effect
+	upset      bool  // guns must look afresh in the next step
 	inbound    []engine.Traveller
 	departures []engine.Traveller
 	// asleep is set when a beat has changed nothing, so that the next would not either.
@@ -32,6 +35,8 @@ type Engine struct {
 	// Derived from the above.
 	shipsHash state.Cache
 	census    []engine.Presence
+	queries   queries
+	trail     []positions // before each step of this run, if mods listen for paths
 }
 
 // New returns the engine of a planet that has no ships.
@@ -57,31 +62,28 @@ func (e *Engine) Classes() []combat.ClassID { return e.ships.class }
 func (e *Engine) Ship(row int) engine.Ship {
 	s := &e.ships
 	ship := engine.Ship{ID: s.id[row], Faction: s.faction[row], Class: s.class[row], Pos: s.pos(int32(row)), Hull: s.hull[row], Stance: s.stance[row]}
-	ship.Field = e.Rules.Classes[ship.Class].FieldStrength - s.drain[row]
+	class := &e.Rules.Classes[ship.Class]
+	ship.Field, ship.Shield = class.FieldStrength-s.drain[row], class.Shield-fixed.Amount(s.trait(shieldLoss, int32(row)))
+	ship.Hidden = class.Cloaked && e.hidden(int32(row))
+	for k := combat.EffectKind(0); k < combat.EffectKinds && e.Clock < e.effectsEnd; k++ {
+		ship.Effects |= combat.EffectSet(bit(e.under(k, int32(row)))) << k
+	}
 	if o := e.orderOf(int32(row)); o != nil {
 		ship.Order = o.Order
 	}
 	return ship
 }
 
-// Value returns a ship's value in one of the game's columns.
-func (e *Engine) Value(column, row int) int32 {
-	if values := e.ships.extra[column]; len(values) > 0 {
-		return values[row]
-	}
-	return 0
+func (e *Engine) party(row int32) combat.Party {
+	return combat.Party{ID: e.ships.id[row], Faction: e.ships.faction[row], Class: e.ships.class[row]}
 }
+
+// Value returns a ship's value in one of the game's columns.
+func (e *Engine) Value(column, row int) int32 { return e.ships.extra[column].get(int32(row)) }
 
 // SetValue changes a ship's value in one of the game's columns.
 func (e *Engine) SetValue(column, row int, value int32) {
-	values := &e.ships.extra[column]
-	if len(*values) == 0 {
-		if value == 0 {
-			return
-		}
-		*values = append(*values, make([]int32, e.ships.len())...)
-	}
-	(*values)[row] = value
+	e.ships.extra[column].set(int32(row), value, e.ships.len())
 	e.shipsHash.Touch()
 }
 
@@ -99,17 +101,12 @@ func (e *Engine) Reserve(n int) { e.ships.each(func(c anyColumn) { c.reserve(n) 
 
 // Spawn adds a ship with a full hull.
 func (e *Engine) Spawn(id combat.ShipID, f combat.Faction, c combat.ClassID, at fixed.Pos, o engine.Order) {
-	e.SpawnWith(id, f, c, at, engine.Pursue, []engine.Order{o})
-}
-
-// SpawnWith is Spawn for a ship with a stance and any number of orders.
-func (e *Engine) SpawnWith(id combat.ShipID, f combat.Faction, c combat.ClassID, at fixed.Pos, s engine.Stance, orders []engine.Order) {
 	class := &e.Rules.Classes[c]
-	e.add(engine.Ship{ID: id, Faction: f, Class: c, Pos: at, Hull: class.Hull, Field: class.FieldStrength, Stance: s}, orders)
+	e.Add(engine.Ship{ID: id, Faction: f, Class: c, Pos: at, Hull: class.Hull, Field: class.FieldStrength, Order: o}, nil)
 }
 
-// add puts a ship in a new row, with its order and those that follow.
-func (e *Engine) add(ship engine.Ship, queue []engine.Order) (row int32) {
+// Add puts a ship in a new row, with its order and those that follow. Its shield is full.
+func (e *Engine) Add(ship engine.Ship, queue []engine.Order) (row int32) {
 	s, at := &e.ships, onPlanet(ship.Pos)
 	if row = s.len(); e.Terrain != nil {
 		at = e.Terrain.NearestFree(at)
@@ -117,7 +114,11 @@ func (e *Engine) add(ship engine.Ship, queue []engine.Order) (row int32) {
 	s.each(anyColumn.extend)
 	s.id[row], s.faction[row], s.class[row], s.x[row], s.y[row] = ship.ID, ship.Faction, ship.Class, at.X, at.Y
 	s.hull[row], s.drain[row] = ship.Hull, e.Rules.Classes[ship.Class].FieldStrength-ship.Field
-	s.target[row], s.stance[row] = noRow, ship.Stance
+	s.target[row], s.stance[row], e.queries.built = noRow, ship.Stance, false
+	s.mountGuns(&e.Rules.Classes[ship.Class])
+	for i := range e.trail {
+		e.trail[i] = positions{append(e.trail[i].x, at.X), append(e.trail[i].y, at.Y)}
+	}
 	var entry uint32
 	push := func(o engine.Order) {
 		if o.Kind != engine.Idle && e.canObey(row, o) {

@@ -14,6 +14,7 @@ import (
 type gunnery struct {
 	siege
 	shot    hit // the one that is being fired
+	none    combat.Weapon
 	due     []int32
 	victims []int32
 	landed  []int32
@@ -28,11 +29,17 @@ func (g *gunnery) init() {
 	g.splashes = map[splashKey]int32{}
 }
 
-// fireGuns lets each gun that is ready in this step fire, or else wait for a target.
+// fireGuns lets each gun that is ready in this step fire, or else wait for a target: all first guns, then all second ones.
 func (w *worker) fireGuns() {
-	g, end := &w.gunnery, fixed.Duration(w.step+1)*fixed.Step
-	g.due, g.splashesKnown = resize(g.due, w.ships.len()), false
-	due := g.due[:w.passes.Due(w.ships.ready, w.ships.look, w.step, g.due)]
+	w.gunnery.due, w.gunnery.splashesKnown = resize(w.gunnery.due, w.ships.len()), false
+	for slot := range combat.MaxWeapons {
+		if ready, look := w.ships.gun(slot); len(ready) > 0 {
+			w.fire(slot, w.gunnery.due[:w.passes.Due(ready, look, w.step, w.gunnery.due)], ready, look)
+		}
+	}
+}
+
+func (w *worker) fire(slot int, due []int32, ready []fixed.Duration, look []uint8) {
 	if len(due) == 0 {
 		return
 	}
@@ -40,82 +47,91 @@ func (w *worker) fireGuns() {
 	if w.locate(); w.backward() {
 		slices.Reverse(due)
 	}
-	s := &w.ships
+	s, end := &w.ships, fixed.Duration(w.step+1)*fixed.Step
 	for _, row := range due {
-		c, ready := w.classOf(row), &s.ready[row]
-		if c.rank != threat || s.hull[row] == 0 && int32(s.fuse[row]) <= w.step {
-			s.look[row] = beatSteps
+		c := w.classOf(row)
+		if slot >= len(c.guns) || s.hull[row] == 0 && int32(s.fuse[row]) <= w.step {
+			look[row] = beatSteps
 			continue
 		}
-		for *ready < end {
-			key, at := w.aim(row, c), max(*ready, end-fixed.Step)
+		for g := &c.guns[slot]; ready[row] < end && !w.under(combat.Stun, row); {
+			key, at := w.aim(row, c, g), max(ready[row], end-fixed.Step)
 			if key == noRow {
-				s.look[row] = uint8(w.nextLook(row, c))
+				look[row] = uint8(w.nextLook(row, c, g))
 				break
 			}
-			w.shoot(row, c, key, at)
-			*ready = at + c.Reload
+			w.shoot(row, c, g, key, at)
+			ready[row] = at + g.Reload
 		}
 	}
 }
 
-// aim returns the key of the target that a ship's gun should fire at now, or noRow if none is in range. For a
+// aim returns the key of the target that a gun should fire at now, or noRow if none is in range. For a
 // place, it leaves the part in gunnery.part.
-func (w *worker) aim(row int32, c *class) int32 {
+func (w *worker) aim(row int32, c *class, g *gun) int32 {
 	if o := w.orderOf(row); o != nil && o.Kind == engine.Attack {
-		if key, part := w.quarryOf(o); key != noRow && w.inRange(row, c, key) {
-			w.gunnery.part = part
-			return key
-		} else if key != noRow && c.pace > 0 { // a turret fires at will until its target comes in range
-			return noRow
+		if key, part := w.quarryOf(o); key >= firstPlace || key != noRow && g.damage[w.classOf(key).kind] > 0 {
+			if w.gunnery.part = part; w.inRange(row, c, g, key) {
+				return key
+			} else if w.holdsFire(row, g) {
+				return noRow
+			}
 		}
 	}
-	last := w.ships.target[row]
-	keeps := uint(last) < uint(len(w.projected)) && w.projected[last] > 0 && w.inRange(row, c, last)
-	for r := range ranks {
-		if keeps && w.classOf(last).rank == r {
+	last, kept := w.ships.target[row], uint8(spared)
+	if uint(last) < uint(len(w.projected)) && w.projected[last] > 0 && w.inRange(row, c, g, last) {
+		kept = g.preference[w.classOf(last).kind]
+	}
+	t, team := &w.targeting, w.teamOf(row)
+	for preference := range uint8(len(g.ranks)) {
+		if preference == kept {
 			return last
 		}
-		for l := &w.targeting.targets[r]; len(l.groups) > 0; {
-			key := l.nearestEnemy(w.searchers[0], w.teamOf(row), w.targeting.spots[row], c.sight).Key()
-			if key >= firstPlace && key != spatial.NoKey && !w.findPartAt(placeOf(key), w.teamOf(row), r) {
+		for r := g.ranks[preference]; t.anyRank[r]; {
+			key := t.targets.nearestEnemy(w.searchers[0], team, g.preference, preference, t.spots[row], g.sight).Key()
+			if key >= firstPlace && key != spatial.NoKey && !w.findPartAt(placeOf(key), team, r) {
 				continue
 			}
-			if key == spatial.NoKey || !w.inRange(row, c, key) {
+			if key == spatial.NoKey || !w.inRange(row, c, g, key) {
 				break
 			}
-			w.ships.target[row] = key
+			if g.slot == 0 {
+				w.ships.target[row] = key
+			}
 			return key
 		}
 	}
 	return noRow
 }
 
-func (w *worker) inRange(row int32, c *class, key int32) bool {
+func (w *worker) inRange(row int32, c *class, g *gun, key int32) bool {
 	spots := w.targeting.spots
 	if key >= firstPlace {
-		return spots[row].DistSq(placeOf(key)) <= c.rangeSq
+		return spots[row].DistSq(placeOf(key)) <= g.rangeSq
 	}
 	distSq := spots[row].DistSq(spots[key])
-	return distSq <= c.rangeSq || c.furthest > c.Range && distSq <= squared(c.reach(w.classOf(key)))
+	return distSq <= g.rangeSq || g.furthest > g.Range && distSq <= squared(c.reach(g, w.classOf(key)))
 }
 
 // shoot fires a shot at a time in this step, and settles what it will do.
-func (w *worker) shoot(row int32, c *class, key int32, at fixed.Duration) {
+func (w *worker) shoot(row int32, c *class, g *gun, key int32, at fixed.Duration) {
 	s, h, spots := &w.ships, &w.gunnery.shot, w.targeting.spots
-	h.from, h.class, h.faction = spots[row], s.class[row], s.faction[row]
-	player := w.player[h.faction] & 1
+	h.from, h.weapon, h.by = spots[row], g.slot, w.party(row)
+	player := w.player[h.by.Faction] & 1
 	var atPlayer uint8
 	if key < firstPlace {
 		h.to, atPlayer = spots[key], w.player[s.faction[key]]
-		s.notes[key] |= provoked * notes(bit(s.stance[key] == engine.Guard))
+		w.provoke(key)
 	} else {
 		h.to, atPlayer = placeOf(key), w.playerTeam[w.gunnery.part.Team]
 	}
-	h.flight = fixed.Duration(min(int64(motion.Root(h.from.DistSq(h.to)))*c.slowness>>16, int64(longestFlight)))
+	h.flight = fixed.Duration(min(int64(motion.Root(h.from.DistSq(h.to)))*g.slowness>>16, int64(longestFlight)))
 	h.lands, h.seen = at+h.flight, w.flies[player][atPlayer&1]
 	if w.Counters.ShotsSpawned += int64(bit(h.seen)); w.Watched {
-		w.report(combat.EventShot, row, h.to.Pos())
+		w.show(combat.Event{Kind: combat.EventShot, To: h.to.Pos(), Weapon: g.slot}, row)
+	}
+	if c.Cloaked {
+		w.affect(row, combat.Effect{Kind: combat.Reveal, Time: revealTime}, w.Clock+1)
 	}
 	var dice uint32
 	if w.quality[player] {
@@ -123,34 +139,36 @@ func (w *worker) shoot(row int32, c *class, key int32, at fixed.Duration) {
 	} else {
 		dice = w.Fast.Uint32()
 	}
-	h.kind = direct * hitKind(bit(fixed.Fraction(dice>>16) < c.Accuracy))
+	h.kind = direct * hitKind(bit(fixed.Fraction(dice>>16) < g.Accuracy))
 	if key < firstPlace {
-		w.hitShip(h, c, key)
+		w.hitShip(h, w.dealt(row, g.damage[w.classOf(key).kind]), g.Effect.Time > 0, key)
 	} else {
-		w.hitPart(h, c, w.gunnery.part)
+		w.hitPart(h, w.dealt(row, g.Damage), w.gunnery.part)
 	}
-	if c.Blast > 0 && h.kind == direct {
-		w.blast(h, c, key)
+	if g.Blast > 0 && h.kind == direct {
+		w.blast(h, row, g, key)
 	}
 }
 
+func (w *worker) provoke(row int32) {
+	w.ships.notes[row] |= provoked * notes(bit(w.ships.stance[row] == engine.Guard))
+}
+
 // blast settles a hit for the enemies around its target: ships in the order of their rows, and then parts.
-func (w *worker) blast(h *hit, c *class, struck int32) {
-	team, radius, struckPart := w.teams[h.faction], spatial.Length(c.Blast), h.part
-	square := w.squares && struck < firstPlace && c.Blast >= squareBlast*w.classOf(struck).width
+func (w *worker) blast(h *hit, shooter int32, g *gun, struck int32) {
+	team, radius, struckPart := w.teams[h.by.Faction], spatial.Length(g.Blast), h.part
+	square := w.squares && struck < firstPlace && g.Blast >= squareBlast*w.classOf(struck).width
 	area, victims := spatial.Around(h.to, radius, square), w.gunnery.victims[:0]
-	for r := range w.targeting.targets {
-		for _, g := range w.targeting.targets[r].groups {
-			if g.team != team && !g.parts {
-				victims = w.searchers[0].AppendKeys(victims, &g.Index, area)
-			}
+	for _, group := range w.targeting.targets.groups {
+		if group.team != team && !group.parts && g.damage[group.kind] > 0 {
+			victims = w.searchers[0].AppendKeys(victims, &group.Index, area)
 		}
 	}
 	slices.Sort(victims)
 	h.kind, w.gunnery.victims = splash, victims
 	for _, row := range victims {
 		if row != struck {
-			w.hitShip(h, c, row)
+			w.hitShip(h, w.dealt(shooter, g.damage[w.classOf(row).kind]), g.Effect.Time > 0, row)
 		}
 	}
 	if !w.targeting.anyParts {
@@ -158,33 +176,7 @@ func (w *worker) blast(h *hit, c *class, struck int32) {
 	}
 	for _, part := range w.partsAround(h.to.Pos(), fixed.Dist(radius+1)*spatial.Quarter, team) {
 		if part.ID != struckPart && area.Holds(spotOf(part)) && w.gunnery.usable(part) {
-			w.hitPart(h, c, part)
+			w.hitPart(h, w.dealt(shooter, g.Damage), part)
 		}
 	}
-}
-
-// hitShip works out what a shot does to one ship, and sends that on its way.
-func (w *worker) hitShip(h *hit, c *class, row int32) {
-	h.target, h.part, h.damage = row, 0, 0
-	switch projected := &w.projected[row]; {
-	case h.kind == miss:
-	case !h.seen && w.ships.order[row] != 0 && w.orderOf(row).Kind == engine.Travel && w.escapes(row, h.lands):
-		h.target = noRow
-	default:
-		h.damage = min(w.absorb(w.teamOf(row), w.targeting.spots[row], c.Damage), *projected)
-		if *projected -= h.damage; *projected == 0 {
-			w.doom(row)
-		}
-	}
-	w.send(h)
-}
-
-// hitPart is hitShip for a part.
-func (w *worker) hitPart(h *hit, c *class, part combat.Part) {
-	if h.target, h.part, h.damage = noRow, part.ID, 0; h.kind != miss {
-		owed := w.gunnery.owed[part.ID]
-		h.damage = min(w.absorb(part.Team, spotOf(part), c.Damage), part.Health-owed)
-		w.gunnery.owed[part.ID] = owed + h.damage
-	}
-	w.send(h)
 }

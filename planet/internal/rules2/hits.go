@@ -14,15 +14,19 @@ import (
 type hit struct {
 	kind     hitKind
 	seen     bool          // its shot flies
+	waits    bool          // until it lands, even if it is not seen; only for send
 	target   int32         // a ship's row, or noRow
 	part     combat.PartID // or 0
-	damage   fixed.Amount  // what forcefields let through
+	damage   fixed.Amount  // what forcefields and shields let through
 	lands    fixed.Duration
 	flight   fixed.Duration
 	from, to spatial.Spot // where the gun and its target were
-	class    combat.ClassID
-	faction  combat.Faction
+	by       combat.Party
+	weapon   uint8 // of that ship, or noWeapon
 }
+
+// noWeapon deals a mod's strikes.
+const noWeapon = combat.MaxWeapons
 
 type hitKind uint8
 
@@ -43,28 +47,32 @@ type shots struct {
 	from, to      column[spatial.Spot]
 	class         column[combat.ClassID]
 	faction       column[combat.Faction]
+	shooter       column[combat.ShipID]
+	weapon        column[uint8]
 }
 
-func (s *shots) columns() [11]namedColumn {
+func (s *shots) columns() [13]namedColumn {
 	return [...]namedColumn{
 		{"kind", &s.kind}, {"seen", &s.seen}, {"target", &s.target}, {"part", &s.part}, {"damage", &s.damage}, {"lands", &s.lands},
 		{"flight", &s.flight}, {"from", &s.from}, {"to", &s.to}, {"class", &s.class}, {"faction", &s.faction},
+		{"shooter", &s.shooter}, {"weapon", &s.weapon},
 	}
 }
 
 func (s *shots) len() int32 { return int32(len(s.kind)) }
 
 func (s *shots) at(i int32) hit {
-	return hit{s.kind[i], s.seen[i] != 0, s.target[i], s.part[i], s.damage[i], s.lands[i], s.flight[i], s.from[i], s.to[i], s.class[i], s.faction[i]}
+	return hit{
+		s.kind[i], s.seen[i] != 0, true, s.target[i], s.part[i], s.damage[i], s.lands[i], s.flight[i], s.from[i], s.to[i],
+		combat.Party{ID: s.shooter[i], Faction: s.faction[i], Class: s.class[i]}, s.weapon[i],
+	}
 }
 
 func (s *shots) add(h *hit) {
-	s.kind, s.seen, s.target, s.part = append(s.kind, h.kind), append(s.seen, 0), append(s.target, h.target), append(s.part, h.part)
+	s.kind, s.seen, s.target, s.part = append(s.kind, h.kind), append(s.seen, bit(h.seen)), append(s.target, h.target), append(s.part, h.part)
 	s.damage, s.lands, s.flight = append(s.damage, h.damage), append(s.lands, h.lands), append(s.flight, h.flight)
-	s.from, s.to, s.class, s.faction = append(s.from, h.from), append(s.to, h.to), append(s.class, h.class), append(s.faction, h.faction)
-	if h.seen {
-		s.seen[len(s.seen)-1] = 1
-	}
+	s.from, s.to, s.class, s.faction = append(s.from, h.from), append(s.to, h.to), append(s.class, h.by.Class), append(s.faction, h.by.Faction)
+	s.shooter, s.weapon = append(s.shooter, h.by.ID), append(s.weapon, h.weapon)
 }
 
 func (s *shots) Describe(v *state.Visitor) {
@@ -80,7 +88,7 @@ func (e *Engine) Shots() iter.Seq[combat.Shot] {
 			if !h.seen || h.kind == splash {
 				continue
 			}
-			shot := combat.Shot{To: h.to.Pos(), Left: h.lands - fixed.Duration(e.elapsed)*fixed.Step, Faction: h.faction, Class: h.class}
+			shot := combat.Shot{To: h.to.Pos(), Left: h.lands - fixed.Duration(e.elapsed)*fixed.Step, Faction: h.by.Faction, Class: h.by.Class, Weapon: h.weapon}
 			if h.target != noRow {
 				shot.To, shot.Target = e.ships.pos(h.target), e.ships.id[h.target]
 			}
@@ -104,21 +112,31 @@ func (w *worker) project() {
 	}
 }
 
-// send puts a hit in flight, or strikes with it at once. A part has no fuse, so a hit on one always waits.
+// send puts a hit in flight, or strikes with it at once.
 func (w *worker) send(h *hit) {
 	switch {
-	case h.kind == splash && h.damage == 0, h.kind == miss && !h.seen:
-	case !h.seen && h.part == 0:
+	case h.kind == miss && !h.seen, h.kind == splash && h.damage == 0 && !h.waits:
+	case !h.seen && !h.waits:
 		w.strike(h)
 	case h.kind != splash || !w.addToSplash(h):
 		w.shots.add(h)
 	}
 }
 
-// splashKey is a victim and the step in which it is hit.
+// splashKey is a victim, the step in which it is hit, and as much of the cause as makes a difference.
 type splashKey struct {
 	part         combat.PartID
 	target, step int32
+	by           combat.Party
+	weapon       uint8
+}
+
+func (w *worker) splashKey(h *hit) splashKey {
+	key := splashKey{h.part, h.target, h.lands.Steps(), h.by, h.weapon}
+	if w.Rules.Listened&combat.ReportHit == 0 {
+		key.by.ID = 0
+	}
+	return key
 }
 
 // addToSplash adds a splash to one in flight that lands on the same victim in the same step, which bounds the
@@ -129,12 +147,12 @@ func (w *worker) addToSplash(h *hit) bool {
 		clear(g.splashes)
 		for i, kind := range s.kind {
 			if kind == splash {
-				g.splashes[splashKey{s.part[i], s.target[i], s.lands[i].Steps()}] = int32(i)
+				g.splashes[w.splashKey(new(s.at(int32(i))))] = int32(i)
 			}
 		}
 		g.splashesKnown = true
 	}
-	key := splashKey{h.part, h.target, h.lands.Steps()}
+	key := w.splashKey(h)
 	i, found := g.splashes[key]
 	if found {
 		s.damage[i] += h.damage
@@ -165,38 +183,53 @@ func (w *worker) landShots() {
 
 // strike applies a hit. A ship that it leaves with no hull lives until the step in which it lands.
 func (w *worker) strike(h *hit) {
-	s, row, found := &w.ships, h.target, false
+	s, row, found, at := &w.ships, h.target, false, h.to.Pos()
 	switch {
 	case h.kind == miss:
 		return
 	case row != noRow && !w.gone(row):
-		if found = true; h.damage > 0 && s.hull[row] > 0 {
+		if found, at = true, s.pos(row); h.damage > 0 && s.hull[row] > 0 {
 			damage := min(h.damage, s.hull[row])
 			s.hull[row], s.fuse[row] = s.hull[row]-damage, max(s.fuse[row], uint16(h.lands.Steps()+1))
 			if w.lost[s.faction[row]] += int64(damage); s.hull[row] == 0 {
 				w.dying = append(w.dying, row)
 			}
 		}
+		if h.waits {
+			if effect := w.weaponOf(h).Effect; effect.Time > 0 {
+				w.affect(row, effect, w.Clock+1)
+			}
+			w.report(combat.Report{Kind: combat.ReportHit, Step: w.Clock + 1, By: h.by, Value: int64(h.damage)}, row)
+		}
 	case h.part != 0 && w.Structures != nil:
 		w.gunnery.owed[h.part] -= h.damage
-		if _, found = w.Structures.Part(h.part); found && h.damage > 0 {
+		var part combat.Part
+		if part, found = w.Structures.Part(h.part); found && h.damage > 0 {
 			w.Structures.Damage(h.part, h.damage)
+		}
+		if found && w.Rules.Listened&combat.ReportHit != 0 {
+			w.Reports = append(w.Reports, combat.Report{Kind: combat.ReportHit, Step: w.Clock + 1, Part: h.part, Pos: part.Pos, By: h.by, Value: int64(h.damage)})
 		}
 	}
 	if h.kind == splash {
 		return
 	}
-	if found {
-		w.Counters.ShotsHit++
+	if w.Counters.ShotsHit += int64(bit(found)); !w.Watched {
+		return
 	}
-	if blast := w.classes[h.class].Blast > 0; w.Watched && (found || blast) {
-		e := combat.Event{Kind: combat.EventHit, Step: w.Clock + 1, Pos: h.to.Pos(), Faction: h.faction, Class: h.class}
-		if found && row != noRow {
-			e.Pos = s.pos(row)
-		}
-		if blast {
-			e.Kind = combat.EventBlast
-		}
+	e := combat.Event{Kind: combat.EventHit, Step: w.Clock + 1, Pos: at, Faction: h.by.Faction, Class: h.by.Class, Weapon: h.weapon % noWeapon}
+	if w.weaponOf(h).Blast > 0 {
+		e.Kind = combat.EventBlast
+	}
+	if found || e.Kind == combat.EventBlast {
 		w.Events = append(w.Events, e)
 	}
+}
+
+// weaponOf returns what fired a shot, or for a strike no weapon.
+func (w *worker) weaponOf(h *hit) *combat.Weapon {
+	if guns := w.classes[h.by.Faction][h.by.Class].guns; int(h.weapon) < len(guns) {
+		return &guns[h.weapon].Weapon
+	}
+	return &w.gunnery.none
 }

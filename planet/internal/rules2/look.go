@@ -1,6 +1,7 @@
 package rules2
 
 import (
+	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
@@ -11,53 +12,81 @@ func (w *worker) planLooks(s *spatial.Searcher, b *batch) {
 	waits, bodies := b.Steps[:len(b.ships.ID)], w.ships.bodies()
 	targets, looks := w.ships.target[b.first:][:len(waits)], w.ships.look[b.first:][:len(waits)]
 	for _, r := range b.runs {
-		fill(waits[r.first:r.end], int32(r.class.furthest))
+		if r.class.armed() {
+			fill(waits[r.first:r.end], int32(r.class.guns[0].furthest))
+		}
 	}
 	w.motion.Foresee(&bodies, int(b.first), targets, waits, beatSteps)
 	for _, r := range b.runs {
 		// The target may be a part, or another may come in range first.
-		others := len(w.targeting.targets[harmless].groups) > 0 || w.targeting.anyParts || r.class.pace == 0 && r.order != nil
+		others := w.targeting.anyRank[harmless] || w.targeting.anyParts || r.class.pace == 0 && r.order != nil
 		for i := r.first; i < r.end && others; i++ {
 			if targets[i] != noRow && waits[i] > 0 {
-				waits[i] = w.firstChance(s, b.first+int32(i), waits[i])
+				waits[i] = w.firstChance(s, b.first+int32(i), &r.class.guns[0], waits[i])
 			}
 		}
 	}
 	for i, wait := range waits {
 		looks[i] = uint8(wait)
 	}
+	for slot := 1; slot < combat.MaxWeapons && len(w.ships.moreGuns[slot-1].look) > 0; slot++ {
+		looks = w.ships.moreGuns[slot-1].look[b.first:][:len(waits)]
+		fill(looks, beatSteps)
+		for _, r := range b.runs {
+			for i := r.first; i < r.end && slot < len(r.class.guns); i++ {
+				if row, g := b.first+int32(i), &r.class.guns[slot]; targets[i] != noRow {
+					looks[i] = uint8(w.firstChance(s, row, g, w.stepInRange(row, g, targets[i], 0)))
+				}
+			}
+		}
+	}
 }
 
-// firstChance returns the earlier of a step and the first in which a ship is likely to have in range its target, or
+// firstChance returns the earlier of a step and the first in which a gun is likely to have in range its ship's target, or
 // the nearest enemy of a rank.
-func (w *worker) firstChance(s *spatial.Searcher, row, step int32) int32 {
-	c, o, target := w.classOf(row), w.orderOf(row), w.ships.target[row]
+func (w *worker) firstChance(s *spatial.Searcher, row int32, g *gun, step int32) int32 {
+	target := w.ships.target[row]
 	if target >= firstPlace {
-		step = w.stepInRange(row, c, target, 0)
+		step = w.stepInRange(row, g, target, 0)
 	}
-	// A ship that attacks fires at nothing else, unless it is a turret.
-	for r := threat; r < ranks && (o == nil || o.Kind != engine.Attack || c.pace == 0); r++ {
+	for r := threat; r < ranks && !w.holdsFire(row, g); r++ {
 		if key := w.nearest(s, row, r); key != spatial.NoKey && key != target {
-			step = min(step, w.stepInRange(row, c, key, 0))
+			step = min(step, w.stepInRange(row, g, key, 0))
 		}
 	}
 	return step
 }
 
+// holdsFire reports whether a gun waits for the target of an attack: it is the first gun of a ship that can close on that.
+func (w *worker) holdsFire(row int32, g *gun) bool {
+	o := w.orderOf(row)
+	return o != nil && o.Kind == engine.Attack && g.slot == 0 && w.classOf(row).pace > 0
+}
+
 // stepInRange returns the step, from first on, in which a target comes in range if it keeps closing as fast as
 // now, or beatSteps if that is not in this beat.
-func (w *worker) stepInRange(row int32, c *class, key, first int32) int32 {
+func (w *worker) stepInRange(row int32, g *gun, key, first int32) int32 {
 	way, velocity := w.bearing(row, key)
-	return first + motion.StepsToClose(way, w.ships.velocity(row).Sub(velocity), c.furthest, beatSteps-first)
+	return first + motion.StepsToClose(way, w.ships.velocity(row).Sub(velocity), g.furthest, beatSteps-first)
 }
 
 // nextLook returns the step in which a gun that has nothing in range looks again.
-func (w *worker) nextLook(row int32, c *class) int32 {
+func (w *worker) nextLook(row int32, c *class, g *gun) int32 {
 	step := min(w.step+lookSteps, beatSteps)
-	if key := w.ships.target[row]; key != noRow && (key >= firstPlace || w.projected[key] > 0) && !w.inRange(row, c, key) {
-		step = min(step, w.stepInRange(row, c, key, w.step+1))
+	if key := w.ships.target[row]; key != noRow && (key >= firstPlace || w.projected[key] > 0) && !w.inRange(row, c, g, key) {
+		step = min(step, w.stepInRange(row, g, key, w.step+1))
 	}
 	return step
+}
+
+// forgetTargets has every gun look afresh, since a mod has moved ships or changed their sides.
+func (w *worker) forgetTargets() {
+	fill(w.ships.target, noRow)
+	for slot := range combat.MaxWeapons {
+		_, look := w.ships.gun(slot)
+		clear(look)
+	}
+	w.upset = false
 }
 
 // alert has the guns near some ships look at once, since those have changed course in the middle of a beat, or are new.
@@ -75,7 +104,7 @@ func (w *worker) alert(starting []int32, firstNew int32) {
 	}
 	for row := range s.len() {
 		if box.DistSq(spatial.At(s.pos(row))) <= w.classOf(row).horizon.DistSq() {
-			s.look[row] = 0
+			s.lookNow(row)
 		}
 	}
 }

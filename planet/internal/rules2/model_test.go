@@ -1,7 +1,7 @@
 package rules2
 
-// This file is rules 2. It plays one planet, one ship at a time, and is as slow as it is plain. The engine must give
-// the same bits. The numbers that the two share are in constants.go.
+// This file and model_combat_test.go are rules 2. They play one planet, one ship at a time, and are as slow as they are
+// plain. The engine must give the same bits. The numbers that the two share are in constants.go.
 
 import (
 	"cmp"
@@ -29,14 +29,15 @@ type model struct {
 
 	step, elapsed       int32 // the step of the beat that is being run, and how many have been
 	ships               []*ship
-	inFlight            []*blow
-	inbound, departures []engine.Traveller
+	inFlight, strikes   []*blow
+	upset               bool // a mod has moved ships or changed their sides
+	inbound, departures []traveller
 	claimed             map[[2]dist]bool // the cells of the room grid, while ships decide
 }
 
 type ship struct {
 	engine.Ship
-	class *combat.Class
+	class *combat.Class // with its faction's research
 	team  combat.Team
 	isNew bool // it has yet to be given room
 	gone  bool
@@ -45,10 +46,14 @@ type ship struct {
 	stop               int32 // the step of the beat at which its flight ends
 	underWay, arriving bool
 
-	ready  fixed.Duration // when its gun has reloaded; like all times, from the start of the beat
-	look   int32          // the step before which its gun does not look
-	fuse   int32          // the step until which it lives, even with no hull
+	guns   [combat.MaxWeapons]gunState
+	fuse   int32 // the step until which it lives, even with no hull
 	target *mark
+
+	effects    [combat.EffectKinds]effect
+	shieldWait int64 // the clock at which its shield begins to fill
+	withdrawn  bool
+	killer     combat.Party
 
 	task     // what it knows of its order
 	queue    []task
@@ -57,6 +62,23 @@ type ship struct {
 	offset   *pos // from its order's goal, which it keeps from the last
 	quarry   *ship
 	provoked bool // it is a guard that has been fired on
+}
+
+// traveller is a ship in a wormhole. Its guns' times count from when it comes out.
+type traveller struct {
+	ship
+	entered int64
+}
+
+type gunState struct {
+	ready fixed.Duration // when it has reloaded; like all times in a beat, from the start of that
+	look  int32          // the step before which it does not look
+}
+
+// effect lasts until the planet's clock is at a step.
+type effect struct {
+	until    int64
+	strength fixed.Fraction
 }
 
 // task is an order, with the pace of its formation and the other end of its patrol, once those are known.
@@ -80,6 +102,9 @@ type blow struct {
 	seen   bool
 	damage fixed.Amount
 	lands  fixed.Duration
+	effect combat.Effect
+	by     combat.Party
+	weapon int
 }
 
 // Time
@@ -91,11 +116,19 @@ func (m *model) run(steps int32, mode engine.Mode) {
 	}
 	m.disembark()
 	for range steps {
-		if m.step == 0 {
+		if m.upset {
+			for _, s := range m.ships {
+				s.target = nil
+				s.lookAt(0)
+			}
+		}
+		if m.upset = false; m.step == 0 {
 			m.beginBeat()
 		}
 		changing := slices.DeleteFunc(slices.Clone(m.ships), func(s *ship) bool { return !s.isNew && !s.fresh })
-		m.placeNewShips()
+		if m.placeNewShips(); m.step == 0 {
+			m.radiate()
+		}
 		m.alert(changing)
 		m.decide()
 		for _, s := range m.ships {
@@ -103,8 +136,11 @@ func (m *model) run(steps int32, mode engine.Mode) {
 				s.velocity = pos{} // one that flies to the end of the beat is seen to fly on
 			}
 		}
-		for _, s := range m.inTurn(m.ships) {
-			m.fire(s)
+		m.settleStrikes()
+		for slot := range combat.MaxWeapons {
+			for _, s := range m.inTurn(m.ships) {
+				m.fire(s, slot)
+			}
 		}
 		m.endStep()
 		m.Clock, m.elapsed, m.step = m.Clock+1, m.step+1, (m.step+1)%beatSteps
@@ -122,13 +158,18 @@ func (m *model) inTurn(ships []*ship) []*ship {
 
 func (m *model) beginBeat() {
 	passed := fixed.Duration(m.elapsed) * fixed.Step
-	peace := !slices.ContainsFunc(m.ships, func(s *ship) bool {
-		return s.team != m.ships[0].team || s.class.Damage > 0 && m.Structures != nil && m.Structures.Hostile(s.team)
-	})
 	for _, s := range m.ships {
-		s.ready, s.fuse, s.stop = max(s.ready-passed, 0), max(s.fuse-m.elapsed, 0), 0
-		if full := s.class.FieldStrength; peace {
+		s.fuse, s.stop = max(s.fuse-m.elapsed, 0), 0
+		for i := range s.guns {
+			s.guns[i].ready = max(s.guns[i].ready-passed, 0)
+		}
+		if full := s.class.FieldStrength; m.atPeace() {
 			s.Field = min(s.Field+fixed.Amount(m.elapsed)*max(full/rechargeSteps, 1), full)
+		}
+		if m.worthShooting(s) {
+			rested := min(max(m.Clock-s.shieldWait, 0), int64(m.elapsed))
+			s.Hull = min(s.Hull+s.class.Regen*fixed.Amount(m.elapsed)/beatSteps, s.class.Hull)
+			s.Shield = min(s.Shield+s.class.ShieldRegen*fixed.Amount(rested)/beatSteps, s.class.Shield)
 		}
 	}
 	for _, b := range m.inFlight {
@@ -136,12 +177,31 @@ func (m *model) beginBeat() {
 	}
 }
 
+func (m *model) atPeace() bool {
+	return !slices.ContainsFunc(m.ships, func(s *ship) bool {
+		return s.team != m.ships[0].team || s.class.Damage > 0 && m.Structures != nil && m.Structures.Hostile(s.team)
+	})
+}
+
+func (m *model) report(r combat.Report, s *ship) {
+	if r.Ship, r.Pos = s.party(), s.Pos; m.Rules.Listened&r.Kind != 0 {
+		m.Reports = append(m.Reports, r)
+	}
+}
+
+func (s *ship) party() combat.Party {
+	return combat.Party{ID: s.ID, Faction: s.Faction, Class: s.Class}
+}
+
 // endStep lands shots, removes the dead, and ends the orders that are done.
 func (m *model) endStep() {
 	m.inFlight = slices.DeleteFunc(m.inFlight, func(b *blow) bool { return b.lands.Steps() <= m.step && m.strike(b) })
 	for _, s := range m.ships {
 		if s.gone = s.Hull == 0 && s.fuse <= m.step+1; s.gone {
-			m.Counters.Deaths++
+			if !s.withdrawn {
+				m.Counters.Deaths++
+				m.report(combat.Report{Kind: combat.ReportDeath, Step: m.Clock + 1, By: s.killer}, s)
+			}
 			m.follow(s.ID, engine.Order{})
 		}
 	}
@@ -153,11 +213,12 @@ func (m *model) endStep() {
 		case s.Hull == 0 || !s.goal.Within(within(s.Order.To), mouthRadius):
 			s.assign()
 		default:
-			t := engine.Traveller{Ship: s.Ship, Step: m.Clock + 1, Ready: max(s.ready-fixed.Duration(m.step+1+tripSteps)*fixed.Step, 0)}
-			for _, queued := range s.queue {
-				t.Queue = append(t.Queue, queued.order)
+			t := traveller{*s, m.Clock + 1}
+			for i := range t.guns {
+				t.guns[i].ready = max(t.guns[i].ready-fixed.Duration(m.step+1+tripSteps)*fixed.Step, 0)
 			}
 			s.gone, m.departures = true, append(m.departures, t)
+			m.report(combat.Report{Kind: combat.ReportDeparture, Step: m.Clock + 1}, s)
 			m.follow(s.ID, s.Order)
 		}
 	}
@@ -167,7 +228,8 @@ func (m *model) endStep() {
 // New ships and orders
 
 func (m *model) add(given engine.Ship, queue []engine.Order) *ship {
-	s := &ship{Ship: given, class: &m.Rules.Classes[given.Class], team: m.Rules.Factions[given.Faction].Team, isNew: true}
+	s := &ship{Ship: given, isNew: true}
+	m.classify(s)
 	if s.Pos = within(s.Pos); m.terrain != nil {
 		s.Pos = m.terrain.NearestFree(s.Pos)
 	}
@@ -182,15 +244,39 @@ func (m *model) add(given engine.Ship, queue []engine.Order) *ship {
 	return s
 }
 
+// classify gives a ship its team and class, from the rules as they are now.
+func (m *model) classify(s *ship) {
+	s.class, s.team = new(m.Rules.Classes[s.Class].Modified(m.modifier(s.Faction, s.Class))), m.Rules.Factions[s.Faction].Team
+}
+
+func (m *model) modifier(f combat.Faction, c combat.ClassID) combat.Modifier {
+	if i := slices.IndexFunc(m.Rules.Research, func(r combat.Research) bool { return r.Faction == f && r.Class == c }); i >= 0 {
+		return m.Rules.Research[i].Modifier
+	}
+	return combat.Modifier{}
+}
+
 func (m *model) disembark() {
-	m.inbound = slices.DeleteFunc(m.inbound, func(t engine.Traveller) bool {
-		due := t.Step+tripSteps <= m.Clock
-		if due {
-			t.Ship.Pos = t.Ship.Pos.Add(rng.Scatter(rng.Seed(uint64(t.Ship.ID), uint64(t.Step)), landingRadius))
-			m.add(t.Ship, t.Queue).ready = fixed.Duration(m.elapsed)*fixed.Step + t.Ready
+	m.inbound = slices.DeleteFunc(m.inbound, func(t traveller) bool {
+		if t.entered+tripSteps > m.Clock {
+			return false
 		}
-		return due
+		t.Pos = t.Pos.Add(rng.Scatter(rng.Seed(uint64(t.ID), uint64(t.entered)), landingRadius))
+		s := m.add(t.Ship, t.queued())
+		s.effects, s.shieldWait, s.killer = t.effects, t.shieldWait, t.killer
+		for i := range max(len(s.class.Weapons()), 1) {
+			s.guns[i].ready = fixed.Duration(m.elapsed)*fixed.Step + t.guns[i].ready
+		}
+		m.report(combat.Report{Kind: combat.ReportArrival, Step: m.Clock}, s)
+		return true
 	})
+}
+
+func (s *ship) queued() (orders []engine.Order) {
+	for _, t := range s.queue {
+		orders = append(orders, t.order)
+	}
+	return orders
 }
 
 func (s *ship) canObey(o engine.Order) bool {
@@ -211,15 +297,18 @@ func (*model) order(ships []*ship, o engine.Order, queue bool) {
 		switch {
 		case o.Kind == engine.Idle:
 			s.assign()
-			s.velocity, s.stop, s.underWay, s.look = pos{}, 0, false, 0
+			s.halt()
+			s.lookAt(0)
 		case !queue || s.Order.Kind == engine.Idle:
 			s.assign(t)
-			s.look = 0
+			s.lookAt(0)
 		case len(s.queue) < engine.MaxQueue:
 			s.queue = append(slices.Clip(s.queue), t)
 		}
 	}
 }
+
+func (s *ship) halt() { s.velocity, s.stop, s.underWay, s.arriving = pos{}, 0, false, false }
 
 func (m *model) setStance(s *ship, stance engine.Stance) {
 	if s.Stance != stance && s.Order.Kind == engine.Idle {
@@ -354,13 +443,8 @@ func (m *model) decide() {
 	}
 	m.findRoom(deciding, plans)
 	for _, s := range m.ships {
-		if m.step > 0 {
-			break
-		}
-		// A gun waits until its target, or the nearest of a rank that it may fire at, is likely to be in range.
-		s.look = m.stepInRange(s, s.target, 0)
-		if s.class.Damage > 0 && (s.Order.Kind != engine.Attack || s.class.Speed == 0) {
-			s.look = min(s.look, m.stepInRange(s, m.noticed(s, threat), 0), m.stepInRange(s, m.noticed(s, harmless), 0))
+		if m.step == 0 {
+			m.planLooks(s)
 		}
 	}
 }
@@ -376,9 +460,9 @@ func (m *model) engaged(s *ship) *mark {
 		return nil
 	case kind == engine.Idle && s.Stance == engine.Guard:
 	case kind == engine.Escort && escorted != nil:
-		centre = escorted.Pos
+		centre, radius = escorted.Pos, cmp.Or(escorted.class.Hangar.Range, radius)
 	case kind == engine.AttackMove || kind == engine.Patrol:
-		if centre, radius = s.Pos, m.furthest(s); s.Stance != engine.Hold {
+		if centre, radius = s.Pos, m.longestReach(s); s.Stance != engine.Hold {
 			radius += engageMargin
 		}
 	default:
@@ -408,7 +492,7 @@ func (m *model) plan(s *ship) *plan {
 	var reach dist
 	switch t, kind, escorted := m.engaged(s), s.Order.Kind, m.find(s.Order.Target); {
 	case t != nil:
-		s.target, p.heading, to, velocity, reach = t, toTarget, t.pos(), t.velocity(), max(m.reach(s, t)-rangeMargin, 0)
+		s.target, p.heading, to, velocity, reach = t, toTarget, t.pos(), t.velocity(), max(m.reach(s, mainWeapon(s, t), t)-rangeMargin, 0)
 	case kind == engine.Escort && escorted != nil:
 		p.heading, to, velocity, reach = toTarget, escorted.Pos, escorted.velocity, m.touch(s.class, escorted.class)+escortGap
 	case kind == engine.Idle && s.Stance == engine.Guard && !s.Pos.Within(s.goal, m.width(s.class)):
@@ -420,6 +504,9 @@ func (m *model) plan(s *ship) *plan {
 	}
 	if p.heading == toGoal && s.pace > 0 {
 		pace = min(pace, s.pace)
+	}
+	if pace = pace.Times(fixed.Whole - m.strength(s, combat.Slow)); m.under(s, combat.Stun) {
+		pace = 0
 	}
 	if m.terrain != nil && pace > 0 {
 		course := terrain.Course{From: s.Pos, To: to, Reach: reach, Flight: pace * dist(left), Lane: laneOf(s.ID)}
@@ -468,7 +555,7 @@ func (m *model) paceInGravity(s *ship) dist {
 		samples, inside, at := int64(min(stepsAt(paceOf(s.class)*beatSteps, source.Gravity), beatSteps)), int64(0), s.Pos
 		for range samples {
 			if slices.ContainsFunc(m.ships, func(w *ship) bool {
-				return w.class == source && w.team != s.team && inArea(at, w.Pos, source.Gravity, m.mode.Tier == engine.Remote)
+				return w.Class == combat.ClassID(i) && w.team != s.team && inArea(at, w.Pos, source.Gravity, m.mode.Tier == engine.Remote)
 			}) {
 				inside++
 			}
@@ -645,270 +732,6 @@ func (m *model) cells(s *ship, at pos) (cells [][2]dist) {
 		}
 	}
 	return cells
-}
-
-// Targets
-
-// projected returns the hull or health that a target will have when every shot in flight has landed.
-func (m *model) projected(t mark) fixed.Amount {
-	left := t.part.Health
-	if t.ship != nil {
-		left = t.ship.Hull
-	}
-	for _, b := range m.inFlight {
-		if b.ship == t.ship && b.part.ID == t.part.ID {
-			left -= b.damage
-		}
-	}
-	return max(left, 0)
-}
-
-func (m *model) worthShooting(t *ship) bool { return !t.gone && m.projected(mark{ship: t}) > 0 }
-
-// A threat is what can hurt.
-func rankFor(armed bool) rank {
-	if armed {
-		return threat
-	}
-	return harmless
-}
-
-// nearest returns the nearest enemy of a rank that is worth a shot, or nil. On a tie ships come first, in their order,
-// and then places from south to north and west to east. A place stands for the part that the structures offer there.
-func (m *model) nearest(s *ship, r rank) (best *mark) {
-	var marks []*mark
-	if m.Structures != nil {
-		m.Structures.Around(pos{}, 2*planetRadius, s.team, func(top combat.Part) {
-			fits := func(p combat.Part) bool {
-				return rankFor(p.Armed) == r && snap(p.Pos) == snap(top.Pos) && m.projected(mark{part: p}) > 0
-			}
-			if part, ok := m.Structures.Nearest(snap(top.Pos), quarter, s.team, fits); ok {
-				marks = append(marks, &mark{part: part, at: snap(top.Pos)})
-			}
-		})
-	}
-	slices.SortFunc(marks, func(a, b *mark) int { return cmp.Or(cmp.Compare(b.at.Y, a.at.Y), cmp.Compare(b.at.X, a.at.X)) })
-	for _, t := range slices.Backward(m.ships) {
-		if t.team != s.team && rankFor(t.class.Damage > 0) == r && m.worthShooting(t) {
-			marks = append(marks, &mark{ship: t})
-		}
-	}
-	for _, t := range marks {
-		if best == nil || apart(s.Pos, t.pos()) <= apart(s.Pos, best.pos()) {
-			best = t
-		}
-	}
-	return best
-}
-
-// noticed is nearest for a ship that is free to close on enemies. Any other looks no further than its horizon.
-func (m *model) noticed(s *ship, r rank) *mark {
-	t, pursues := m.nearest(s, r), s.class.Speed > 0 && (s.Order.Kind == engine.Idle && s.Stance != engine.Hold || engages(s.Order.Kind))
-	if t != nil && !pursues && !near(s.Pos, t.pos(), m.horizon(s)) {
-		return nil
-	}
-	return t
-}
-
-// horizon is the furthest that anything can be and yet come in range within a beat.
-func (m *model) horizon(s *ship) dist {
-	var fastest dist
-	for i := range m.Rules.Classes {
-		fastest = max(fastest, paceOf(&m.Rules.Classes[i]))
-	}
-	return m.furthest(s) + (paceOf(s.class)+fastest)*beatSteps
-}
-
-// quarry returns the target of a ship's attack order, unless that has been dealt with.
-func (m *model) quarry(s *ship) *mark {
-	if s.Order.Kind != engine.Attack {
-		return nil
-	}
-	if t := s.quarry; t != nil && t.team != s.team && m.worthShooting(t) {
-		return &mark{ship: t}
-	}
-	if s.Order.Part != 0 && m.Structures != nil {
-		if p, stands := m.Structures.Part(s.Order.Part); stands && p.Team != s.team && m.projected(mark{part: p}) > 0 {
-			return &mark{part: p, at: snap(p.Pos)}
-		}
-	}
-	return nil
-}
-
-// reach is a gun's range. It always reaches a ship that its own touches.
-func (m *model) reach(s *ship, t *mark) dist {
-	if t.ship == nil {
-		return s.class.Range
-	}
-	return max(s.class.Range, m.touch(s.class, t.ship.class))
-}
-
-func (m *model) touch(a, b *combat.Class) dist { return (m.width(a)+m.width(b))*3/4 + m.cell() }
-
-func (m *model) furthest(s *ship) (reach dist) {
-	for i := range m.Rules.Classes {
-		reach = max(reach, s.class.Range, m.touch(s.class, &m.Rules.Classes[i]))
-	}
-	return reach
-}
-
-func (m *model) inRange(s *ship, t *mark) bool {
-	return t != nil && near(s.Pos, t.pos(), m.reach(s, t))
-}
-
-// stepInRange returns the step, from first on, in which a target comes in range if it keeps closing as fast as now.
-func (m *model) stepInRange(s *ship, t *mark, first int32) int32 {
-	if t == nil {
-		return beatSteps
-	}
-	way := t.pos().Sub(s.Pos)
-	gap, closing := int64(way.Len()-m.furthest(s))*int64(way.Len()), dotted(s.velocity.Sub(t.velocity()), way) // both times the distance
-	return int32(min(int64(first)+max(gap-1, 0)/max(closing, 1), beatSteps))
-}
-
-// alert has the guns near the box that holds some ships look at once.
-func (m *model) alert(changing []*ship) {
-	if len(changing) == 0 || !slices.ContainsFunc(m.ships, func(s *ship) bool { return s.team != changing[0].team }) {
-		return
-	}
-	lo, hi := changing[0].Pos, changing[0].Pos
-	for _, s := range changing {
-		lo, hi = pos{X: min(lo.X, s.Pos.X), Y: min(lo.Y, s.Pos.Y)}, pos{X: max(hi.X, s.Pos.X), Y: max(hi.Y, s.Pos.Y)}
-	}
-	for _, s := range m.ships {
-		if near(s.Pos, pos{X: min(max(s.Pos.X, lo.X), hi.X), Y: min(max(s.Pos.Y, lo.Y), hi.Y)}, m.horizon(s)) {
-			s.look = 0
-		}
-	}
-}
-
-// Firing
-
-// fire fires a ship's gun as often as this step has time for.
-func (m *model) fire(s *ship) {
-	for now := fixed.Duration(m.step) * fixed.Step; s.look <= m.step && s.ready < now+fixed.Step; {
-		if s.class.Damage == 0 || s.Hull == 0 && s.fuse <= m.step {
-			s.look = beatSteps
-		} else if t := m.aim(s); t != nil {
-			m.shoot(s, t, max(s.ready, now))
-			s.ready = max(s.ready, now) + max(s.class.Reload, combat.MinReload)
-		} else if t = s.target; t != nil && (t.ship == nil || m.worthShooting(t.ship)) && !m.inRange(s, t) {
-			s.look = min(m.step+lookSteps, m.stepInRange(s, t, m.step+1))
-		} else {
-			s.look = min(m.step+lookSteps, beatSteps)
-		}
-	}
-}
-
-// aim returns what a gun fires at now. An attack order comes first, then any threat in range, and then anything else.
-// Within a rank, the gun stays on the ship that it last chose, or else takes the nearest.
-func (m *model) aim(s *ship) *mark {
-	if t := m.quarry(s); m.inRange(s, t) {
-		return t
-	} else if t != nil && s.class.Speed > 0 {
-		return nil
-	}
-	for r := range ranks {
-		if t := s.target; m.inRange(s, t) && t.ship != nil && m.worthShooting(t.ship) && rankFor(t.ship.class.Damage > 0) == r {
-			return t
-		}
-		if t := m.nearest(s, r); m.inRange(s, t) {
-			s.target = t
-			return t
-		}
-	}
-	return nil
-}
-
-// shoot settles all that a shot will do: whether it hits, when it lands, and whom its blast catches.
-func (m *model) shoot(s *ship, t *mark, at fixed.Duration) {
-	b, tier := blow{lands: at}, m.mode.Tier
-	if speed := int64(s.class.ShotSpeed); speed > 0 {
-		quarters, slowness := int64(fixed.Sqrt(uint64(apart(s.Pos, t.pos())))), int64(quarter)*int64(fixed.Second)<<16/speed
-		b.lands += fixed.Duration(min(quarters*slowness>>16, int64(longestFlight)))
-	}
-	fromPlayer, atPlayer := m.Rules.Factions[s.Faction].Player, slices.Contains(m.Rules.Factions, combat.Side{Team: t.part.Team, Player: true})
-	if t.ship != nil {
-		atPlayer, t.ship.provoked = m.Rules.Factions[t.ship.Faction].Player, t.ship.provoked || t.ship.Stance == engine.Guard
-	}
-	if b.seen = tier == engine.Viewed || tier == engine.Held && (atPlayer || fromPlayer && m.mode.PlayersShotsFly); b.seen {
-		m.Counters.ShotsSpawned++
-	}
-	dice := rng.Source(&m.Fast)
-	if tier == engine.Viewed || tier == engine.Held && fromPlayer {
-		dice = &m.Quality
-	}
-	if rng.Chance(dice, s.class.Accuracy) {
-		b.kind = direct
-	}
-	if m.send(b, *t, s.class.Damage); b.kind == miss || s.class.Blast == 0 {
-		return
-	}
-	b.kind = splash
-	square := tier == engine.Remote && t.ship != nil && s.class.Blast >= squareBlast*m.width(t.ship.class)
-	for _, v := range m.ships {
-		if v != t.ship && v.team != s.team && m.worthShooting(v) && inArea(v.Pos, t.pos(), s.class.Blast, square) {
-			m.send(b, mark{ship: v}, s.class.Damage)
-		}
-	}
-	if m.Structures != nil {
-		m.Structures.Around(snap(t.pos()), s.class.Blast+2*quarter, s.team, func(p combat.Part) {
-			if p.ID != t.part.ID && inArea(p.Pos, t.pos(), s.class.Blast, square) && m.projected(mark{part: p}) > 0 {
-				m.send(b, mark{part: p, at: snap(p.Pos)}, s.class.Damage)
-			}
-		})
-	}
-}
-
-// send takes damage through the forcefields over a victim. Where the shot is not seen, a ship loses its hull at once.
-func (m *model) send(b blow, victim mark, damage fixed.Amount) {
-	b.mark = victim
-	team := victim.part.Team
-	if v := victim.ship; v != nil {
-		team = v.team
-		leaves := v.stop <= b.lands.Steps()
-		if pace := v.velocity.Len(); !v.arriving {
-			leaves = pace > 0 && m.step+stepsAt(v.goal.Sub(v.Pos).Len()-mouthRadius, pace) < b.lands.Steps()
-		}
-		if !b.seen && v.Order.Kind == engine.Travel && leaves {
-			b.mark, damage = mark{}, 0 // a shot that flew would not have caught it before the wormhole
-		}
-	}
-	if b.kind != miss && damage > 0 {
-		// Class by class, the nearest field that covers the victim absorbs first.
-		sources := slices.DeleteFunc(slices.Clone(m.ships), func(f *ship) bool {
-			return f.team != team || f.class.Field == 0 || !near(f.Pos, victim.pos(), f.class.Field)
-		})
-		slices.SortStableFunc(sources, func(a, b *ship) int {
-			return cmp.Or(cmp.Compare(a.Class, b.Class), cmp.Compare(apart(a.Pos, victim.pos()), apart(b.Pos, victim.pos())))
-		})
-		for _, f := range sources {
-			taken := min(damage, f.Field)
-			f.Field, damage = f.Field-taken, damage-taken
-		}
-		b.damage = min(damage, m.projected(victim))
-	}
-	if b.seen || b.part.ID != 0 {
-		m.inFlight = append(m.inFlight, &b)
-	} else {
-		m.strike(&b)
-	}
-}
-
-// strike applies a blow, and is the only way in which a shot does harm.
-func (m *model) strike(b *blow) (spent bool) {
-	found := b.ship != nil && !b.ship.gone
-	if found && b.damage > 0 && b.ship.Hull > 0 {
-		b.ship.Hull, b.ship.fuse = max(b.ship.Hull-b.damage, 0), max(b.ship.fuse, b.lands.Steps()+1)
-	} else if b.part.ID != 0 {
-		if _, found = m.Structures.Part(b.part.ID); found && b.damage > 0 {
-			m.Structures.Damage(b.part.ID, b.damage)
-		}
-	}
-	if found && b.kind == direct {
-		m.Counters.ShotsHit++
-	}
-	return true
 }
 
 // Geometry. Ranges and nearness are measured in quarters of a unit.

@@ -84,7 +84,7 @@ func (e *Engine) command(row int32, entry uint32) {
 	if e.assign(row, entry); entry == 0 {
 		e.halt(row)
 	}
-	e.ships.look[row] = 0
+	e.ships.lookNow(row)
 	e.wake()
 }
 
@@ -99,8 +99,9 @@ func (e *Engine) Enqueue(f combat.Faction, chosen func(engine.Ship) bool, o engi
 		return 0
 	}
 	rows, last := e.choose(f, chosen, o), order{Order: o, faction: f, quarry: noRow}
+	paces := e.paces(f)
 	for _, row := range rows {
-		if pace := paceOf(&e.Rules.Classes[e.ships.class[row]]); o.Formation && (last.pace == 0 || pace < last.pace) {
+		if pace := paces[e.ships.class[row]]; o.Formation && (last.pace == 0 || pace < last.pace) {
 			last.pace = pace
 		}
 	}

@@ -30,6 +30,7 @@ func (s *siege) init() {
 // usable reports whether a part is worth a shot.
 func (s *siege) usable(p combat.Part) bool { return p.Health > s.owed[p.ID] }
 
+// rankOf returns a part's rank, which is also its kind.
 func rankOf(p combat.Part) rank {
 	if p.Armed {
 		return threat
@@ -62,7 +63,7 @@ func (w *worker) indexParts() {
 			}
 			r, at := rankOf(p), spotOf(p)
 			if w.gunnery.usable(p) || w.anyPartAt(at, team, r) {
-				w.targeting.targets[r].index(p.Team, true).Add(at, placeKey(at))
+				w.targeting.targets.index(group{team: p.Team, parts: true, kind: kind(r)}).Add(at, placeKey(at))
 			}
 		}
 		if found {
@@ -85,8 +86,8 @@ func (w *worker) anyPartAt(place spatial.Spot, enemyOf combat.Team, r rank) bool
 // findPartAt aims at the part to shoot at a place. If none is left, it takes the place out of the targets.
 func (w *worker) findPartAt(place spatial.Spot, enemyOf combat.Team, r rank) (found bool) {
 	w.gunnery.part, found = w.findPart(place, enemyOf, r)
-	for _, g := range w.targeting.targets[r].groups {
-		if !found && g.parts && g.team != enemyOf {
+	for _, g := range w.targeting.targets.groups {
+		if !found && g.parts && g.team != enemyOf && g.kind == kind(r) {
 			w.searchers[0].Remove(&g.Index, place, placeKey(place))
 		}
 	}

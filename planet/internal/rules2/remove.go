@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/starstep-engine/starstep/combat"
-	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet/internal/engine"
 )
 
@@ -15,8 +14,13 @@ func (w *worker) bury() {
 		if w.quiet = false; int32(w.ships.fuse[row]) > w.step+1 {
 			return false
 		}
-		w.Counters.Deaths++
-		w.report(combat.EventDeath, row, fixed.Pos{})
+		if w.ships.trait(withdrawn, row) == 0 {
+			w.Counters.Deaths++
+			w.show(combat.Event{Kind: combat.EventDeath}, row)
+			side := w.ships.trait(killerSide, row)
+			killer := combat.Party{ID: combat.ShipID(w.ships.trait(killerID, row)), Faction: combat.Faction(side), Class: combat.ClassID(side >> 8)}
+			w.report(combat.Report{Kind: combat.ReportDeath, Step: w.Clock + 1, By: killer}, row)
+		}
 		w.remove(row)
 		w.Follow(w.ships.id[row], engine.Order{})
 		return true
@@ -27,10 +31,11 @@ func (w *worker) bury() {
 func (w *worker) remove(row int32) {
 	s := &w.ships
 	if c := w.classOf(row); c.Field > 0 {
-		w.unindex(&c.fields, row)
+		w.unindex(&c.fields, group{team: w.teamOf(row)}, row)
 	}
 	w.doom(row)
 	w.count(row, -1)
+	s.setLooks(row, beatSteps)
 	s.ready[row], w.removed = never, append(w.removed, row)
 }
 
@@ -67,6 +72,10 @@ func (w *worker) compact() bool {
 		w.orders[i].quarry = renumbered[w.orders[i].quarry+1]
 	}
 	w.ships.each(func(c anyColumn) { c.remove(w.removed) })
+	for i := range w.trail {
+		w.trail[i].x.remove(w.removed)
+		w.trail[i].y.remove(w.removed)
+	}
 	w.removed = w.removed[:0]
 	return true
 }

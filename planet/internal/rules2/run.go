@@ -1,6 +1,7 @@
 package rules2
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/starstep-engine/starstep/combat"
@@ -37,6 +38,7 @@ type worker struct {
 	targeting          targeting
 	steering           steering
 	gunnery            gunnery
+	sources            layer // of one aura
 	room               *room.Map
 	renumbered, listed []int32
 	counting           []int32 // 0, 1, 2 and so on
@@ -79,6 +81,7 @@ func (e *Engine) Run(steps int32, mode engine.Mode, shared *engine.Worker) {
 		}
 		return w
 	}
+	e.trail, e.queries.built, e.queries.vector = e.trail[:0], false, !shared.Portable
 	step := e.elapsed % beatSteps
 	if steps == beatSteps {
 		step = 0
@@ -93,6 +96,8 @@ func (e *Engine) Run(steps int32, mode engine.Mode, shared *engine.Worker) {
 		}
 		if !e.asleep || e.besieged() {
 			start().runStep(step)
+		} else if len(e.trail) > 0 {
+			e.markTrail()
 		}
 		e.Clock, e.elapsed, step = e.Clock+1, step+1, (step+1)%beatSteps
 	}
@@ -105,7 +110,7 @@ func (e *Engine) Run(steps int32, mode engine.Mode, shared *engine.Worker) {
 }
 
 func (w *worker) begin(e *Engine, mode engine.Mode) {
-	if w.Engine = e; w.rules != e.Rules {
+	if w.Engine = e; w.rules != e.Rules || w.revision != e.Rules.Revision {
 		w.load(e.Rules)
 	}
 	all, incoming := mode.Tier == engine.Viewed, mode.Tier != engine.Remote
@@ -132,7 +137,9 @@ func (w *worker) recount() {
 }
 
 func (w *worker) runStep(step int32) {
-	w.step, w.quiet = step, false
+	if w.step, w.quiet = step, false; w.upset {
+		w.forgetTargets()
+	}
 	if w.step == 0 || w.newcomers > 0 || w.anyFresh {
 		if w.compact() {
 			w.recount()
@@ -140,6 +147,7 @@ func (w *worker) runStep(step int32) {
 		w.decide()
 	}
 	w.move()
+	w.settleStrikes()
 	w.fireGuns()
 	w.landShots()
 	w.bury()
@@ -153,6 +161,7 @@ func (w *worker) move() {
 	if stopping == beatSteps {
 		stopping = math.MaxUint8
 	}
+	w.markTrail()
 	bodies := s.bodies()
 	w.motion.Fly(&bodies, s.stop, stopping)
 	w.targeting.located = false
@@ -170,14 +179,23 @@ func (w *worker) everyRow() []int32 {
 	return w.counting[:w.ships.len()]
 }
 
-func (w *worker) classOf(row int32) *class     { return w.classes[w.ships.class[row]] }
+func (w *worker) classOf(row int32) *class {
+	return w.classes[w.ships.faction[row]][w.ships.class[row]]
+}
 func (w *worker) teamOf(row int32) combat.Team { return w.teams[w.ships.faction[row]] }
 
-// report tells a watcher what a ship did in this step.
-func (w *worker) report(kind combat.EventKind, row int32, to fixed.Pos) {
+// show tells a watcher what a ship did in this step.
+func (w *worker) show(e combat.Event, row int32) {
 	if s := &w.ships; w.Watched {
-		w.Events = append(w.Events, combat.Event{
-			Kind: kind, Step: w.Clock + 1, Pos: s.pos(row), To: to, Faction: s.faction[row], Class: s.class[row], Ship: s.id[row],
-		})
+		e.Step, e.Pos, e.Faction, e.Class, e.Ship = cmp.Or(e.Step, w.Clock+1), s.pos(row), s.faction[row], s.class[row], s.id[row]
+		w.Events = append(w.Events, e)
+	}
+}
+
+// report tells the mods what became of a ship, if they listen.
+func (w *worker) report(r combat.Report, row int32) {
+	if w.Rules.Listened&r.Kind != 0 {
+		r.Ship, r.Pos = w.party(row), w.ships.pos(row)
+		w.Reports = append(w.Reports, r)
 	}
 }

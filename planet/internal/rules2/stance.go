@@ -1,6 +1,8 @@
 package rules2
 
 import (
+	"cmp"
+
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
@@ -52,7 +54,7 @@ func (b *batch) head(i int, h heading, way, velocity fixed.Pos, reach fixed.Dist
 // standOff returns how far from a target a ship stops.
 func (w *worker) standOff(c *class, key int32) fixed.Dist {
 	if key < firstPlace {
-		return c.reach(w.classOf(key)) - rangeMargin
+		return c.reach(c.mainGun(w.classOf(key)), w.classOf(key)) - rangeMargin
 	}
 	return max(c.Range-rangeMargin, 0)
 }
@@ -60,7 +62,7 @@ func (w *worker) standOff(c *class, key int32) fixed.Dist {
 // engaged returns the key of the enemy that a ship turns aside for, or noRow. It considers the nearest of each rank.
 func (w *worker) engaged(s *spatial.Searcher, ways *terrain.Finder, row int32, r *run) int32 {
 	ships := &w.ships
-	if w.step > 0 || r.class.rank != threat {
+	if w.step > 0 || !r.class.armed() {
 		return noRow
 	}
 	// It fights what is within a radius of a centre, by the way that has to be flown.
@@ -72,7 +74,7 @@ func (w *worker) engaged(s *spatial.Searcher, ways *terrain.Finder, row int32, r
 	case r.order.Kind != engine.Escort:
 		centre, radius = w.targeting.spots[row], r.class.furthest+engageMargin
 	case r.order.quarry != noRow:
-		centre = w.targeting.spots[r.order.quarry]
+		centre, radius = w.targeting.spots[r.order.quarry], cmp.Or(w.classOf(r.order.quarry).Hangar.Range, radius)
 	default:
 		return noRow
 	}

@@ -136,7 +136,7 @@ func (f *fleet) needed() uint32 {
 
 // quarryOf returns the key of an attack's target, or noRow if that has been dealt with, and the part if it is one.
 func (w *worker) quarryOf(o *order) (key int32, part combat.Part) {
-	if o.quarry != noRow && w.projected[o.quarry] > 0 && w.teamOf(o.quarry) != w.teams[o.faction] {
+	if o.quarry != noRow && w.projected[o.quarry] > 0 && w.teamOf(o.quarry) != w.teams[o.faction] && !w.hidden(o.quarry) {
 		return o.quarry, part
 	}
 	if o.Part != 0 && w.Structures != nil {

@@ -8,26 +8,19 @@ import (
 	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
 )
 
-// rank is how much ships prefer a target. Any threat comes before anything harmless.
-type rank uint8
-
-const (
-	threat rank = iota
-	harmless
-	ranks
-)
-
-// layer indexes one sort of thing, team by team.
-type layer struct {
-	groups []*teamIndex
-	// nearest has, while ships decide, the nearest enemy in the layer of each ship among the threats.
-	nearest []spatial.Match
-}
+// layer indexes one sort of thing, group by group.
+type layer struct{ groups []*teamIndex }
 
 type teamIndex struct {
 	spatial.Index
-	team  combat.Team
-	parts bool
+	group
+}
+
+// group is things of one team that all searches treat alike.
+type group struct {
+	team          combat.Team
+	parts, hidden bool
+	kind          kind
 }
 
 // A ship's key in an index is its row. A part's is firstPlace plus its spot, which stands for whatever is
@@ -37,10 +30,10 @@ const firstPlace = 1 << 30
 func placeKey(at spatial.Spot) int32 { return firstPlace | int32(at>>16)<<15 | int32(at&0xffff) }
 func placeOf(key int32) spatial.Spot { return spatial.Spot(key>>15&0x7fff<<16 | key&0x7fff) }
 
-// index returns a team's index of ships or of parts, which it adds if need be.
-func (l *layer) index(team combat.Team, parts bool) *teamIndex {
+// index returns a group's index, which it adds if need be.
+func (l *layer) index(of group) *teamIndex {
 	for _, g := range l.groups {
-		if g.team == team && g.parts == parts {
+		if g.group == of {
 			return g
 		}
 	}
@@ -50,7 +43,7 @@ func (l *layer) index(team combat.Team, parts bool) *teamIndex {
 		*g = new(teamIndex)
 	}
 	(*g).Reset()
-	(*g).team, (*g).parts = team, parts
+	(*g).group = of
 	return *g
 }
 
@@ -66,10 +59,15 @@ func (l *layer) dropEmpty() {
 	l.groups = l.groups[:kept]
 }
 
-// nearestEnemy returns the better of worst and the nearest thing that is not a team's own.
-func (l *layer) nearestEnemy(s *spatial.Searcher, team combat.Team, from spatial.Spot, worst spatial.Match) spatial.Match {
+// wanted reports whether a team can see a group of its enemies whose kind has a value in a table.
+func (g *group) wanted(by combat.Team, table []uint8, value uint8) bool {
+	return g.team != by && table[g.kind] == value && !g.hidden
+}
+
+// nearestEnemy returns the better of worst and the nearest thing that is wanted.
+func (l *layer) nearestEnemy(s *spatial.Searcher, team combat.Team, table []uint8, value uint8, from spatial.Spot, worst spatial.Match) spatial.Match {
 	for _, g := range l.groups {
-		if g.team != team {
+		if g.wanted(team, table, value) {
 			worst = s.Nearest(&g.Index, from, worst)
 		}
 	}
@@ -83,7 +81,10 @@ type targeting struct {
 	located  bool // spots, and the indexes if built, have the ships where they are now
 	anyParts bool
 	spots    []spatial.Spot
-	targets  [ranks]layer
+	targets  layer
+	anyRank  [ranks]bool // some target may have that rank for some ship
+	// nearest has, while ships decide, each armed ship's nearest enemy of a rank. It may be empty.
+	nearest [ranks][]spatial.Match
 
 	layers   []*layer
 	indexes  []*teamIndex
@@ -93,9 +94,9 @@ type targeting struct {
 	buildJob, moveJob, searchJob func(worker, job int)
 }
 
-// search is some armed ships that search a layer together.
+// search is some armed ships that search together.
 type search struct {
-	layer   *layer
+	rank    rank
 	seekers *teamIndex
 	number  int
 }
@@ -110,12 +111,12 @@ func (t *targeting) init(w *worker) {
 	}
 	t.searchJob = func(worker, job int) {
 		b, foes := t.searches[job], t.foes[worker][:0]
-		for _, g := range b.layer.groups {
-			if g.team != b.seekers.team {
+		for _, g := range t.targets.groups {
+			if g.team != b.seekers.team && !g.hidden && w.kinds.rank(b.seekers.kind, g.kind) == b.rank {
 				foes = append(foes, &g.Index)
 			}
 		}
-		w.searchers[worker].NearestEach(&b.seekers.Index, b.number, foes, b.layer.nearest)
+		w.searchers[worker].NearestEach(&b.seekers.Index, b.number, foes, t.nearest[b.rank])
 		t.foes[worker] = foes
 	}
 }
@@ -137,7 +138,7 @@ func (w *worker) locate() {
 // index builds the layers. At peace they are empty.
 func (w *worker) index() {
 	t := &w.targeting
-	t.built, t.layers, t.indexes = true, append(t.layers[:0], &t.targets[threat], &t.targets[harmless]), t.indexes[:0]
+	t.built, t.layers, t.indexes = true, append(t.layers[:0], &t.targets), t.indexes[:0]
 	for _, c := range w.fieldClasses {
 		t.layers = append(t.layers, &c.fields)
 	}
@@ -147,7 +148,7 @@ func (w *worker) index() {
 	for _, l := range t.layers {
 		l.groups = l.groups[:0]
 	}
-	if t.anyParts = w.besieged(); t.anyParts || w.contested() {
+	if t.anyParts = w.besieged(); t.anyParts || w.contested() || w.strikes.len() > 0 {
 		if w.indexShips(); t.anyParts {
 			w.indexParts()
 		}
@@ -156,41 +157,51 @@ func (w *worker) index() {
 		l.dropEmpty()
 		t.indexes = append(t.indexes, l.groups...)
 	}
+	t.anyRank = [ranks]bool{}
+	for _, g := range t.targets.groups {
+		for r, may := range w.kinds.mayRank[g.kind] {
+			t.anyRank[r] = t.anyRank[r] || may && !g.hidden
+		}
+	}
 	w.pool.Each(len(t.indexes), t.buildJob)
 }
 
 // indexShips adds the ships, a run of one faction and class at a time.
 func (w *worker) indexShips() {
 	s, spots := &w.ships, w.targeting.spots
-	var indexOf [256][ranks]*teamIndex // by faction
-	for _, c := range w.census {
-		for r := range ranks {
-			indexOf[c.Faction][r] = w.targeting.targets[r].index(w.teams[c.Faction], false)
-		}
-	}
 	factions, classes := s.faction, s.class[:len(s.faction)]
 	for first, end := 0, 0; first < len(factions); first = end {
 		faction, class := factions[first], classes[first]
 		for end++; end < len(factions) && factions[end] == faction && classes[end] == class; {
 			end++
 		}
-		c := w.classes[class]
-		indexOf[faction][c.rank].AddRun(spots, int32(first), int32(end), w.projected)
-		for row := int32(first); c.emits && row < int32(end); row++ {
+		c, of := w.classes[faction][class], group{team: w.teams[faction]}
+		if !c.Cloaked {
+			w.targeting.targets.index(w.groupOf(int32(first))).AddRun(spots, int32(first), int32(end), w.projected)
+		}
+		for row := int32(first); c.Cloaked && row < int32(end); row++ {
+			w.targeting.targets.index(w.groupOf(row)).AddRun(spots, row, row+1, w.projected)
+		}
+		for row := int32(first); c.emitter != nil && row < int32(end); row++ {
 			if c.Field > 0 && s.drain[row] < c.FieldStrength && !w.gone(row) {
-				c.fields.index(w.teams[faction], false).Add(spots[row], row)
+				c.fields.index(of).Add(spots[row], row)
 			}
 			if c.Gravity > 0 && !w.gone(row) {
-				c.wells.index(w.teams[faction], false).Add(spots[row], row)
+				c.wells.index(of).Add(spots[row], row)
 			}
 		}
 	}
 }
 
-// unindex takes a ship out of a layer.
-func (w *worker) unindex(l *layer, row int32) {
+// groupOf returns a ship's group among the targets.
+func (w *worker) groupOf(row int32) group {
+	return group{team: w.teamOf(row), kind: w.classOf(row).kind, hidden: w.anyCloak && w.hidden(row)}
+}
+
+// unindex takes a ship out of its group in a layer.
+func (w *worker) unindex(l *layer, of group, row int32) {
 	for _, g := range l.groups {
-		if w.targeting.built && g.team == w.teamOf(row) && !g.parts {
+		if w.targeting.built && g.group == of {
 			w.searchers[0].Remove(&g.Index, w.targeting.spots[row], row)
 		}
 	}
@@ -199,7 +210,7 @@ func (w *worker) unindex(l *layer, row int32) {
 // doom takes a ship out of the targets.
 func (w *worker) doom(row int32) {
 	w.projected[row] = 0
-	w.unindex(&w.targeting.targets[w.classOf(row).rank], row)
+	w.unindex(&w.targeting.targets, w.groupOf(row), row)
 }
 
 // searchAhead finds the nearest enemy of each rank for all armed ships at once, at the start of a beat. That is several
@@ -207,21 +218,21 @@ func (w *worker) doom(row int32) {
 func (w *worker) searchAhead() {
 	t := &w.targeting
 	t.searches = t.searches[:0]
-	for r := range t.targets {
-		l := &t.targets[r]
-		if l.nearest = l.nearest[:0]; len(l.groups) == 0 || w.step > 0 {
+	for rank := range ranks {
+		nearest := &t.nearest[rank]
+		if *nearest = (*nearest)[:0]; !t.anyRank[rank] || w.step > 0 {
 			continue
 		}
-		l.nearest = resize(l.nearest, w.ships.len())
+		*nearest = resize(*nearest, w.ships.len())
 		for i := range w.steering.batches {
 			b := &w.steering.batches[i]
 			for _, r := range b.runs {
-				fill(l.nearest[b.first:][r.first:r.end], r.class.notice(r.order, r.stance))
+				fill((*nearest)[b.first:][r.first:r.end], r.class.notice(r.order, r.stance))
 			}
 		}
-		for _, seekers := range t.targets[threat].groups {
-			for number := 0; !seekers.parts && number < seekers.Batches(); number++ {
-				t.searches = append(t.searches, search{l, seekers, number})
+		for _, seekers := range t.targets.groups {
+			for number := 0; !seekers.parts && w.kinds.hurts[seekers.kind][armedKind] && number < seekers.Batches(); number++ {
+				t.searches = append(t.searches, search{rank, seekers, number})
 			}
 		}
 	}
@@ -230,11 +241,15 @@ func (w *worker) searchAhead() {
 
 // nearest returns, while ships decide, the key of the nearest enemy of a rank that an armed ship takes notice of, or NoKey.
 func (w *worker) nearest(s *spatial.Searcher, row int32, r rank) int32 {
-	l := &w.targeting.targets[r]
-	if len(l.nearest) > 0 && w.projected[row] > 0 {
-		return l.nearest[row].Key()
+	t := &w.targeting
+	switch {
+	case !t.anyRank[r]:
+		return spatial.NoKey
+	case len(t.nearest[r]) > 0 && w.projected[row] > 0:
+		return t.nearest[r][row].Key()
 	}
-	return l.nearestEnemy(s, w.teamOf(row), w.targeting.spots[row], w.classOf(row).notice(w.orderOf(row), w.ships.stance[row])).Key()
+	c := w.classOf(row)
+	return t.targets.nearestEnemy(s, w.teamOf(row), c.ranks, r, t.spots[row], c.notice(w.orderOf(row), w.ships.stance[row])).Key()
 }
 
 // bearing returns the way from a ship to the target that a key names, and the target's velocity.

@@ -40,14 +40,26 @@ func (w *worker) disembark() {
 		if t.Step+tripSteps > w.Clock {
 			return false
 		}
-		t.Ship.Pos = t.Ship.Pos.Add(rng.Scatter(rng.Seed(uint64(t.Ship.ID), uint64(t.Step)), landingRadius))
-		row := w.add(t.Ship, t.Queue)
-		w.ships.ready[row] = fixed.Duration(w.elapsed)*fixed.Step + t.Ready
+		if !t.Launched {
+			t.Ship.Pos = t.Ship.Pos.Add(rng.Scatter(rng.Seed(uint64(t.Ship.ID), uint64(t.Step)), landingRadius))
+		}
+		row, s := w.Add(t.Ship, t.Queue), &w.ships
+		for slot, left := range append([]fixed.Duration{t.Ready}, t.MoreReady[:]...) {
+			if ready, _ := s.gun(slot); slot == 0 || slot < len(w.classOf(row).guns) {
+				ready[row] = fixed.Duration(w.elapsed)*fixed.Step + left
+			}
+		}
 		for column, value := range t.Values {
 			w.SetValue(column, int(row), value)
 		}
-		if w.report(combat.EventArrival, row, fixed.Pos{}); w.Watched {
-			w.Events[len(w.Events)-1].Step = w.Clock // the step has ended
+		for i, value := range t.Traits {
+			if s.setTrait(trait(i), row, value); trait(i) >= firstEffect && (trait(i)-firstEffect)%2 == 0 {
+				w.effectsEnd = max(w.effectsEnd, int64(value))
+			}
+		}
+		if !t.Launched { // the step has ended
+			w.show(combat.Event{Kind: combat.EventArrival, Step: w.Clock}, row)
+			w.report(combat.Report{Kind: combat.ReportArrival, Step: w.Clock}, row)
 		}
 		return true
 	})
@@ -74,7 +86,7 @@ func (w *worker) arrive() {
 			return false
 		}
 		switch o := w.orderOf(row); {
-		case w.gone(row):
+		case w.gone(row) || s.course[row]&arriving == 0: // it has been stunned
 		case o.Kind != engine.Travel:
 			w.finish(row)
 		case s.hull[row] > 0 && s.goal[row].Pos().Within(onPlanet(o.To), mouthRadius):
@@ -88,13 +100,13 @@ func (w *worker) arrive() {
 
 func (w *worker) depart(row int32) {
 	t := engine.Traveller{Ship: w.Ship(int(row)), Step: w.Clock + 1}
-	t.Ready = max(w.ships.ready[row]-fixed.Duration(w.step+1+tripSteps)*fixed.Step, 0)
-	for column := range w.ships.extra {
-		// Zeros at the end are left out, so that a column which a mod adds later leaves the hash alone.
-		if value := w.Value(column, int(row)); value != 0 {
-			t.Values = append(append(t.Values, make([]int32, column-len(t.Values))...), value)
-		}
+	t.Ship.Effects, t.Ship.Hidden = 0, false // they follow from its traits
+	s, trip := &w.ships, fixed.Duration(w.step+1+tripSteps)*fixed.Step
+	t.Ready, t.Values, t.Traits = max(s.ready[row]-trip, 0), valuesOf(s.extra, row), valuesOf(s.traits[:], row)
+	for i := range t.MoreReady {
+		t.MoreReady[i] = max(s.moreGuns[i].ready.get(row)-trip, 0)
 	}
+	w.report(combat.Report{Kind: combat.ReportDeparture, Step: t.Step}, row)
 	w.Queue(int(row), func(o engine.Order) bool {
 		t.Queue = append(t.Queue, o)
 		return true
@@ -102,6 +114,17 @@ func (w *worker) depart(row int32) {
 	w.departures = append(w.departures, t)
 	w.remove(row)
 	w.Follow(t.Ship.ID, t.Ship.Order)
+}
+
+// valuesOf returns a row of some columns. Zeros at the end are left out, so that a column which is added later leaves the
+// hash alone.
+func valuesOf(columns []column[int32], row int32) (values []int32) {
+	for i := range columns {
+		if value := columns[i].get(row); value != 0 {
+			values = append(append(values, make([]int32, i-len(values))...), value)
+		}
+	}
+	return values
 }
 
 // escapes reports whether a ship that is bound for a wormhole will be in it before a shot lands, as it is flying.

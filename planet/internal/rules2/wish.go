@@ -35,7 +35,8 @@ func (w *worker) wish(s *spatial.Searcher, ways *terrain.Finder, b *batch) {
 				b.Pace[i] = min(b.Pace[i], r.order.pace)
 			}
 		}
-		if w.gravitate(s, b, r); w.Terrain != nil {
+		w.gravitate(s, b, r)
+		if w.hinder(b, r); w.Terrain != nil {
 			w.goRound(ways, b, r)
 		}
 	}
@@ -86,14 +87,14 @@ func (w *worker) prepare(b *batch, r *run) {
 // chooseTargets gives each ship the target of its attack, or else at the start of a beat the best that it has.
 func (w *worker) chooseTargets(s *spatial.Searcher, b *batch, r *run) {
 	first := b.first + int32(r.first)
-	targets, threats := w.ships.target[first:][:r.end-r.first], w.targeting.targets[threat].nearest
+	targets, threats := w.ships.target[first:][:r.end-r.first], w.targeting.nearest[threat]
 	switch {
 	case r.order != nil && r.order.Kind == engine.Attack:
 		fill(targets, w.steering.quarries[w.ships.order[first]-1])
-	case w.step > 0 || r.class.rank != threat || len(w.targeting.indexes) == 0:
+	case w.step > 0 || !r.class.armed() || len(w.targeting.indexes) == 0:
 		fill(targets, noRow)
 	default:
-		if len(threats) == 0 || len(w.targeting.targets[harmless].groups) > 0 {
+		if len(threats) == 0 || w.targeting.anyRank[harmless] {
 			for i := range targets {
 				targets[i] = w.bestTarget(s, first+int32(i))
 			}
@@ -138,7 +139,7 @@ func (w *worker) closeOnTargets(b *batch, r *run) {
 			b.Pace[i] = 0
 		}
 	}
-	for i := r.first; i < r.end && c.furthest > c.Range; i++ {
+	for i := r.first; i < r.end && c.armed() && !c.oneRange; i++ {
 		if key := targets[i]; key != noRow && key < firstPlace {
 			b.Reach[i] = w.standOff(c, key)
 		}

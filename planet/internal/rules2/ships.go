@@ -1,7 +1,6 @@
 package rules2
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/starstep-engine/starstep/combat"
@@ -36,9 +35,77 @@ type ships struct {
 	stance column[engine.Stance]
 	notes  column[notes]
 
+	// Columns that few planets need. Each is empty until a ship does.
+	moreGuns [combat.MaxWeapons - 1]gunColumns
+	traits   [traitCount]column[int32]
+	anyRare  bool // one of those may have values
+
 	// The game's own columns. Each is empty until a ship has a value in it.
 	extra      []column[int32]
 	extraNames []string
+}
+
+// gunColumns are ready and look for one of the ships' weapons.
+type gunColumns struct {
+	ready column[fixed.Duration]
+	look  column[uint8]
+}
+
+// trait is a value that most ships have as 0. Times count in steps of the planet's clock.
+type trait int
+
+const (
+	shieldLoss  trait = iota
+	shieldWait        // when its shield begins to fill
+	uncloaked         // 1 while a cloaked ship can be seen
+	withdrawn         // 1 for a ship that has no hull because it was removed
+	killerID          // who doomed it, if deaths are reported
+	killerSide        // that ship's faction, and its class times 256
+	firstEffect       // then for each kind of effect, when it ends and its strength
+
+	traitCount = firstEffect + 2*combat.EffectKinds
+)
+
+var traitNames = [traitCount]string{
+	"shield_loss", "shield_wait", "uncloaked", "withdrawn", "killer", "killer_side",
+	"slow_until", "slow", "stun_until", "stun", "boost_until", "boost", "weaken_until", "weaken",
+	"expose_until", "expose", "protect_until", "protect", "reveal_until", "reveal",
+}
+
+func (s *ships) trait(t trait, row int32) int32 { return s.traits[t].get(row) }
+
+func (s *ships) setTrait(t trait, row, value int32) {
+	s.anyRare = s.traits[t].set(row, value, s.len()) || s.anyRare
+}
+
+// gun returns the columns of a weapon, which are empty if no ship has had one in that place.
+func (s *ships) gun(slot int) (ready []fixed.Duration, look []uint8) {
+	if slot == 0 {
+		return s.ready, s.look
+	}
+	return s.moreGuns[slot-1].ready, s.moreGuns[slot-1].look
+}
+
+// mountGuns makes sure of the columns for a class's weapons.
+func (s *ships) mountGuns(c *combat.Class) {
+	for slot, mounted := 0, 0; slot < len(c.MoreWeapons) && c.Damage > 0; slot++ {
+		if c.MoreWeapons[slot].Damage > 0 {
+			if g := &s.moreGuns[mounted]; len(g.ready) == 0 {
+				g.ready, g.look, s.anyRare = make([]fixed.Duration, s.len()), make([]uint8, s.len()), true
+			}
+			mounted++
+		}
+	}
+}
+
+// lookNow has all of a ship's guns look for targets in the next step.
+func (s *ships) lookNow(row int32) { s.setLooks(row, 0) }
+
+func (s *ships) setLooks(row int32, step uint8) {
+	s.look[row] = step
+	for i := 0; i < len(s.moreGuns) && len(s.moreGuns[i].look) > 0; i++ {
+		s.moreGuns[i].look[row] = step
+	}
 }
 
 // course says what kind of flight a ship is on.
@@ -69,9 +136,27 @@ func (s *ships) columns() [19]namedColumn {
 	}
 }
 
+func (s *ships) rareColumns() (all [2*(combat.MaxWeapons-1) + traitCount]namedColumn) {
+	for i, names := range [...][2]string{{"ready_2", "look_2"}, {"ready_3", "look_3"}, {"ready_4", "look_4"}} {
+		all[2*i], all[2*i+1] = namedColumn{names[0], &s.moreGuns[i].ready}, namedColumn{names[1], &s.moreGuns[i].look}
+	}
+	for t := range s.traits {
+		all[2*len(s.moreGuns)+t] = namedColumn{traitNames[t], &s.traits[t]}
+	}
+	return all
+}
+
+// each visits the columns that have a value for each row.
 func (s *ships) each(do func(anyColumn)) {
 	for _, c := range s.columns() {
 		do(c.column)
+	}
+	if s.anyRare {
+		for _, c := range s.rareColumns() {
+			if c.column.length() > 0 {
+				do(c.column)
+			}
+		}
 	}
 	for i := range s.extra {
 		if len(s.extra[i]) > 0 {
@@ -83,11 +168,12 @@ func (s *ships) each(do func(anyColumn)) {
 // nameExtra sets the game's columns. One that has the name of a built-in column is saved under another.
 func (s *ships) nameExtra(names []string) {
 	s.extra, s.extraNames = make([]column[int32], len(names)), slices.Clone(names)
+	all, rare := s.columns(), s.rareColumns()
+	builtIn := slices.Concat(all[:], rare[:])
 	for i := range names {
-		for _, c := range s.columns() {
-			for s.extraNames[i] == c.name || s.extraNames[i] != names[i] && slices.Contains(names, s.extraNames[i]) {
-				s.extraNames[i] += "'"
-			}
+		for name := &s.extraNames[i]; *name != names[i] && slices.Contains(names, *name) ||
+			slices.ContainsFunc(builtIn, func(c namedColumn) bool { return c.name == *name }); {
+			*name += "'"
 		}
 	}
 }
@@ -109,69 +195,20 @@ func (s *ships) Describe(v *state.Visitor) {
 	v.Key("id")
 	all := s.columns()
 	describeColumns(v, all[:])
-	for i, name := range s.extraNames {
-		if s.extra[i].describe(v, name); v.Loading() && len(s.extra[i]) > 0 && len(s.extra[i]) != len(s.id) {
-			v.Fail(unevenColumn(name))
-		}
-	}
-}
-
-// column is one value for each row of a table.
-type column[T state.Integer] []T
-
-type anyColumn interface {
-	length() int
-	reserve(n int)
-	extend()
-	remove(rows []int32)
-	describe(v *state.Visitor, name string)
-}
-
-type namedColumn struct {
-	name   string
-	column anyColumn
-}
-
-func (c *column[T]) length() int   { return len(*c) }
-func (c *column[T]) reserve(n int) { *c = slices.Grow(*c, n) }
-func (c *column[T]) extend()       { *c = append(*c, 0) }
-
-func (c *column[T]) describe(v *state.Visitor, name string) { state.Column(v, name, (*[]T)(c)) }
-
-// remove takes out rows, which are in order and at least one, and keeps the order of the rest.
-func (c *column[T]) remove(rows []int32) {
-	values, kept := *c, int(rows[0])
-	for i, row := range rows {
-		end := len(values)
-		if i+1 < len(rows) {
-			end = int(rows[i+1])
-		}
-		kept += copy(values[kept:], values[row+1:end])
-	}
-	*c = values[:kept]
-}
-
-func describeColumns(v *state.Visitor, columns []namedColumn) {
-	for _, c := range columns {
-		if c.column.describe(v, c.name); v.Loading() && c.column.length() != columns[0].column.length() {
+	optional := func(c namedColumn) {
+		if c.column.describe(v, c.name); v.Loading() && c.column.length() > 0 && c.column.length() != len(s.id) {
 			v.Fail(unevenColumn(c.name))
 		}
 	}
-}
-
-func unevenColumn(name string) error {
-	return fmt.Errorf("the column %s does not have a value for each row", name)
-}
-
-// resize returns scratch space of length n, whose contents are unknown.
-func resize[T any](s []T, n int32) []T { return slices.Grow(s[:0], int(n))[:n] }
-
-// fill sets every value, by copying ever longer runs.
-func fill[S ~[]T, T any](s S, value T) {
-	if len(s) > 0 {
-		s[0] = value
+	if v.Loading() {
+		s.anyRare = true
 	}
-	for n := 1; n < len(s); n *= 2 {
-		copy(s[n:], s[:n])
+	if s.anyRare {
+		for _, c := range s.rareColumns() {
+			optional(c)
+		}
+	}
+	for i, name := range s.extraNames {
+		optional(namedColumn{name, &s.extra[i]})
 	}
 }

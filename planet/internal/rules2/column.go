@@ -1,0 +1,87 @@
+package rules2
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/starstep-engine/starstep/state"
+)
+
+// column is one value for each row of a table.
+type column[T state.Integer] []T
+
+type anyColumn interface {
+	length() int
+	reserve(n int)
+	extend()
+	remove(rows []int32)
+	describe(v *state.Visitor, name string)
+}
+
+type namedColumn struct {
+	name   string
+	column anyColumn
+}
+
+func (c *column[T]) length() int   { return len(*c) }
+func (c *column[T]) reserve(n int) { *c = slices.Grow(*c, n) }
+func (c *column[T]) extend()       { *c = append(*c, 0) }
+
+// get returns a value of a column that may be empty.
+func (c *column[T]) get(row int32) T {
+	if len(*c) == 0 {
+		return 0
+	}
+	return (*c)[row]
+}
+
+// set changes a value of a column that may be empty, and reports whether it had to be filled to so many rows.
+func (c *column[T]) set(row int32, value T, rows int32) (filled bool) {
+	if filled = len(*c) == 0 && value != 0; filled {
+		*c = append(*c, make([]T, rows)...)
+	}
+	if len(*c) > 0 {
+		(*c)[row] = value
+	}
+	return filled
+}
+
+func (c *column[T]) describe(v *state.Visitor, name string) { state.Column(v, name, (*[]T)(c)) }
+
+// remove takes out rows, which are in order and at least one, and keeps the order of the rest.
+func (c *column[T]) remove(rows []int32) {
+	values, kept := *c, int(rows[0])
+	for i, row := range rows {
+		end := len(values)
+		if i+1 < len(rows) {
+			end = int(rows[i+1])
+		}
+		kept += copy(values[kept:], values[row+1:end])
+	}
+	*c = values[:kept]
+}
+
+func describeColumns(v *state.Visitor, columns []namedColumn) {
+	for _, c := range columns {
+		if c.column.describe(v, c.name); v.Loading() && c.column.length() != columns[0].column.length() {
+			v.Fail(unevenColumn(c.name))
+		}
+	}
+}
+
+func unevenColumn(name string) error {
+	return fmt.Errorf("the column %s does not have a value for each row", name)
+}
+
+// resize returns scratch space of length n, whose contents are unknown.
+func resize[T any](s []T, n int32) []T { return slices.Grow(s[:0], int(n))[:n] }
+
+// fill sets every value, by copying ever longer runs.
+func fill[S ~[]T, T any](s S, value T) {
+	if len(s) > 0 {
+		s[0] = value
+	}
+	for n := 1; n < len(s); n *= 2 {
+		copy(s[n:], s[:n])
+	}
+}
