@@ -10,13 +10,15 @@ import (
 // Ways are found between the centres of cells, so that a fleet shares them. These are the cells' sides.
 const startCell, goalCell = 128 * fixed.Unit, 256 * fixed.Unit
 
-// mostRemembered bounds a Finder's memory, to a few megabytes. Past it, the Finder forgets all and begins again.
-const mostRemembered = 1 << 18
+// A Finder that is full forgets all and begins again, with twice the room up to these bounds. The ways take 32 MB then,
+// which is enough for a fleet that spreads over the most obstacles that a planet can have.
+const mostWays, mostTrips = 1 << 22, 1 << 16
 
 // Finder finds ways on any map, for one goroutine. What it remembers changes no answer.
 type Finder struct {
 	fields map[trip]field
 	firsts map[trip]int32 // the best corner to begin with; with noGoal, the nearest
+	shores map[shore]fixed.Pos
 	// What the fields are cut from.
 	lengths []fixed.Dist
 	next    []int32
@@ -30,6 +32,13 @@ type trip struct {
 	start, goal fixed.Pos
 }
 
+// shore names the place in a region that is nearest to a goal outside it.
+type shore struct {
+	m      *Map
+	region int32
+	goal   fixed.Pos
+}
+
 // field is the shortest ways from every corner to a goal.
 type field struct {
 	lengths []fixed.Dist
@@ -39,11 +48,11 @@ type field struct {
 var noGoal = fixed.Pos{X: noWay}
 
 // anchor returns a place in sight of p that stands for it: its cell's centre, or else the nearest corner.
-func (m *Map) anchor(p fixed.Pos, cell fixed.Dist) fixed.Pos {
+func (f *Finder) anchor(m *Map, p fixed.Pos, cell fixed.Dist) fixed.Pos {
 	if centre := (fixed.Pos{X: p.X&-cell + cell/2, Y: p.Y&-cell + cell/2}); m.Free(centre) && m.clearBy(centre, p, slack/2) {
 		return centre
 	}
-	if i := m.best(p, nil); i != noCorner {
+	if i := remember(&f.firsts, trip{m, p, noGoal}, func() int32 { return m.best(p, nil) }); i != noCorner {
 		return m.graph().corners[i].at
 	}
 	return p
@@ -57,9 +66,13 @@ func (f *Finder) field(m *Map, goal fixed.Pos) field {
 	}
 	corners := m.graph().corners
 	if f.fields == nil {
-		f.fields, f.lengths, f.next = map[trip]field{}, make([]fixed.Dist, 0, mostRemembered), make([]int32, 0, mostRemembered)
-	} else if len(f.next)+len(corners) > mostRemembered || len(f.fields) > mostRemembered/16 {
+		f.fields = map[trip]field{}
+	}
+	if len(f.next)+len(corners) > cap(f.next) || len(f.fields) > mostTrips {
 		clear(f.fields)
+		if size := min(max(2*cap(f.next), mostWays/16), mostWays); size > cap(f.next) {
+			f.lengths, f.next = make([]fixed.Dist, size), make([]int32, size)
+		}
 		f.lengths, f.next = f.lengths[:0], f.next[:0]
 	}
 	used := len(f.next)
@@ -90,18 +103,21 @@ func (f *Finder) field(m *Map, goal fixed.Pos) field {
 
 // first is Map.best from a place's anchor.
 func (f *Finder) first(m *Map, from, goal fixed.Pos, lengths []fixed.Dist) int32 {
-	t := trip{m, m.anchor(from, startCell), goal}
-	corner, known := f.firsts[t]
+	t := trip{m, f.anchor(m, from, startCell), goal}
+	return remember(&f.firsts, t, func() int32 { return m.best(t.start, lengths) })
+}
+
+func remember[K comparable, V any](memory *map[K]V, key K, find func() V) V {
+	value, known := (*memory)[key]
 	if !known {
-		if f.firsts == nil {
-			f.firsts = map[trip]int32{}
-		} else if len(f.firsts) > mostRemembered/4 {
-			clear(f.firsts)
+		if value = find(); *memory == nil {
+			*memory = map[K]V{}
+		} else if len(*memory) > mostTrips {
+			clear(*memory)
 		}
-		corner = m.best(t.start, lengths)
-		f.firsts[t] = corner
+		(*memory)[key] = value
 	}
-	return corner
+	return value
 }
 
 // region returns that of the corners which a place sees, or 0 if it sees none.
@@ -121,7 +137,7 @@ type way struct {
 }
 
 func (f *Finder) way(m *Map, from, to fixed.Pos) (w way, found bool) {
-	if w.m, w.goal, w.corner = m, m.anchor(to, goalCell), noCorner; m.sees(from, w.goal) {
+	if w.m, w.goal, w.corner = m, f.anchor(m, to, goalCell), noCorner; m.sees(from, w.goal) {
 		return w, true
 	}
 	w.field = f.field(m, w.goal)
@@ -154,7 +170,12 @@ func (f *Finder) NearestReachable(m *Map, from, goal fixed.Pos) fixed.Pos {
 		return goal
 	}
 	region := f.region(m, from)
-	return m.nearest(goal, from, func(c *corner) bool { return c.region == region }, func(p fixed.Pos) bool { return f.Reaches(m, from, p) })
+	if region == 0 {
+		return m.nearest(goal, from, func(*corner) bool { return false }, func(p fixed.Pos) bool { return f.Reaches(m, from, p) })
+	}
+	return remember(&f.shores, shore{m, region, goal}, func() fixed.Pos {
+		return m.nearest(goal, goal, func(c *corner) bool { return c.region == region }, func(p fixed.Pos) bool { return m.Free(p) && f.region(m, p) == region })
+	})
 }
 
 // Within reports whether the way from one place to another is no longer than most.

@@ -11,6 +11,10 @@ const (
 	// widestLane is how far outside a corner a crowd may pass it.
 	widestLane = 400 * fixed.Unit
 
+	// gapCorners bounds the corners in gaps, for each obstacle. Obstacles that don't overlap have at most three gaps apiece
+	// and one to the rim, but two heaps of them would have one for every pair.
+	gapCorners = 12
+
 	noCorner = -1
 	noWay    = math.MaxInt32
 )
@@ -24,7 +28,10 @@ var ring = [...]fixed.Pos{
 const ringRadius, ringCorner = 1024, 1061
 
 // graph is the visibility graph of the corners.
-type graph struct{ corners []corner }
+type graph struct {
+	corners []corner
+	spare   int // how many more corners gaps may have
+}
 
 type corner struct {
 	at, out   fixed.Pos  // out is ringCorner long and points away from its obstacle, or is zero in a gap
@@ -40,7 +47,7 @@ type edge struct {
 }
 
 func (m *Map) survey() *graph {
-	g := &graph{}
+	g := &graph{spare: gapCorners * len(m.discs)}
 	for i, d := range m.discs {
 		for _, out := range &ring {
 			g.add(m, d.At.Add(motion.Scale(out, d.Radius+leeway, ringRadius)), out, &m.discs[i])
@@ -81,14 +88,19 @@ func (g *graph) add(m *Map, at, out fixed.Pos, d *Disc) {
 // each end, which also lead out of the notch where two discs meet. The radius is that of the larger side.
 func (g *graph) addGap(m *Map, d Disc, toward fixed.Pos, width, radius fixed.Dist) {
 	length := motion.Length(toward)
-	if length == 0 || width < -d.Radius/2 || width > 3*leeway+radius/8 {
+	if g.spare <= 0 || length == 0 || width < -d.Radius/2 || width > 3*leeway+radius/8 {
 		return
 	}
 	middle := d.At.Add(motion.Scale(toward, d.Radius+width/2, length))
+	if width > 2*slack && m.Near(middle, width/2-slack) {
+		return // a third disc divides it into narrower ones
+	}
+	before := len(g.corners)
 	along := motion.Scale(fixed.Pos{X: -toward.Y, Y: toward.X}, d.Radius/2+leeway, length)
 	for _, at := range [...]fixed.Pos{middle, middle.Add(along), middle.Sub(along)} {
 		g.add(m, at, fixed.Pos{}, nil)
 	}
+	g.spare -= len(g.corners) - before
 }
 
 // lane returns the place that is so far outside the corner.

@@ -87,3 +87,29 @@ func TestWhatAFinderRemembersChangesNoAnswer(t *testing.T) {
 		}
 	}
 }
+
+func TestTwoHeapsOfDiscsHaveFewCorners(t *testing.T) {
+	discs := make([]Disc, 32)
+	for i := range discs {
+		discs[i] = Disc{fixed.At(int32(i%2*2-1)*1530, 0), 1500 * fixed.Unit}
+	}
+	m := New(discs)
+	if n := len(m.graph().corners); n > (len(ring)+gapCorners+1)*len(discs) || !new(Finder).Reaches(m, fixed.At(900, 1500), fixed.At(900, -1500)) {
+		t.Errorf("there are %d corners, or no way through", n)
+	}
+}
+
+func TestAFinderRemembersTheWaysOfAWideFleet(t *testing.T) {
+	dice, discs, ways := rng.Quality(1), make([]Disc, 100), new(Finder)
+	for i := range discs {
+		discs[i] = Disc{rng.InDisc(&dice, planetRadius), 50 * fixed.Unit}
+	}
+	const goals = 300
+	m := New(discs)
+	for i := range int32(2 * goals) {
+		ways.field(m, fixed.At(i%goals, 0))
+	}
+	if len(ways.fields) != goals {
+		t.Errorf("it remembers %d of %d", len(ways.fields), goals)
+	}
+}
