@@ -107,6 +107,27 @@ func TestAnEscortStaysWithItsShipAcrossTheGalaxy(t *testing.T) {
 	}
 }
 
+func TestATripQueuedBehindAnEscortStartsWhereThatEnds(t *testing.T) {
+	g := start(t, diamond+"[class.slayer]\nhull = 9000\nspeed = 0\nradius = 4\nrange = 300\ndamage = 100\nreload = 1000\nshot_speed = 5000\n"+
+		"[[fleet]]\nplanet = 'B'\nfaction = 'Red'\nclass = 'slayer'\ncount = 1\nat = [-3000, 0]")
+	step(t, g,
+		`"seat": 0, "escort": {"planet": "A", "ships": [1], "target": 2}`,
+		`"seat": 0, "travel": {"planet": "A", "ships": [1], "to": "D", "queue": true}`,
+		`"seat": 0, "travel": {"planet": "A", "ships": [2], "to": "B"}`)
+	idle(g, 150)
+	step(t, g, `"seat": 0, "move": {"planet": "B", "ships": [2], "to": [-3000, 0]}`)
+	var last fixed.Pos
+	for range 500 {
+		if row, here := g.Inspect(1).Find(1); here {
+			last = g.Inspect(1).Ship(row).Pos
+		}
+		g.Step(nil)
+	}
+	if mouth := g.Site(1).Wormholes[1].Mouth; len(ships(g, 3)) != 1 || !last.Within(mouth, 400*fixed.Unit) {
+		t.Errorf("it left from %v and not %v, and D has %+v", last, mouth, ships(g, 3))
+	}
+}
+
 func TestAnEscortOfAnEnemyOrOfNobodyLeavesNoTrace(t *testing.T) {
 	g, quiet := start(t, diamond+fort("A", 1)), start(t, diamond+fort("A", 1))
 	step(t, g, `"seat": 0, "escort": {"planet": "A", "target": 7}`, `"seat": 0, "escort": {"planet": "A", "target": 99}`)

@@ -64,14 +64,15 @@ func (g *Galaxy) EndOfQueue(at, row int) (end int, last planet.Order) {
 // routed returns a new ship's orders with their wormholes filled in. It ends at a trip that has no route.
 func (g *Galaxy) routed(f planet.Faction, at int, orders []planet.Order) (routed []planet.Order) {
 	for _, o := range orders {
-		if to, ok := int(o.Dest), true; o.Kind == planet.Travel {
+		if to := int(o.Dest); o.Kind == planet.Travel {
 			if to == at {
 				continue
 			}
-			if o, ok = g.travelOrder(f, at, to); !ok {
+			travel, ok := g.travelOrder(f, at, to)
+			if !ok {
 				break
 			}
-			at = to
+			o, at = travel, to
 		}
 		routed = append(routed, o)
 	}

@@ -178,6 +178,12 @@ func (g *Galaxy) forward(from int, t planet.Traveller) {
 		g.touch(from).Expect(t, t.Ship.Pos, planet.Order{})
 		return
 	}
+	if g.rules.Version >= 2 && order.To != g.starMap[from].mouthTo(next) {
+		// The trip was queued behind an escort, which has since led to another planet. It starts again from here.
+		order, _ = g.travelOrder(f, from, int(order.Dest))
+		g.touch(from).Expect(t, t.Ship.Pos, order)
+		return
+	}
 	// An escort goes one planet at a time, so as not to outrun the ship that it follows.
 	var onward planet.Order
 	if order.Target == 0 || g.rules.Version < 2 {
