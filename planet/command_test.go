@@ -69,6 +69,20 @@ func TestAGuardGoesForAGunThatFiresOnItWithinItsLeash(t *testing.T) {
 	})
 }
 
+func TestGuardsAreNotPickedOffOneByOne(t *testing.T) {
+	onEachTier(t, func(t *testing.T, tier planet.Tier) {
+		f := newField(1, quick, with(turret, func(g *planet.Class) {
+			g.Hull, g.Damage, g.Range, g.Reload = 300*point, quick.Hull, 1000*unit, 2*fixed.Second
+		}))
+		f.fleet(red, 0, 30, fixed.Pos{}, 100*unit)
+		f.stand(red, planet.Guard)
+		gun := f.put(blue, 1, 900, 0)
+		if f.run(tier, 300); f.ship(gun).ID != 0 || f.Len() < 20 || f.furthest(red, 0, 0) > 200*unit {
+			t.Errorf("the gun is %+v, and %d are left, up to %v from home", f.ship(gun), f.Len(), f.furthest(red, 0, 0))
+		}
+	})
+}
+
 func TestAShipThatHoldsFiresButStays(t *testing.T) {
 	onEachTier(t, func(t *testing.T, tier planet.Tier) {
 		f := newField(1, quick, with(dummy, func(c *planet.Class) { c.Hull = 50 * point }))
@@ -184,6 +198,28 @@ func TestAnEscortFollowsThroughAWormholeAndAQueueGoesOnBeyondIt(t *testing.T) {
 			t.Errorf("with its leader dead, the escort is %+v", to.ship(escort))
 		}
 	})
+}
+
+func TestAFleetTakesItsShapeAgainBeyondAWormhole(t *testing.T) {
+	from, to := newField(1, quick), newField(1, quick)
+	for i := range int32(5) {
+		from.put(red, 0, -300*i, 0)
+	}
+	for _, o := range []planet.Order{{Kind: planet.Move, Formation: true}, {Kind: planet.Travel, To: fixed.At(900, 0)}, moveTo(0, 900)} {
+		from.Enqueue(red, everyShip, o)
+	}
+	for range 40 {
+		from.run(planet.Remote, 10)
+		for _, gone := range from.TakeDepartures() {
+			to.Expect(gone, fixed.Pos{}, planet.Order{})
+		}
+		to.run(planet.Remote, 10)
+	}
+	for id := range planet.ShipID(5) {
+		if s, want := to.ship(id+1), fixed.At(600-300*int32(id), 900); !s.Pos.Within(want, unit) {
+			t.Errorf("one ship is %+v, want it at %v", s, want)
+		}
+	}
 }
 
 func TestRules1KnowNoneOfThis(t *testing.T) {

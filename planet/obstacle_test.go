@@ -173,3 +173,20 @@ func TestAFleetGathersOnItsGoalsSideOfAWall(t *testing.T) {
 		}
 	}
 }
+
+func TestAWaypointInARockMovesNoLaterGoal(t *testing.T) {
+	f := newField(1, quick)
+	f.SetObstacles([]planet.Obstacle{{Radius: 500 * unit}})
+	for i := range int32(5) {
+		f.put(red, 0, -1500, 40*i-80)
+	}
+	for _, to := range []fixed.Pos{fixed.At(-10, 0), fixed.At(-1000, 1500)} {
+		f.Enqueue(red, everyShip, planet.Order{Kind: planet.Move, To: to, Formation: true})
+	}
+	f.run(planet.Remote, 300)
+	for _, s := range f.Ships() {
+		if want := fixed.At(-1000, 1380+40*int32(s.ID)); !s.Pos.Within(want, unit) {
+			t.Errorf("ship %d is at %v, want %v", s.ID, s.Pos, want)
+		}
+	}
+}

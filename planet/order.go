@@ -43,7 +43,7 @@ type Stance uint8
 const (
 	// Pursue closes on enemies anywhere on the planet.
 	Pursue Stance = iota
-	// Guard engages enemies within 600 units of the ship's post, or those that fire on it, and then goes back. It
+	// Guard engages enemies within 600 units of the ship's post, or those that fire on guards, and then goes back. It
 	// follows no further than 1,000. Its post is where it began, or its last order ended, or it took this stance.
 	Guard
 	// Hold stays where it is, and fires at what is in range.

@@ -19,10 +19,11 @@ type Traveller struct {
 	ready  fixed.Duration
 	values []int32 // of Rules.Columns; those past its end are 0
 	queue  []engine.Order
+	place  fixed.Pos
 }
 
 func travellerOf(t engine.Traveller) Traveller {
-	return Traveller{shipOf(t.Ship), t.Step, t.Ready, t.Values, t.Queue}
+	return Traveller{shipOf(t.Ship), t.Step, t.Ready, t.Values, t.Queue, t.Place}
 }
 
 // TakeDepartures returns the ships that have entered a wormhole since the last call. The list is
@@ -40,7 +41,7 @@ func (p *Planet) TakeDepartures() []Traveller {
 // If that is Idle, it goes on with its queue.
 func (p *Planet) Expect(t Traveller, mouth fixed.Pos, next Order) {
 	t.Ship.Pos, t.Ship.Order = mouth, next
-	p.edit().Expect(engine.Traveller{Ship: t.Ship.inner(), Step: t.Step, Ready: t.ready, Values: t.values, Queue: t.queue})
+	p.edit().Expect(engine.Traveller{Ship: t.Ship.inner(), Step: t.Step, Ready: t.ready, Values: t.values, Queue: t.queue, Place: t.place})
 }
 
 // Inbound yields the travellers that are expected here, each with its mouth and its next order.

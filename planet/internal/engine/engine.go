@@ -97,6 +97,7 @@ type Traveller struct {
 	Ready  fixed.Duration // how long after it comes out its weapon has reloaded
 	Values []int32        // of Rules.Columns; those past its end are 0
 	Queue  []Order        // the orders that follow the ship's own
+	Place  fixed.Pos      // in its fleet, which it takes up again at its next goal
 }
 
 // Worker is one goroutine's means to run planets.

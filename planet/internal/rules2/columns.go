@@ -33,6 +33,7 @@ type ships struct {
 
 	order  column[uint32]       // 1 + a place in the table of orders, or 0
 	goal   column[spatial.Spot] // where that order takes this ship, or without one its post
+	place  column[spatial.Spot] // in its fleet: where its goal would be, from the order's, with nothing in the way
 	stance column[engine.Stance]
 	notes  column[notes]
 
@@ -47,6 +48,7 @@ type course uint8
 const (
 	underWay course = 1 << iota // it flies to the end of the beat, as it wished
 	arriving                    // its order is done when it stops
+	provokes                    // it has fired on an idle guard since it set out
 )
 
 // notes are what a ship remembers of its orders.
@@ -54,17 +56,17 @@ type notes uint8
 
 const (
 	fresh      notes = 1 << iota // it has yet to start on its order
-	keepsPlace                   // until then, its goal is its offset from the order's
-	provoked                     // it is a guard that has been fired on
+	keepsPlace                   // it takes its place in its fleet on to that order
+	provoked                     // it is a guard that has been fired on, or has seen another be
 	starting                     // it starts on an order in the decision that is being made
 )
 
-func (s *ships) columns() [19]namedColumn {
+func (s *ships) columns() [20]namedColumn {
 	return [...]namedColumn{
 		{"id", &s.id}, {"faction", &s.faction}, {"class", &s.class},
 		{"x", &s.x}, {"y", &s.y}, {"vx", &s.vx}, {"vy", &s.vy}, {"stop", &s.stop}, {"course", &s.course},
 		{"hull", &s.hull}, {"drain", &s.drain}, {"ready", &s.ready}, {"look", &s.look}, {"fuse", &s.fuse},
-		{"target", &s.target}, {"order", &s.order}, {"goal", &s.goal},
+		{"target", &s.target}, {"order", &s.order}, {"goal", &s.goal}, {"place", &s.place},
 		{"stance", &s.stance}, {"notes", &s.notes},
 	}
 }

@@ -64,6 +64,8 @@ func describeTraveller(v *state.Visitor, t *engine.Traveller) {
 	DescribeOrder(v, &t.Ship.Order)
 	state.Int(v, "stance", &t.Ship.Stance)
 	state.List(v, "queue", &t.Queue, DescribeOrder)
+	state.Int(v, "place_x", &t.Place.X)
+	state.Int(v, "place_y", &t.Place.Y)
 	state.Column(v, "values", &t.Values)
 }
 
@@ -79,7 +81,7 @@ func (e *Engine) check() error {
 	}
 	for row := range s.len() {
 		if !e.known(s.faction[row], s.class[row]) || int64(s.order[row]) > int64(len(e.orders)) ||
-			!e.sound(e.Ship(int(row)), s.ready[row]-beatTime) || !s.goal[row].Valid() || !e.flyable(row) ||
+			!e.sound(e.Ship(int(row)), s.ready[row]-beatTime) || !s.goal[row].Valid() || !s.place[row].Valid() || !e.flyable(row) ||
 			s.target[row] < noRow || s.target[row] >= s.len() && s.target[row] < firstPlace ||
 			!e.orderly(row) {
 			return fmt.Errorf("ship %d has a value that cannot be", s.id[row])
@@ -107,7 +109,7 @@ func (e *Engine) orderly(row int32) bool {
 	if notes&fresh != 0 {
 		return o != nil && e.anyFresh && !arrives && notes < starting
 	}
-	return notes&^provoked == 0 && (!arrives || o != nil && (gathers(o.Kind) || o.Kind == engine.Travel))
+	return notes&^provoked == 0 && (!arrives || o != nil && hasPlaces(o.Kind))
 }
 
 func (e *Engine) known(f combat.Faction, c combat.ClassID) bool {

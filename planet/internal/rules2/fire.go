@@ -108,7 +108,7 @@ func (w *worker) shoot(row int32, c *class, key int32, at fixed.Duration) {
 	var atPlayer uint8
 	if key < firstPlace {
 		h.to, atPlayer = spots[key], w.player[s.faction[key]]
-		s.notes[key] |= provoked * notes(bit(s.stance[key] == engine.Guard))
+		w.provoke(row, key)
 	} else {
 		h.to, atPlayer = placeOf(key), w.playerTeam[w.gunnery.part.Team]
 	}

@@ -54,9 +54,11 @@ type ship struct {
 	queue    []task
 	fresh    bool // it has yet to start on its order
 	goal     pos  // or without an order, its post
-	offset   *pos // from its order's goal, which it keeps from the last
+	place    pos  // in its fleet
+	keeps    bool // that place, from its last order
 	quarry   *ship
-	provoked bool // it is a guard that has been fired on
+	provoked bool // it is a guard that has been fired on, or has seen another be
+	provokes bool // it has fired on an idle guard since it set out
 }
 
 // task is an order, with the pace of its formation and the other end of its patrol, once those are known.
@@ -153,7 +155,7 @@ func (m *model) endStep() {
 		case s.Hull == 0 || !s.goal.Within(within(s.Order.To), mouthRadius):
 			s.assign()
 		default:
-			t := engine.Traveller{Ship: s.Ship, Step: m.Clock + 1, Ready: max(s.ready-fixed.Duration(m.step+1+tripSteps)*fixed.Step, 0)}
+			t := engine.Traveller{Ship: s.Ship, Step: m.Clock + 1, Place: s.place, Ready: max(s.ready-fixed.Duration(m.step+1+tripSteps)*fixed.Step, 0)}
 			for _, queued := range s.queue {
 				t.Queue = append(t.Queue, queued.order)
 			}
@@ -187,7 +189,8 @@ func (m *model) disembark() {
 		due := t.Step+tripSteps <= m.Clock
 		if due {
 			t.Ship.Pos = t.Ship.Pos.Add(rng.Scatter(rng.Seed(uint64(t.Ship.ID), uint64(t.Step)), landingRadius))
-			m.add(t.Ship, t.Queue).ready = fixed.Duration(m.elapsed)*fixed.Step + t.Ready
+			s := m.add(t.Ship, t.Queue)
+			s.ready, s.place, s.keeps = fixed.Duration(m.elapsed)*fixed.Step+t.Ready, t.Place, s.Order.Kind != engine.Patrol
 		}
 		return due
 	})
@@ -211,7 +214,7 @@ func (*model) order(ships []*ship, o engine.Order, queue bool) {
 		switch {
 		case o.Kind == engine.Idle:
 			s.assign()
-			s.velocity, s.stop, s.underWay, s.look = pos{}, 0, false, 0
+			s.velocity, s.stop, s.underWay, s.provokes, s.look = pos{}, 0, false, false, 0
 		case !queue || s.Order.Kind == engine.Idle:
 			s.assign(t)
 			s.look = 0
@@ -238,18 +241,18 @@ func (s *ship) assign(tasks ...task) {
 	if s.fresh {
 		s.task, s.queue = tasks[0], tasks[1:]
 	}
-	s.Order, s.goal, s.offset, s.quarry, s.arriving, s.provoked = s.order, snap(s.Pos), nil, nil, false, false
+	s.Order, s.goal, s.keeps, s.quarry, s.arriving, s.provoked = s.order, snap(s.Pos), false, nil, false, false
 }
 
 // finish moves a ship on to its next order, or turns its patrol round. From one goal to another it keeps its place.
 func (s *ship) finish() {
-	done, goal, next := s.task, s.goal, s.queue
+	done, next := s.task, s.queue
 	if done.order.Kind == engine.Patrol && len(next) == 0 {
 		next = []task{done}
 		next[0].order.To = *done.home
 	}
-	if s.assign(next...); gathers(done.order.Kind) && gathers(s.Order.Kind) {
-		s.offset, s.home = new(snap(goal.Sub(within(done.order.To)))), &done.order.To
+	if s.assign(next...); gathers(done.order.Kind) && hasPlaces(s.Order.Kind) {
+		s.keeps, s.home = true, &done.order.To
 	}
 }
 
@@ -278,19 +281,14 @@ func (m *model) find(id combat.ShipID) *ship {
 // shrunk to the room that it needs unless it is a formation.
 func (m *model) start(s *ship, starting []*ship) {
 	fleet := slices.DeleteFunc(slices.Clone(starting), func(t *ship) bool { return t.Faction != s.Faction || t.Order != s.Order })
-	if s.underWay, s.provoked, s.quarry = true, false, m.find(s.Order.Target); s.Order.Formation {
+	if s.underWay, s.provoked, s.provokes, s.quarry = true, false, false, m.find(s.Order.Target); s.Order.Formation {
 		s.pace = min(cmp.Or(s.pace, slowest(fleet)), slowest(fleet))
 	}
 	if s.goal = within(s.Order.To); m.terrain != nil {
 		s.goal = m.ways.NearestReachable(m.terrain, s.Pos, s.goal)
 	}
-	if !gathers(s.Order.Kind) {
-		s.goal = snap(s.goal)
-		return
-	}
-	offset := s.offset
-	if offset == nil {
-		fleet = slices.DeleteFunc(fleet, func(t *ship) bool { return t.offset != nil })
+	if !s.keeps {
+		fleet = slices.DeleteFunc(fleet, func(t *ship) bool { return t.keeps })
 		var x, y, area, spread int64
 		for _, t := range fleet {
 			x, y, area = x+int64(t.Pos.X), y+int64(t.Pos.Y), area+int64(m.width(t.class))*int64(m.width(t.class))
@@ -300,11 +298,15 @@ func (m *model) start(s *ship, starting []*ship) {
 			spread += int64(t.Pos.Sub(centre).Len())
 		}
 		radius, needed := dist(spread*3/2/int64(len(fleet))), min(dist(fixed.Sqrt(uint64(area*4/5))), planetRadius)
-		if offset, s.home = new(s.Pos.Sub(centre)), &centre; !s.Order.Formation {
-			*offset = scaled(*offset, needed, max(needed, radius, offset.Len()))
+		if s.place, s.home = s.Pos.Sub(centre), &centre; !s.Order.Formation {
+			s.place = scaled(s.place, needed, max(needed, radius, s.place.Len()))
 		}
 	}
-	place := within(s.goal.Add(*offset))
+	if s.place = snap(s.place); !gathers(s.Order.Kind) {
+		s.goal = snap(s.goal)
+		return
+	}
+	place := within(s.goal.Add(s.place))
 	if m.terrain != nil {
 		place = m.ways.Beside(m.terrain, s.goal, place)
 	}
@@ -337,7 +339,7 @@ func (m *model) decide() {
 		}
 		again = false
 		for _, s := range deciding {
-			s.fresh, s.offset = false, nil
+			s.fresh, s.keeps = false, false
 			escorted := m.find(s.Order.Target)
 			if s.Order.Kind == engine.Attack && m.quarry(s) == nil || s.Order.Kind == engine.Escort && escorted != nil && escorted.team != s.team {
 				s.finish()
@@ -388,7 +390,9 @@ func (m *model) engaged(s *ship) *mark {
 		return t != nil && near(centre, t.pos(), radius) && (m.terrain == nil ||
 			m.terrain.ClearToRange(snap(centre), snap(t.pos()), s.class.Range) || m.ways.Within(m.terrain, snap(centre), snap(t.pos()), radius))
 	}
-	if t := m.noticed(s, threat); s.provoked && s.Order.Kind == engine.Idle && inReach(t, leash+s.class.Range) || inReach(t, radius) {
+	t := m.noticed(s, threat)
+	s.provoked = s.provoked || s.Order.Kind == engine.Idle && t != nil && t.ship != nil && t.ship.provokes
+	if s.provoked && inReach(t, leash+s.class.Range) || inReach(t, radius) {
 		return t
 	}
 	s.provoked = false
@@ -563,7 +567,7 @@ func (s *ship) goesOn() bool {
 }
 
 func (m *model) setOut(s *ship, f flight) {
-	s.velocity, s.stop, s.underWay, s.arriving = f.velocity, m.step+f.steps, false, false
+	s.velocity, s.stop, s.underWay, s.arriving, s.provokes = f.velocity, m.step+f.steps, false, false, false
 }
 
 // placeNewShips moves each new ship whose place is taken. A turret is moved only if it would be wholly hidden.
@@ -829,7 +833,9 @@ func (m *model) shoot(s *ship, t *mark, at fixed.Duration) {
 	}
 	fromPlayer, atPlayer := m.Rules.Factions[s.Faction].Player, slices.Contains(m.Rules.Factions, combat.Side{Team: t.part.Team, Player: true})
 	if t.ship != nil {
-		atPlayer, t.ship.provoked = m.Rules.Factions[t.ship.Faction].Player, t.ship.provoked || t.ship.Stance == engine.Guard
+		if atPlayer = m.Rules.Factions[t.ship.Faction].Player; t.ship.Stance == engine.Guard && t.ship.Order.Kind == engine.Idle {
+			t.ship.provoked, s.provokes = true, true
+		}
 	}
 	if b.seen = tier == engine.Viewed || tier == engine.Held && (atPlayer || fromPlayer && m.mode.PlayersShotsFly); b.seen {
 		m.Counters.ShotsSpawned++

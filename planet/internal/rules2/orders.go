@@ -28,6 +28,10 @@ func gathers(k engine.OrderKind) bool {
 	return k == engine.Move || k == engine.AttackMove || k == engine.Patrol
 }
 
+// hasPlaces reports whether an order gives each ship a place in its fleet. A traveller's is for the orders behind its
+// trip: ships land one by one, and would otherwise all make for the same spot.
+func hasPlaces(k engine.OrderKind) bool { return gathers(k) || k == engine.Travel }
+
 // engages reports whether ships turn aside from an order to fight.
 func engages(k engine.OrderKind) bool {
 	return k == engine.AttackMove || k == engine.Patrol || k == engine.Escort
@@ -183,7 +187,7 @@ func (e *Engine) assign(row int32, entry uint32) {
 
 // finish ends a ship's order, and moves on to the next. From one goal to another it keeps its place in its fleet.
 func (e *Engine) finish(row int32) {
-	done, offset := *e.orderOf(row), e.ships.goal[row].Pos()
+	done := *e.orderOf(row)
 	next := done
 	switch {
 	case done.next != 0:
@@ -194,7 +198,7 @@ func (e *Engine) finish(row int32) {
 		e.assign(row, 0)
 		return
 	}
-	if !gathers(done.Kind) || !gathers(next.Kind) {
+	if !gathers(done.Kind) || !hasPlaces(next.Kind) {
 		e.assign(row, done.next)
 		return
 	}
@@ -202,7 +206,7 @@ func (e *Engine) finish(row int32) {
 		next.home, next.hasHome = done.To, true
 	}
 	e.assign(row, e.enter(next))
-	e.ships.goal[row], e.ships.notes[row] = spotNear(offset.Sub(onPlanet(done.To))), e.ships.notes[row]|keepsPlace
+	e.ships.notes[row] |= keepsPlace
 }
 
 // pruneOrders drops the entries that are in no ship's queue.

@@ -77,11 +77,11 @@ func (w *worker) engaged(s *spatial.Searcher, ways *terrain.Finder, row int32, r
 		return noRow
 	}
 	for rank := range ranks {
-		within := radius
-		if r.order == nil && rank == threat && ships.notes[row]&provoked != 0 {
-			within = leash + r.class.Range
+		key, within := w.nearest(s, row, rank), radius
+		if r.order == nil && rank == threat && (ships.notes[row]&provoked != 0 || key < firstPlace && ships.course[key]&provokes != 0) {
+			ships.notes[row], within = ships.notes[row]|provoked, leash+r.class.Range
 		}
-		if key := w.nearest(s, row, rank); key != spatial.NoKey && centre.DistSq(w.spotOf(key)) <= squared(within) {
+		if key != spatial.NoKey && centre.DistSq(w.spotOf(key)) <= squared(within) {
 			if from, to := centre.Pos(), w.spotOf(key).Pos(); w.Terrain == nil ||
 				w.Terrain.ClearToRange(from, to, r.class.Range) || ways.Within(w.Terrain, from, to, within) {
 				return key
@@ -90,6 +90,13 @@ func (w *worker) engaged(s *spatial.Searcher, ways *terrain.Finder, row int32, r
 		ships.notes[row] &^= provoked
 	}
 	return noRow
+}
+
+// provoke notes a shot at an idle guard. The guards around it answer too, or they could be picked off one by one.
+func (w *worker) provoke(shooter, victim int32) {
+	if s := &w.ships; s.stance[victim] == engine.Guard && s.order[victim] == 0 {
+		s.notes[victim], s.course[shooter] = s.notes[victim]|provoked, s.course[shooter]|provokes
+	}
 }
 
 func (w *worker) spotOf(key int32) spatial.Spot {

@@ -99,31 +99,33 @@ func (f *fleet) start(o order) order {
 	return o
 }
 
-// goalOf returns where a ship's fresh order takes it.
+// goalOf gives a ship its place in its fleet, and returns where its fresh order takes it.
 func (w *worker) goalOf(row int32, f *fleet) spatial.Spot {
-	at, goal := w.ships.pos(row), onPlanet(f.order.To)
-	if !gathers(f.order.Kind) && f.order.Kind != engine.Travel {
+	s := &w.ships
+	if !hasPlaces(f.order.Kind) {
 		return 0
 	}
+	if offset := s.pos(row).Sub(f.centre); s.notes[row]&keepsPlace == 0 {
+		if !f.order.Formation {
+			// The fleet keeps its shape, shrunk to the room that it needs, and stragglers come to its edge. The radius of
+			// a disc is 3/2 of the mean distance from its centre.
+			radius, needed := fixed.Dist(f.distance*3/2/f.ships), min(fixed.Dist(f.needed()), planetRadius)
+			offset = motion.Scale(offset, needed, max(needed, radius, motion.Length(offset)))
+		}
+		s.place[row] = spotNear(offset)
+	}
+	goal := onPlanet(f.order.To)
 	if w.Terrain != nil {
-		goal = w.finders[0].NearestReachable(w.Terrain, at, goal)
+		goal = w.finders[0].NearestReachable(w.Terrain, s.pos(row), goal)
 	}
 	if f.order.Kind == engine.Travel {
 		return spatial.At(goal)
 	}
-	offset := at.Sub(f.centre)
-	if w.ships.notes[row]&keepsPlace != 0 {
-		offset = w.ships.goal[row].Pos()
-	} else if !f.order.Formation {
-		// The fleet keeps its shape, shrunk to the room that it needs, and stragglers come to its edge. The radius of
-		// a disc is 3/2 of the mean distance from its centre.
-		radius, needed := fixed.Dist(f.distance*3/2/f.ships), min(fixed.Dist(f.needed()), planetRadius)
-		offset = motion.Scale(offset, needed, max(needed, radius, motion.Length(offset)))
-	}
+	place := onPlanet(goal.Add(s.place[row].Pos()))
 	if w.Terrain != nil {
-		return spatial.At(w.finders[0].Beside(w.Terrain, goal, onPlanet(goal.Add(offset))))
+		place = w.finders[0].Beside(w.Terrain, goal, place)
 	}
-	return spatial.At(onPlanet(goal.Add(offset)))
+	return spatial.At(place)
 }
 
 // needed returns the radius that the fleet's ships fill when they stand close.

@@ -43,6 +43,9 @@ func (w *worker) disembark() {
 		t.Ship.Pos = t.Ship.Pos.Add(rng.Scatter(rng.Seed(uint64(t.Ship.ID), uint64(t.Step)), landingRadius))
 		row := w.add(t.Ship, t.Queue)
 		w.ships.ready[row] = fixed.Duration(w.elapsed)*fixed.Step + t.Ready
+		if o := w.orderOf(row); o != nil && hasPlaces(o.Kind) && o.Kind != engine.Patrol { // which finds its other end by its fleet
+			w.ships.place[row], w.ships.notes[row] = spotNear(t.Place), w.ships.notes[row]|keepsPlace
+		}
 		for column, value := range t.Values {
 			w.SetValue(column, int(row), value)
 		}
@@ -87,7 +90,7 @@ func (w *worker) arrive() {
 }
 
 func (w *worker) depart(row int32) {
-	t := engine.Traveller{Ship: w.Ship(int(row)), Step: w.Clock + 1}
+	t := engine.Traveller{Ship: w.Ship(int(row)), Step: w.Clock + 1, Place: w.ships.place[row].Pos()}
 	t.Ready = max(w.ships.ready[row]-fixed.Duration(w.step+1+tripSteps)*fixed.Step, 0)
 	for column := range w.ships.extra {
 		// Zeros at the end are left out, so that a column which a mod adds later leaves the hash alone.
