@@ -108,7 +108,7 @@ func TestAnEscortStaysWithItsShipAcrossTheGalaxy(t *testing.T) {
 }
 
 func TestATripQueuedBehindAnEscortStartsWhereThatEnds(t *testing.T) {
-	g := start(t, diamond+"[class.slayer]\nhull = 9000\nspeed = 0\nradius = 4\nrange = 300\ndamage = 100\nreload = 1000\nshot_speed = 5000\n"+
+	g := start(t, diamond+fort("C", 2)+"[class.slayer]\nhull = 9000\nspeed = 0\nradius = 4\nrange = 300\ndamage = 100\nreload = 1000\nshot_speed = 5000\n"+
 		"[[fleet]]\nplanet = 'B'\nfaction = 'Red'\nclass = 'slayer'\ncount = 1\nat = [-3000, 0]")
 	step(t, g,
 		`"seat": 0, "escort": {"planet": "A", "ships": [1], "target": 2}`,
