@@ -18,13 +18,14 @@ type framer struct {
 	extension Extension
 	tables    tables
 	proxies   *proxies
+	survey    survey
 
 	sentWorld  bool // the tab has the world
 	lastEvent  int
 	visit      int32
 	shown      tableSource // of the planet's tables
 	mapped     tableSource // of the map's table
-	unfinished bool        // proxies wait for their turn, so the next frame need not wait for a step
+	unfinished bool        // proxies or planets wait for their turn, so the next frame need not wait for a step
 }
 
 // tableSource names what a table was made from. A reload or a seek makes a new galaxy.
@@ -68,6 +69,9 @@ func (f *framer) frame(l look) frame {
 		if l.Planet >= 0 && l.Planet < g.Planets() {
 			f.showPlanet(g, l)
 			out.status.Holdings = holdingsAt(g, l.Planet, own)
+			f.survey.advance(g, l, own)
+			f.survey.report(g, l, out.status, &f.tables)
+			f.unfinished = f.unfinished || out.status.Paused && f.survey.due > 0
 		}
 	})
 	if !f.sentWorld {
@@ -86,6 +90,7 @@ func (f *framer) showPlanet(g *galaxy.Galaxy, l look) {
 			f.unwatch(g)
 		}
 		f.proxies, f.visit, f.shown = newProxies(on.Blueprints()), l.Visit, tableSource{}
+		f.tables.addObstacles(g.Inspect(l.Planet))
 	}
 	// This is said for every frame, since another tab may have left the planet meanwhile.
 	g.Watch(l.Planet, true)

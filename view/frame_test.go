@@ -31,7 +31,7 @@ func TestDrawingChangesNoHash(t *testing.T) {
 	shown, unseen := newStill(t, "outpost"), newStill(t, "outpost")
 	f := newFramer(shown, flagsView)
 	for step := range 300 {
-		f.frame(look{Planet: step / 12 % shown.g.Planets(), Reach: 4000, Map: true})
+		f.frame(look{Planet: step / 12 % shown.g.Planets(), Reach: 4000, Map: true, Selection: 1, selected: galaxy.AllShips()})
 		shown.g.Step(nil)
 		unseen.g.Step(nil)
 		if shown.g.Hash() != unseen.g.Hash() || shown.g.Hash() != state.HashAfresh(shown.g) {

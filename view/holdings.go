@@ -95,8 +95,10 @@ func holdingsAt(g *galaxy.Galaxy, at int, faction int32) *holdings {
 	return h
 }
 
+func cellOf(m economy.Machine) [3]int16 { return [3]int16{m.Cell.X, m.Cell.Y, int16(m.Cell.Z)} }
+
 func describeStation(m economy.Machine, recipes []economy.Recipe) station {
-	s := station{Cell: [3]int16{m.Cell.X, m.Cell.Y, int16(m.Cell.Z)}, Powered: m.Powered, Queue: []stack{}}
+	s := station{Cell: cellOf(m), Powered: m.Powered, Queue: []stack{}}
 	for i, product := range m.Queue {
 		if i == 0 {
 			s.Progress = float64(m.Progress) / float64(max(recipes[product].Time, 1))

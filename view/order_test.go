@@ -80,7 +80,11 @@ var badRequests = [][2]string{
 	{`{"verb":"set","text":"bundle=11"}`, "bundle"},
 	{`{"verb":"command"}`, "Bad command"},
 	{`{"verb":"command","command":{"view":"Atlantis"}}`, "Atlantis"},
-	{`{"verb":"command","command":{"travel":{"planet":"Aster","ships":"all","to":"<b>Far</b>"}}}`, "No wormholes lead from Aster"},
+	{`{"verb":"order","ships":[1],"command":{"travel":{"planet":"Aster","to":"<b>Far</b>"}}}`, "No wormholes lead from Aster"},
+	{`{"verb":"order","planet":4,"ships":[1],"queue":true,"command":{"patrol":{"planet":"Aster","to":[0,0]}}}`, "No wormholes lead from Aster"},
+	{`{"verb":"order","ships":[1],"command":{"view":"Aster"}}`, "no order for ships"},
+	{`{"verb":"order","ships":[13],"command":{"stop":{"planet":"Aster"}}}`, "None of those ships"},
+	{`{"verb":"command","command":{"rally":{"planet":"Aster","on":"Zenith"}}}`, "No wormholes lead from Aster"},
 	{`{"verb":"command","command":{"build":{"planet":"Aster","part":"wall","cell":[50,50,3]}}}`, "support"},
 	{`{"verb":"dispatch","planet":3,"to":0}`, "no warships at Calm"},
 	{`{"verb":"dispatch","planet":0,"to":99}`, "no planet 99"},
@@ -115,8 +119,8 @@ func TestAnOrderToAThinnedFleetIsSmall(t *testing.T) {
 		}
 	}
 	g.Step(nil)
-	text := fmt.Appendf(nil, `{"verb":"command","command":{"move":{"planet":"Aster","to":[0,0],"ships":%s}}}`, fixture.Must(json.Marshal(survivors))(t))
-	data := fixture.Must(fixture.Must(parseRequest(text))(t).order(nil).encode(g, 0))(t)
+	text := fmt.Appendf(nil, `{"verb":"order","ships":%s,"command":{"move":{"planet":"Aster","to":[0,0]}}}`, fixture.Must(json.Marshal(survivors))(t))
+	data := fixture.Must(fixture.Must(parseRequest(text))(t).order(nil).encode(g, 0))(t)[0]
 	if len(data) > 30 {
 		t.Errorf("the order takes %d bytes", len(data))
 	}
@@ -135,7 +139,7 @@ func FuzzRequest(f *testing.F) {
 	for _, bad := range badRequests {
 		f.Add([]byte(bad[0]))
 	}
-	f.Add([]byte(`{"verb":"look","look":{"planet":0,"at":[-32768,32767],"reach":2147483647,"map":true,"seat":7}}`))
+	f.Add([]byte(`{"verb":"look","look":{"planet":0,"at":[-32768,32767],"reach":2147483647,"map":true,"seat":7,"selection":1},"ships":[0,1,4294967295]}`))
 	f.Add([]byte(`{"verb":"strike","planet":1,"ships":[1,2],"cell":[0,-24,0]}`))
 	from := newStill(f, "outpost")
 	hash := from.g.Hash()
@@ -144,6 +148,7 @@ func FuzzRequest(f *testing.F) {
 		if err != nil {
 			return
 		}
+		r.Look.selected = galaxy.ShipsOf(r.Ships...)
 		newFramer(from, flagsView).frame(r.Look)
 		if o := r.order(flagsView.Actions); o != nil {
 			if data, err := o.encode(from.g, 0); err == nil && len(data) == 0 {

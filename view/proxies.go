@@ -82,10 +82,10 @@ func (t *tables) addMachinesAndMiners(on *economy.Ground) {
 }
 
 // attackPart is an attack on a part, which the page knows by its cell alone.
-func (r request) attackPart(g *galaxy.Galaxy, by planet.Faction) (galaxy.Command, error) {
+func (r request) attackPart(g *galaxy.Galaxy, by planet.Faction) ([]galaxy.Command, error) {
 	part, ok := economy.At(g, r.Planet).PartAt(bases.Cell{X: r.Cell[0], Y: r.Cell[1], Z: uint8(r.Cell[2])})
 	if !ok {
 		return nil, errors.New("that part is gone")
 	}
-	return &galaxy.Attack{Planet: r.Planet, Ships: r.ships(g, by), Part: part}, nil
+	return r.orderShips(g, by, &galaxy.Attack{Part: part})
 }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/planet"
 )
 
@@ -17,9 +18,10 @@ type request struct {
 
 	Look look `json:"look"` // look; and "next" asks for a frame
 
-	Command json.RawMessage `json:"command"` // command: as in a commands file
-	Planet  int             `json:"planet"`  // strike, dispatch, act
-	Ships   []planet.ShipID `json:"ships"`   // strike, act
+	Command json.RawMessage `json:"command"` // command, order: as in a commands file
+	Planet  int             `json:"planet"`  // order, strike, dispatch, act
+	Ships   []planet.ShipID `json:"ships"`   // order, strike, act; look: the selection, if it has changed
+	Queue   bool            `json:"queue"`   // order, strike, dispatch
 	Cell    [3]int16        `json:"cell"`    // strike: attack the part there
 	To      int             `json:"to"`      // dispatch: send all warships to that planet
 	Action  int             `json:"action"`  // act: use that action of the extension
@@ -40,6 +42,9 @@ type look struct {
 	Reach  int32 `json:"reach"`  // how far it sees, in units
 	Map    bool  `json:"map"`    // the galaxy map is open
 	Seat   int   `json:"seat"`   // whose view a spectator follows, or -1
+
+	Selection int `json:"selection"` // changes with the selected ships, and is 0 for none
+	selected  galaxy.ShipSet
 }
 
 // point is a place in whole units.

@@ -18,6 +18,10 @@ type status struct {
 	Over     bool       `json:"over"`
 	Winners  []int      `json:"winners"`
 	Holdings *holdings  `json:"holdings,omitempty"`
+
+	Selection int     `json:"selection"` // of the look that Plans are for
+	Plans     []plan  `json:"plans"`
+	Rallies   []rally `json:"rallies"`
 }
 
 // report is the part of a status that comes from the source.
@@ -97,7 +101,7 @@ type seat struct {
 
 func newStatus(r report) *status {
 	r.Peers, r.Events = append([]peer{}, r.Peers...), append([]event{}, r.Events...)
-	return &status{report: r, Factions: []standing{}, Seats: []seat{}, Winners: []int{}}
+	return &status{report: r, Factions: []standing{}, Seats: []seat{}, Winners: []int{}, Plans: []plan{}, Rallies: []rally{}}
 }
 
 // fillFrom fills in what the galaxy tells.

@@ -75,6 +75,9 @@ func (t *tab) handle(text []byte) error {
 		return nil
 	case "look":
 		t.mu.Lock()
+		if r.Look.selected = t.look.selected; r.Ships != nil {
+			r.Look.selected = galaxy.ShipsOf(r.Ships...)
+		}
 		t.look = r.Look
 		t.mu.Unlock()
 		t.looked.signal()
@@ -145,8 +148,8 @@ func commandView(from source, s *status, at int, opening bool) bool {
 	if !ok || s.Phase != string(netsync.Playing) || s.Seat < 0 || s.Seat >= len(s.Seats) || at < 0 {
 		return false
 	}
-	return opening && s.Seats[s.Seat].View == at || match.give(func(*galaxy.Galaxy, planet.Faction) (galaxy.Command, error) {
-		return &galaxy.View{Planet: at}, nil
+	return opening && s.Seats[s.Seat].View == at || match.give(func(*galaxy.Galaxy, planet.Faction) ([]galaxy.Command, error) {
+		return []galaxy.Command{&galaxy.View{Planet: at}}, nil
 	}) == nil
 }
 

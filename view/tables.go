@@ -25,6 +25,8 @@ const (
 	basesTable
 	markersTable
 	sitesTable
+	obstaclesTable
+	fleetsTable
 	tableCount
 )
 
@@ -40,7 +42,7 @@ type tables struct {
 	bytes []byte
 }
 
-type shipRow [10]int32
+type shipRow [8]int32
 
 func (t *tables) reset() {
 	t.begun, t.ships = [tableCount]bool{}, t.ships[:0]
@@ -86,6 +88,13 @@ func (t *tables) addPlanet(g *galaxy.Galaxy, l look) {
 	t.add(planetTable, l.Visit, int32(p.Clock()), p.LocalDeltaTime().Steps(), int32(site.Tier), ownerOf(site), flag(shotsFly(p)))
 }
 
+func (t *tables) addObstacles(p planet.Reader) {
+	t.begin(obstaclesTable)
+	for _, o := range p.Obstacles() {
+		t.add(obstaclesTable, int32(o.At.X), int32(o.At.Y), int32(o.Radius))
+	}
+}
+
 // shotsFly reports whether all shots of the latest run flew. Otherwise the page draws them from events.
 func shotsFly(p planet.Reader) bool { return p.Tier() == planet.Viewed }
 
@@ -96,8 +105,7 @@ func (t *tables) addBattle(g *galaxy.Galaxy, at int) {
 		class := &classes[s.Class]
 		t.ships = append(t.ships, shipRow{
 			int32(s.ID), int32(s.Pos.X), int32(s.Pos.Y), int32(s.Faction), int32(s.Class),
-			thousandths(s.Hull, class.Hull), thousandths(s.Field, class.FieldStrength),
-			int32(s.Order.Kind), int32(s.Order.To.X), int32(s.Order.To.Y),
+			thousandths(s.Hull, class.Hull), thousandths(s.Field, class.FieldStrength), int32(s.Order.Kind),
 		})
 	}
 	if shotsFly(p) {

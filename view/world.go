@@ -8,12 +8,13 @@ import (
 
 // world is what never changes in a match. Distances are in units.
 type world struct {
-	Radius   float64       `json:"radius"`
-	Planets  []site        `json:"planets"`
-	Factions []side        `json:"factions"`
-	Classes  []class       `json:"classes"`
-	Actions  []actionLabel `json:"actions"`
-	Economy  *catalogue    `json:"economy,omitempty"`
+	Radius   float64         `json:"radius"`
+	Planets  []site          `json:"planets"`
+	Factions []side          `json:"factions"`
+	Classes  []class         `json:"classes"`
+	Actions  []actionLabel   `json:"actions"`
+	Controls map[string]bool `json:"controls"`
+	Economy  *catalogue      `json:"economy,omitempty"`
 }
 
 type site struct {
@@ -59,6 +60,7 @@ type actionLabel struct {
 
 func describeWorld(g *galaxy.Galaxy, extension Extension) *world {
 	w := &world{Radius: units(planet.Radius), Factions: []side{}, Classes: []class{}, Actions: []actionLabel{}, Economy: catalogueOf(g)}
+	w.Controls = controlsOf(g)
 	for i := range g.Planets() {
 		s := g.Site(i)
 		wormholes := make([]wormhole, len(s.Wormholes))

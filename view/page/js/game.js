@@ -14,14 +14,14 @@ export const game = {
   /** @type {Required<Tables>} */
   tables: {
     planet: none, ships: none, shots: none, events: none, parts: none, machines: none,
-    nodes: none, beams: none, bases: none, markers: none, sites: none,
+    nodes: none, beams: none, bases: none, markers: none, sites: none, obstacles: none, fleets: none,
   },
 };
 
 /** Forgets all that stood on the planet that was shown. */
 export function clearPlanet() {
   for (const name of /** @type {(keyof Tables)[]} */ (Object.keys(game.tables))) {
-    if (name !== "sites") game.tables[name] = none;
+    if (name !== "sites" && name !== "fleets") game.tables[name] = none;
   }
 }
 

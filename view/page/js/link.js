@@ -15,6 +15,9 @@ import { readTables } from "./wire.js";
 
 const REDIAL_MS = 1000;
 
+/** The ids of this many ships always fit in a request. */
+const MOST_FOLLOWED = 90000;
+
 /** @type {WebSocket | undefined} */
 let socket;
 let framePending = false;
@@ -61,12 +64,16 @@ export function ask(verb, details) {
 }
 
 /**
- * Tells the server what the camera shows, and asks for a frame unless one is on its way.
- * @param {{planet: number, visit: number, at: number[], reach: number, map: boolean, seat: number}} look
+ * Tells the server what the camera shows and what is selected, and asks for a frame unless one is on its way.
+ * @param {{planet: number, visit: number, at: number[], reach: number, map: boolean, seat: number, selection: number}} look
+ * @param {Set<number>} selected
  */
-export function askForFrame(look) {
+export function askForFrame(look, selected) {
   const text = JSON.stringify(look);
-  if (text !== lastLook) ask("look", { look });
+  if (text !== lastLook) {
+    const known = lastLook && JSON.parse(lastLook).selection === look.selection;
+    ask("look", { look, ships: known ? undefined : [...selected].slice(0, MOST_FOLLOWED).map((id) => id >>> 0) });
+  }
   lastLook = text;
   if (!framePending) ask("next");
   framePending = true;

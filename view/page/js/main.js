@@ -20,9 +20,11 @@ import { updateHud } from "./panels/hud.js";
 import { updateLobby } from "./panels/lobby.js";
 import { updateMenu } from "./panels/menu.js";
 import { notify, reportWar } from "./panels/notices.js";
+import { updateOrders } from "./panels/orders.js";
+import { updatePlans } from "./panels/plans.js";
 import { updateRoster } from "./panels/roster.js";
 import { updateTimeline } from "./panels/timeline.js";
-import { fitCamera, goTo, look, mapCamera, place, planetCamera } from "./place.js";
+import { fitCamera, goTo, look, mapCamera, place, planetCamera, seek } from "./place.js";
 import { selection } from "./selection.js";
 import { restoreTab, saveTab } from "./storage.js";
 import { PLANET } from "./wire.js";
@@ -68,6 +70,7 @@ function receiveFrame(status, tables) {
     reportWar(game.tables.sites, tables.sites);
     game.tables.sites = tables.sites;
   }
+  game.tables.fleets = tables.fleets ?? game.tables.fleets;
   // A frame may still be of the planet that the player has just left.
   if (tables.planet?.[PLANET.visit] === place.visit) receivePlanet(tables.planet, tables);
 }
@@ -103,9 +106,10 @@ function render(now) {
   requestAnimationFrame(render);
   const seconds = (now - lastRender) / 1000;
   lastRender = now;
-  askForFrame(look());
+  askForFrame(look(), selection.ids);
   if (!started) return;
 
+  seek();
   panByKeys(Math.min(seconds, 0.1));
   fleet.animate(seconds * game.status.speed);
   beginScene();
@@ -118,7 +122,7 @@ function render(now) {
   }
   if (now - lastPanels < PANEL_MS) return;
   lastPanels = now;
-  for (const update of [updateHud, updateRoster, updateCard, updateTimeline, updateLobby, updateMenu, updateEnding]) update();
+  for (const update of [updateHud, updateRoster, updateOrders, updatePlans, updateCard, updateTimeline, updateLobby, updateMenu, updateEnding]) update();
   show("splash", false);
 }
 

@@ -22,6 +22,8 @@ export const place = {
   following: -1,
   /** Whether the camera has been put somewhere on this planet. */
   aimed: false,
+  /** Whether the camera is to go to the selection, once the server has said where that is. */
+  seeking: false,
   /** Where the camera was left on each planet. @type {Record<number, {x: number, y: number, zoom: number}>} */
   cameras: {},
 };
@@ -47,7 +49,7 @@ export function goTo(planet) {
   clearPlanet();
   fleet.clear();
   effects.clear();
-  selection.replace([]);
+  selection.expire();
 }
 
 /**
@@ -82,6 +84,21 @@ export function fitCamera() {
   place.aimed = true;
 }
 
+/** Takes the camera to the selection, on whichever planet that is, if it has been asked to. */
+export function seek() {
+  if (!place.seeking || !selection.reported()) return;
+  place.seeking = false;
+  const [plan] = selection.plans();
+  if (!plan || selection.rows().length) {
+    place.onMap = false;
+    fitCamera();
+    return;
+  }
+  visit(plan.planet);
+  planetCamera.frame([plan], 1);
+  place.aimed = true;
+}
+
 /** What the server needs to know of the camera. It is coarse, so that a small pan sends nothing. */
 export function look() {
   const grain = 100;
@@ -92,5 +109,6 @@ export function look() {
     reach: (Math.ceil(planetCamera.reach() / grain) + 2) * grain,
     map: place.onMap,
     seat: place.following,
+    selection: selection.serial(),
   };
 }

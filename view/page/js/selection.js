@@ -1,13 +1,15 @@
-// The ships that the player has picked out, and the control groups.
+// The ships that the player has picked out, on any planet, and the control groups.
 
 import { fleet } from "./fleet.js";
+import { game } from "./game.js";
 import { SHIP } from "./wire.js";
 
 export const selection = {
   /** @type {Set<number>} */
   ids: new Set(),
+  changes: 0,
 
-  /** By digit. @type {Record<string, {planet: number, ids: number[]}>} */
+  /** By digit. @type {Record<string, number[]>} */
   groups: {},
 
   /** @type {number[] | undefined} */
@@ -16,6 +18,7 @@ export const selection = {
   /** @param {Iterable<number>} ids */
   replace(ids) {
     this.ids = new Set(ids);
+    this.changes++;
     this.cachedRows = undefined;
   },
 
@@ -28,6 +31,7 @@ export const selection = {
   toggle(row) {
     const id = fleet.get(row, SHIP.id);
     if (!this.ids.delete(id)) this.ids.add(id);
+    this.changes++;
     this.cachedRows = undefined;
   },
 
@@ -42,15 +46,18 @@ export const selection = {
     return this.cachedRows;
   },
 
-  /**
-   * Lets the groups that are leaving be found at their destination.
-   * @param {number} from
-   * @param {number} to
-   * @param {(id: number) => boolean} leaves
-   */
-  groupsTravel(from, to, leaves) {
-    for (const group of Object.values(this.groups)) {
-      if (group.planet === from && group.ids.some(leaves)) group.planet = to;
-    }
+  /** Whether the server has told of this selection yet. */
+  reported() {
+    return game.status.selection === this.serial();
+  },
+
+  /** Where the selected ships are and what they will do, on any planet. The largest come first. */
+  plans() {
+    return this.reported() ? game.status.plans.toSorted((a, b) => b.ships - a.ships) : [];
+  },
+
+  /** Names this selection to the server. It is 0 for none. */
+  serial() {
+    return this.ids.size && this.changes;
   },
 };

@@ -1,5 +1,6 @@
 // Keeps what only this tab knows across a reload. All the rest comes from the server again.
 
+import { manner } from "./input/orders.js";
 import { mapCamera, noteCamera, place, planetCamera } from "./place.js";
 import { selection } from "./selection.js";
 
@@ -8,7 +9,7 @@ const KEY = `starstep${location.pathname}`;
 
 export function saveTab() {
   noteCamera();
-  sessionStorage.setItem(KEY, JSON.stringify({ place, mapCamera, ids: [...selection.ids], groups: selection.groups }));
+  sessionStorage.setItem(KEY, JSON.stringify({ place, mapCamera, manner, ids: [...selection.ids], groups: selection.groups }));
 }
 
 /** @returns {boolean} whether there was anything to restore */
@@ -18,6 +19,7 @@ export function restoreTab() {
   Object.assign(place, saved.place);
   Object.assign(mapCamera, saved.mapCamera);
   Object.assign(planetCamera, place.cameras[place.planet]);
+  Object.assign(manner, saved.manner);
   selection.replace(saved.ids);
   selection.groups = saved.groups;
   return true;

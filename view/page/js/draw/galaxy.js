@@ -11,6 +11,7 @@ import { climateOf, drawBackdrop, hashNoise } from "./backdrop.js";
 import { label } from "./overlay.js";
 import { Batch, inkOf, Picture, Shape } from "./sprites.js";
 import { factionInk, Ink } from "./theme.js";
+import { addFleets, addRallyLines, addRoutes } from "./traffic.js";
 
 /** Text is slow to draw, and more than this would not be read. */
 const MOST_CAPTIONS = 500;
@@ -40,12 +41,13 @@ export function drawGalaxy() {
       batch.line(from, planets[to], 1.2 * pixel, held ? factionInk(owner) : Ink.route, held ? 0.6 : 0.4);
     }
   });
-  for (const { from, to, age } of travelMarks()) {
-    const [a, b] = [planets[from], planets[to]];
-    batch.line(a, b, 2 * pixel, Ink.white, 0.6 * (1 - age));
-    batch.add(Picture.dart, a.x + (b.x - a.x) * age, a.y + (b.y - a.y) * age, 11 * pixel, factionInk(ownFaction()), 1, Math.atan2(b.y - a.y, b.x - a.x));
-  }
+  addRallyLines(batch);
+  addRoutes(batch);
   for (const i of seen) addPlanet(i);
+  addFleets(batch);
+  for (const { to, age } of travelMarks()) {
+    batch.add(Shape.ring, planets[to].x, planets[to].y, (globePixels() + 6 + 30 * (1 - age) ** 2) * pixel, Ink.wormhole, 1 - age);
+  }
   const hovered = planetAt(pointer.at);
   const viewed = game.status.seats.filter((seat) => seat.viewing).map((seat) => seat.view);
   for (const i of new Set([...(SPACING * camera.zoom > 32 && seen.length <= MOST_CAPTIONS ? seen : []), ...viewed, hovered, place.picked])) {

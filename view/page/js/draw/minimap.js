@@ -1,13 +1,15 @@
-// The whole planet in a corner. A click moves the camera, and a right click gives an order.
+// The whole planet in a corner. A click moves the camera or aims an order, and a right click gives an order.
 
 import { viewport } from "../camera.js";
 import { fleet } from "../fleet.js";
 import { colourOf, game } from "../game.js";
 import { orderAt } from "../input/orders.js";
+import { tool, useTool } from "../input/tool.js";
 import { byId } from "../panels/dom.js";
 import { place, planetCamera as camera } from "../place.js";
 import { BASE, SHIP, UNIT } from "../wire.js";
 import { climateOf } from "./backdrop.js";
+import { obstacles } from "./structures.js";
 
 /** More dots than this add nothing at this size. */
 const MOST_DOTS = 1500;
@@ -23,9 +25,16 @@ function placeOf(event) {
 }
 
 canvas.addEventListener("pointerdown", (event) => {
-  if (event.button === 2) orderAt(placeOf(event));
-  else camera.moveTo(placeOf(event));
-  canvas.setPointerCapture(event.pointerId);
+  const at = placeOf(event);
+  if (event.button === 2) {
+    if (tool.held) tool.held = undefined;
+    else orderAt(at, event.shiftKey, true);
+  } else if (tool.held?.verb === "order" || tool.held?.verb === "rally") {
+    useTool(tool.held, at, at, event.shiftKey);
+  } else {
+    camera.moveTo(at);
+    canvas.setPointerCapture(event.pointerId);
+  }
 });
 canvas.addEventListener("pointermove", (event) => {
   if (event.buttons === 1 && canvas.hasPointerCapture(event.pointerId)) camera.moveTo(placeOf(event));
@@ -49,6 +58,12 @@ export function drawMinimap() {
   pen.fill();
   pen.stroke();
 
+  pen.fillStyle = "#8a827b";
+  for (const obstacle of obstacles()) {
+    pen.beginPath();
+    pen.arc(obstacle.x, obstacle.y, Math.max(obstacle.radius, dot), 0, 2 * Math.PI);
+    pen.fill();
+  }
   Object.assign(pen, { strokeStyle: "#a996ff", lineWidth: 3 * dot });
   for (const { x, y } of game.world.planets[place.planet].wormholes) {
     pen.beginPath();

@@ -4,17 +4,18 @@ import { game } from "../game.js";
 import { cellAt, middleOf } from "../ground.js";
 import { orderMarks } from "../input/orders.js";
 import { pointer } from "../input/pointer.js";
-import { cellsBetween, tool } from "../input/tool.js";
+import { cellsBetween, isAimed, tool } from "../input/tool.js";
 import { place, planetCamera as camera } from "../place.js";
 import { mouths } from "../wormholes.js";
 import { artOfPart } from "./art.js";
 import { drawBackdrop } from "./backdrop.js";
 import { addEffects, addShots } from "./fire.js";
 import { drawBox, label } from "./overlay.js";
+import { addQueues, addRallies } from "./plans.js";
 import { addFields, addShips } from "./ships.js";
 import { Batch, Picture, Shape } from "./sprites.js";
-import { addActiveStructures, drawGround, partSize } from "./structures.js";
-import { Ink } from "./theme.js";
+import { addActiveStructures, addAsteroids, drawGround, partSize } from "./structures.js";
+import { Ink, orderInk } from "./theme.js";
 
 const batch = new Batch();
 
@@ -22,8 +23,11 @@ export function drawPlanet() {
   drawBackdrop(camera, place.planet, game.world.radius);
   drawGround(camera);
   batch.clear();
+  addAsteroids(batch);
   addWormholes();
   addActiveStructures(batch, camera);
+  addRallies(batch, camera);
+  addQueues(batch, camera);
   addFields(batch, camera);
   addShips(batch, camera);
   addShots(batch, camera);
@@ -52,10 +56,10 @@ function addOrderMarks() {
       batch.add(Picture[artOfPart(part)], x, y, partSize(), Ink.white, 0.7 * (1 - age), (rotation * Math.PI) / 2);
       continue;
     }
-    const ink = kind === "attack" ? Ink.danger : kind === "travel" ? Ink.wormhole : Ink.white;
+    const ink = orderInk(kind);
     const radius = (8 + 22 * (1 - age) ** 2) / camera.zoom;
     batch.add(Shape.ring, x, y, radius, ink, 1 - age);
-    if (kind === "attack") batch.add(Picture.swords, x, y, 11 / camera.zoom, ink, 1 - age);
+    if (ink === Ink.danger) batch.add(Picture.swords, x, y, 11 / camera.zoom, ink, 1 - age);
     else batch.add(Shape.glow, x, y, radius, ink, 1 - age);
   }
 }
@@ -65,8 +69,8 @@ function addTool() {
   const { held } = tool;
   if (!held) return;
   const here = camera.toWorld(pointer.at);
-  if (held.verb === "act") {
-    batch.add(Shape.ring, here.x, here.y, 14 / camera.zoom, Ink.white);
+  if (isAimed(held)) {
+    batch.add(Shape.ring, here.x, here.y, 14 / camera.zoom, held.verb === "order" ? orderInk(held.name) : Ink.white);
     return;
   }
   for (const { cell, rotation } of cellsBetween(cellAt(pointer.dragFrom ?? here), cellAt(here))) {

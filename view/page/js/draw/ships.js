@@ -3,7 +3,7 @@
 import { fleet } from "../fleet.js";
 import { game } from "../game.js";
 import { selection } from "../selection.js";
-import { OrderKind, SHIP, UNIT, WHOLE } from "../wire.js";
+import { SHIP, WHOLE } from "../wire.js";
 import { Shape } from "./sprites.js";
 import { Ink, theme, shipSize } from "./theme.js";
 
@@ -12,9 +12,6 @@ import { Ink, theme, shipSize } from "./theme.js";
 
 /** Below this zoom, engines and hull bars would be specks. */
 const DETAIL_ZOOM = 0.8;
-
-/** How many of the selected ships show a line to where they are going. */
-const MOST_COURSES = 24;
 
 /** @param {Batch} batch @param {Camera} camera */
 export function addFields(batch, camera) {
@@ -35,7 +32,6 @@ export function addShips(batch, camera) {
   const sizes = game.world.classes.map((c) => shipSize(c.radius, camera.zoom));
   const detailed = camera.zoom >= DETAIL_ZOOM;
   const { table, x, y, heading } = fleet;
-  addCourses(batch, camera);
   for (const row of selection.rows()) {
     batch.add(Shape.ring, x[row], y[row], sizes[fleet.get(row, SHIP.class)] + 1.5 / camera.zoom, Ink.white, 0.6);
   }
@@ -66,15 +62,4 @@ export function addShips(batch, camera) {
 export function addBar(batch, x, y, length, share, zoom) {
   batch.add(Shape.solid, x, y, length, Ink.black, 0.6, 0, 1 / zoom);
   batch.add(Shape.solid, x - length * (1 - share), y, length * share, share < 0.3 ? Ink.danger : Ink.white, 0.7, 0, 1 / zoom);
-}
-
-/** @param {Batch} batch @param {Camera} camera */
-function addCourses(batch, camera) {
-  const rows = selection.rows();
-  for (let i = 0; i < rows.length; i += Math.ceil(rows.length / MOST_COURSES)) {
-    const order = fleet.get(rows[i], SHIP.order);
-    if (order !== OrderKind.move && order !== OrderKind.travel) continue;
-    const to = { x: fleet.get(rows[i], SHIP.toX) * UNIT, y: fleet.get(rows[i], SHIP.toY) * UNIT };
-    batch.line(fleet.position(rows[i]), to, 1 / camera.zoom, order === OrderKind.move ? Ink.white : Ink.wormhole, 0.12);
-  }
 }

@@ -12,7 +12,7 @@ const ATLAS_COLUMNS = 8;
 const TILE = 128;
 
 /** Sprites that the shader works out, so that they are sharp at any size. */
-export const Shape = { solid: -1, glow: -2, ring: -3, bubble: -4, well: -5, wormhole: -6, globe: -7, line: -8 };
+export const Shape = { solid: -1, glow: -2, ring: -3, bubble: -4, well: -5, wormhole: -6, globe: -7, line: -8, asteroid: -9 };
 
 const artNames = /** @type {ArtName[]} */ (Object.keys(ART));
 
@@ -39,7 +39,7 @@ const program = new Program(
   layout(location = 2) in vec4 ink;
   out vec2 uv;
   flat out vec4 tint;
-  flat out vec2 pixels;
+  flat out vec2 pixels, seed;
   flat out int sprite;
   void main() {
     uv = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
@@ -48,13 +48,14 @@ const program = new Program(
     gl_Position = vec4(p * camera.z / window * vec2(2, -2), 0, 1);
     tint = ink;
     pixels = box.zw * camera.z;
+    seed = fract(box.xy * 0.0137);
     sprite = int(pose.y);
   }`,
   `uniform sampler2D atlas, noise;
   uniform float density; // device pixels to a CSS pixel
   in vec2 uv;
   flat in vec4 tint;
-  flat in vec2 pixels;
+  flat in vec2 pixels, seed;
   flat in int sprite;
   out vec4 colour;
 
@@ -80,6 +81,15 @@ const program = new Program(
       float arms = 0.6 + 0.4 * sin(3.0 * atan(uv.y, uv.x + 1e-6) + 14.0 * r + time * 2.0);
       float eye = smoothstep(0.2, 0.34, r);
       return vec4((tint.rgb * 2.2 * arms + pow(1.0 - r, 3.0) * 2.5) * eye * (1.0 - r) * (1.0 - r), 1.0 - smoothstep(0.3, 0.9, r));
+    }
+    if (sprite == ${Shape.asteroid}) {
+      // Its rim is rough, and never far inside the disc that ships keep out of.
+      float rim = min(1.0, 0.8 + 0.28 * textureLod(noise, normalize(uv + 1e-6) * 0.1 + seed, 1.0).r);
+      vec2 p = uv / rim;
+      vec3 bulge = vec3(p, sqrt(max(0.0, 1.0 - dot(p, p))));
+      vec2 crust = textureLod(noise, p / (1.0 + bulge.z) * 0.3 + seed, 0.0).rg;
+      float lit = 0.2 + 0.8 * max(0.0, dot(bulge, vec3(-0.5, -0.55, 0.67)) + 1.2 * (crust.g - 0.5));
+      return vec4(tint.rgb * lit * (0.35 + 0.7 * crust.r), 1) * clamp((rim - r) * pixels.x, 0.0, 1.0);
     }
     vec3 normal = vec3(uv, sqrt(1.0 - r * r));
     float land = smoothstep(0.42, 0.6, textureLod(noise, uv / (1.0 + normal.z) * 0.25 + tint.rg * 97.0, 1.0).r);

@@ -1,9 +1,9 @@
-// Bases, ore, trees and a game's own markers.
+// Asteroids, bases, ore, trees and a game's own markers.
 
 import { fleet } from "../fleet.js";
 import { game } from "../game.js";
 import { cellSize, machines, middleOf, nameOf, parts } from "../ground.js";
-import { BEAM, MARKER, NODE, UNIT, WHOLE } from "../wire.js";
+import { BEAM, MARKER, NODE, OBSTACLE, UNIT, WHOLE } from "../wire.js";
 import { artOfPart } from "./art.js";
 import { hashNoise } from "./backdrop.js";
 import { addBar } from "./ships.js";
@@ -44,6 +44,20 @@ function addNodes(batch, table) {
     if (table[at + NODE.tree]) batch.add(Picture.tree, x * UNIT, y * UNIT, 9 + 7 * dice, Ink.tree);
     else batch.add(Picture.ore, x * UNIT, y * UNIT, 6 + 4 * dice, Ink.ore, 1, 40 * dice);
   }
+}
+
+/** The planet's obstacles, in units. */
+export function obstacles() {
+  const table = game.tables.obstacles;
+  return Array.from({ length: table.length / OBSTACLE.width }, (_, row) => {
+    const at = row * OBSTACLE.width;
+    return { x: table[at + OBSTACLE.x] * UNIT, y: table[at + OBSTACLE.y] * UNIT, radius: table[at + OBSTACLE.radius] * UNIT };
+  });
+}
+
+/** @param {Batch} batch */
+export function addAsteroids(batch) {
+  for (const { x, y, radius } of obstacles()) batch.add(Shape.asteroid, x, y, radius, Ink.rock);
 }
 
 /** Half the side of the sprite whose picture fills a cell. */

@@ -14,10 +14,21 @@ export const Ink = {
   flash: inkOf("#fff0c8"),
   danger: inkOf("#ff6a4d"),
   wormhole: inkOf("#8f7bff"),
+  ally: inkOf("#7be0a0"),
+  patrol: inkOf("#ffd166"),
+  rock: inkOf("#9a9088"),
   route: inkOf("#6f86ad"),
   ore: inkOf("#97876c"),
   tree: inkOf("#2f6b4c"),
 };
+
+/** By the name of an order. The list of orders in hud.css has the same colours. @type {Record<string, number>} */
+const ORDER_INKS = { attack: Ink.danger, attack_move: Ink.danger, travel: Ink.wormhole, patrol: Ink.patrol, escort: Ink.ally };
+
+/** @param {string} order */
+export function orderInk(order) {
+  return ORDER_INKS[order] ?? Ink.white;
+}
 
 export const theme = {
   /** By faction. @type {number[]} */

@@ -6,11 +6,12 @@ import { toggleCard } from "../panels/card.js";
 import { openChat } from "../panels/chat.js";
 import { dialog, toggleDialog } from "../panels/dom.js";
 import { notify } from "../panels/notices.js";
-import { activeCamera, fitCamera, mapCamera, place, toggleMap, visit } from "../place.js";
+import { activeCamera, mapCamera, place, toggleMap } from "../place.js";
 import { stepBy, togglePause } from "../playback.js";
 import { selection } from "../selection.js";
 import { SHIP } from "../wire.js";
-import { ownIds, stop } from "./orders.js";
+import { CONTROLS, useControl } from "./controls.js";
+import { ownIds } from "./orders.js";
 import { tool } from "./tool.js";
 
 /** Pixels a second. */
@@ -22,20 +23,21 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** @type {Set<string>} */
 const arrowsDown = new Set();
 
-/** @type {Record<string, () => void>} */
+/** @type {Record<string, (event: KeyboardEvent) => void>} */
 const KEYS = {
+  ...Object.fromEntries(CONTROLS.map((control) => [control.key, (event) => useControl(control, event.shiftKey)])),
   escape: back,
   enter: openChat,
   f1: () => toggleDialog("help"),
   "?": () => toggleDialog("help"),
   g: toggleMap,
-  p: togglePause,
-  s: stop,
-  a: selectWarships,
+  " ": togglePause,
+  pause: togglePause,
   b: () => toggleCard("build"),
   c: () => toggleCard("craft"),
+  y: () => toggleCard("rally"),
   r: () => (tool.rotation = (tool.rotation + 1) % 4),
-  f: () => (place.onMap ? mapCamera.moveTo(game.world.planets[place.planet]) : fitCamera()),
+  f: () => (place.onMap ? mapCamera.moveTo(game.world.planets[place.planet]) : (place.seeking = true)),
   "+": () => activeCamera().zoomBy(1.3),
   "=": () => activeCamera().zoomBy(1.3),
   "-": () => activeCamera().zoomBy(1 / 1.3),
@@ -47,11 +49,14 @@ export function listenToKeys() {
   addEventListener("keydown", (event) => {
     if (event.target instanceof HTMLInputElement && event.target.type === "text") return;
     if (document.querySelector("dialog:modal")) return;
-    const takenBy = event.key === "Enter" ? "button" : event.key in ARROWS ? "select, input" : "";
+    const takenBy = event.key === "Enter" || event.key === " " ? "button, select" : event.key in ARROWS ? "select, input" : "";
     if (takenBy && document.activeElement?.matches(takenBy)) return;
     if (press(event)) event.preventDefault();
   });
-  addEventListener("keyup", (event) => arrowsDown.delete(event.key));
+  addEventListener("keyup", (event) => {
+    arrowsDown.delete(event.key);
+    if (event.key === "Shift" && tool.held?.queueing) tool.held = undefined;
+  });
   addEventListener("blur", () => arrowsDown.clear());
 }
 
@@ -62,9 +67,10 @@ function press(event) {
   const chord = event.ctrlKey || event.metaKey;
   if (digit && (chord || event.shiftKey)) setGroup(digit);
   else if (digit) recallGroup(digit);
-  else if (event.altKey || (chord && key !== "a")) return false;
+  else if (chord && key === "a") selectWarships();
+  else if (event.altKey || chord) return false;
   else if (event.key in ARROWS) arrowsDown.add(event.key);
-  else if (Object.hasOwn(KEYS, key)) KEYS[key]();
+  else if (Object.hasOwn(KEYS, key)) KEYS[key](event);
   else return false;
   return true;
 }
@@ -90,7 +96,7 @@ function selectWarships() {
 /** @param {string} digit */
 function setGroup(digit) {
   const ids = ownIds();
-  if (ids.length) selection.groups[digit] = { planet: place.planet, ids };
+  if (ids.length) selection.groups[digit] = ids.map((id) => id | 0);
   else delete selection.groups[digit];
   notify(ids.length ? `Group ${digit} is set.` : `Group ${digit} is empty.`);
 }
@@ -102,11 +108,6 @@ function setGroup(digit) {
 export function recallGroup(digit) {
   const group = selection.groups[digit];
   if (!group) return;
-  const again = selection.ids.size === group.ids.length && group.ids.every((id) => selection.ids.has(id));
-  if (!group.ids.some((id) => fleet.find(id) >= 0)) {
-    visit(group.planet);
-    place.aimed = false;
-  }
-  selection.replace(group.ids);
-  if (again && fleet.count) fitCamera();
+  if (selection.ids.size === group.length && group.every((id) => selection.ids.has(id))) place.seeking = true;
+  else selection.replace(group);
 }

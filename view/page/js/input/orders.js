@@ -13,12 +13,14 @@ import { mouthAt } from "../wormholes.js";
 /** @import {Point} from "../camera.js" */
 
 const ORDER_MARK_MS = 900;
-const TRAVEL_MARK_MS = 1400;
+
+/** How orders to a place are given. */
+export const manner = { formation: false };
 
 /** @type {(Point & {kind: string, part: string, rotation: number, born: number})[]} */
 let given = [];
 
-/** @type {{from: number, to: number, born: number}[]} */
+/** @type {{to: number, born: number}[]} */
 let sent = [];
 
 /**
@@ -47,26 +49,40 @@ export function orderMarks() {
 
 /** The travel orders just given, each with an age from 0 to 1. */
 export function travelMarks() {
-  return (sent = aged(sent, TRAVEL_MARK_MS));
+  return (sent = aged(sent, ORDER_MARK_MS));
 }
 
 /**
- * Gives one of the game's commands, as a line of a commands file has it, for the planet that is shown.
+ * One of the game's commands, as a line of a commands file has it, for the planet that is shown.
  * @param {string} name
  * @param {object} fields
  */
-export function command(name, fields) {
-  ask("command", { command: { [name]: { planet: game.world.planets[place.planet].name, ...fields } } });
+function line(name, fields) {
+  return { [name]: { planet: game.world.planets[place.planet].name, ...fields } };
 }
 
-/** The selected ships that the player can command. */
-export function ownRows() {
+/** Gives a command that is not for ships. @param {string} name @param {object} fields */
+export function command(name, fields) {
+  ask("command", { command: line(name, fields) });
+}
+
+/** The selected ships on this planet that the player can command. */
+function ownRows() {
   const own = ownFaction();
   return canCommand() ? selection.rows().filter((row) => fleet.get(row, SHIP.faction) === own) : [];
 }
 
+/** The plans of the selected ships that the player can command. */
+export function ownPlans() {
+  return canCommand() ? selection.plans().filter((plan) => plan.faction === ownFaction()) : [];
+}
+
+/** The ids of those ships. Where some may be on other planets, the server picks them out of the whole selection. */
 export function ownIds() {
-  return ownRows().map((row) => fleet.get(row, SHIP.id) >>> 0);
+  const elsewhere = selection.reported()
+    ? ownPlans().some((plan) => plan.planet !== place.planet || plan.inWormhole)
+    : canCommand() && selection.rows().length < selection.ids.size;
+  return (elsewhere ? [...selection.ids] : ownRows().map((row) => fleet.get(row, SHIP.id))).map((id) => id >>> 0);
 }
 
 /** How far from a ship a click still means it, in units. */
@@ -75,29 +91,86 @@ export function pickReach() {
 }
 
 /**
- * Does what a right click there means: attack, travel or move.
- * @param {Point} at
+ * Asks for something of the selected ships.
+ * @param {string} verb
+ * @param {object} details
+ * @param {boolean} queue
  */
-export function orderAt(at) {
+function askShips(verb, details, queue) {
   const ships = ownIds();
-  if (!ships.length) return;
+  if (ships.length) ask(verb, { planet: place.planet, ships, queue: queue && game.world.controls.queue, ...details });
+  if (ownPlans().some((plan) => plan.inWormhole)) notify("Ships that are inside a wormhole miss this order.", true);
+}
+
+/**
+ * Gives the selected ships one of the game's commands. The server names the ships, and the planets that they are on.
+ * @param {string} name
+ * @param {object} fields
+ * @param {boolean} [queue]
+ */
+function order(name, fields, queue = false) {
+  askShips("order", { command: line(name, fields) }, queue);
+}
+
+/**
+ * Does what a right click there means: attack, travel, escort or move.
+ * @param {Point} at
+ * @param {boolean} queue
+ * @param {boolean} [rough] whether the click was on the minimap, where no single ally can be meant
+ */
+export function orderAt(at, queue, rough = false) {
+  if (!ownIds().length || attackAt(at, queue)) return;
+  const wormhole = mouthAt(at);
+  if (wormhole) {
+    travel(place.planet, wormhole.to, queue);
+    acknowledge("travel", wormhole);
+  } else if (rough || !escortAt(at, queue, (row) => game.world.classes[fleet.get(row, SHIP.class)].speed > 0)) {
+    sendTo("move", at, queue);
+  }
+}
+
+/**
+ * Gives an order that was chosen by its key or button, and then aimed with a click.
+ * @param {string} name
+ * @param {Point} at
+ * @param {boolean} queue
+ * @returns {boolean} false if the click missed
+ */
+export function aimOrder(name, at, queue) {
+  if (name === "escort") {
+    if (escortAt(at, queue, () => true)) return true;
+    notify("Click a ship of your team that is not selected.", true);
+    return false;
+  }
+  if (name !== "attack_move" || !attackAt(at, queue)) sendTo(name, at, queue);
+  return true;
+}
+
+/** @param {Point} at @param {boolean} queue @returns {boolean} whether an enemy is there */
+function attackAt(at, queue) {
   const target = fleet.nearest(at, pickReach(), (row) => isEnemy(fleet.get(row, SHIP.faction)));
   const part = topAt(cellAt(at));
-  const wormhole = mouthAt(at);
-  if (target >= 0) {
-    command("attack", { ships, target: fleet.get(target, SHIP.id) >>> 0 });
-    acknowledge("attack", fleet.position(target));
-  } else if (part && isEnemy(part.faction)) {
-    ask("strike", { planet: place.planet, ships, cell: [part.x, part.y, part.level] });
-    acknowledge("attack", middleOf(part));
-  } else if (wormhole) {
-    travel(place.planet, wormhole.to);
-    acknowledge("travel", wormhole);
-  } else {
-    const to = onPlanet(at);
-    command("move", { ships, to: [to.x, to.y] });
-    acknowledge("move", to);
-  }
+  if (target >= 0) order("attack", { target: fleet.get(target, SHIP.id) >>> 0 }, queue);
+  else if (part && isEnemy(part.faction)) askShips("strike", { cell: [part.x, part.y, part.level] }, queue);
+  else return false;
+  acknowledge("attack", target < 0 && part ? middleOf(part) : fleet.position(target));
+  return true;
+}
+
+/** @param {Point} at @param {boolean} queue @param {(row: number) => boolean} test @returns {boolean} whether an ally is there */
+function escortAt(at, queue, test) {
+  const ally = fleet.nearest(at, pickReach(), (row) => !isEnemy(fleet.get(row, SHIP.faction)) && !selection.ids.has(fleet.get(row, SHIP.id)) && test(row));
+  if (ally < 0 || !game.world.controls.escort) return false;
+  order("escort", { target: fleet.get(ally, SHIP.id) >>> 0 }, queue);
+  acknowledge("escort", fleet.position(ally));
+  return true;
+}
+
+/** @param {string} name of an order to a place @param {Point} at @param {boolean} queue */
+function sendTo(name, at, queue) {
+  const to = onPlanet(at);
+  order(name, { to: [to.x, to.y], formation: manner.formation || undefined }, queue);
+  acknowledge(name, to);
 }
 
 /**
@@ -110,24 +183,34 @@ export function onPlanet(at) {
 }
 
 /**
- * Sends the selected ships, or where none are selected all the warships that the player has there.
+ * Whether a trip from a planet is for the selection. It is, unless the player has marked another planet on the map.
  * @param {number} from
- * @param {number} to
  */
-export function travel(from, to) {
-  if (!canCommand() || from === to) return;
-  const ships = from === place.planet ? ownIds() : [];
-  const { name } = game.world.planets[to];
-  if (ships.length) command("travel", { ships, to: name });
-  else ask("dispatch", { planet: from, to });
-  selection.groupsTravel(from, to, (id) => !ships.length || selection.ids.has(id));
-  sent.push({ from, to, born: performance.now() });
-  if (ships.length) notify(`${ships.length === 1 ? "1 ship sets" : `${ships.length} ships set`} out for ${name}.`);
+export function selectionTravels(from) {
+  return from === place.planet ? ownIds().length > 0 : ownPlans().some((plan) => plan.planet === from);
 }
 
-export function stop() {
+/**
+ * Sends the selected ships, or else all the warships that the player has at a planet.
+ * @param {number} from
+ * @param {number} to
+ * @param {boolean} queue
+ */
+export function travel(from, to, queue) {
+  if (selectionTravels(from)) order("travel", { to: game.world.planets[to].name }, queue);
+  else if (canCommand() && (from !== to || queue)) ask("dispatch", { planet: from, to, queue: queue && game.world.controls.queue });
+  else return;
+  sent.push({ to, born: performance.now() });
+}
+
+/** @param {boolean} queue */
+export function stop(queue) {
+  order("stop", {}, queue);
   const rows = ownRows();
-  if (!rows.length) return;
-  command("stop", { ships: ownIds() });
-  acknowledge("stop", fleet.position(rows[rows.length >> 1]));
+  if (rows.length) acknowledge("stop", fleet.position(rows[rows.length >> 1]));
+}
+
+/** @param {string} stance */
+export function setStance(stance) {
+  order("stance", { stance });
 }

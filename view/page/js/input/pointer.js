@@ -75,15 +75,16 @@ function release(event) {
   const here = planetCamera.toWorld(pointer.at);
   if (place.onMap) {
     const planet = press.dragged ? -1 : planetAt(pointer.at);
-    if (planet >= 0 && press.button === LEFT) place.picked = planet;
-    if (planet >= 0 && press.button === RIGHT) travel(place.picked, planet);
+    if (tool.held && press.button === RIGHT && !press.dragged) tool.held = undefined;
+    else if (planet >= 0 && press.button === LEFT) place.picked = planet;
+    else if (planet >= 0 && press.button === RIGHT) travel(place.picked, planet, event.shiftKey);
   } else if (press.button === LEFT) {
-    if (tool.held) useTool(tool.held, pointer.dragFrom ?? here, here);
+    if (tool.held) useTool(tool.held, pointer.dragFrom ?? here, here, event.shiftKey);
     else if (pointer.dragFrom) selectBox(pointer.dragFrom, here, event.shiftKey);
     else selectAt(here, event.shiftKey);
   } else if (press.button === RIGHT && !press.dragged) {
     if (tool.held) tool.held = undefined;
-    else orderAt(here);
+    else orderAt(here, event.shiftKey);
   }
 }
 

@@ -1,13 +1,22 @@
-// What the next click does in place of selecting: build, repair, demolish, or a game's own action.
+// What the next click does in place of selecting: aim an order, set a rally point, build, repair, demolish, or a game's own action.
 
 import { game } from "../game.js";
 import { cellAt, middleOf, topAt } from "../ground.js";
 import { ask } from "../link.js";
 import { place } from "../place.js";
-import { acknowledge, command, onPlanet, ownIds } from "./orders.js";
+import { acknowledge, aimOrder, command, onPlanet, ownIds } from "./orders.js";
+import { setRally } from "./rally.js";
 
 /** @import {Point} from "../camera.js" */
-/** @typedef {{verb: "build" | "repair" | "demolish" | "act", name: string}} Tool */
+/** @import {Yard} from "./rally.js" */
+
+/**
+ * @typedef {object} Tool
+ * @property {"order" | "rally" | "build" | "repair" | "demolish" | "act"} verb
+ * @property {string} name
+ * @property {Yard} [yard] whose rally point it sets
+ * @property {boolean} [queueing] it has been used, and is held only as long as Shift is
+ */
 
 /** The most cells of one drag, each of which is a command. */
 const LONGEST_ROW = 16;
@@ -46,8 +55,28 @@ function levelFor(cell, part) {
   return Math.max(...[[1, 0], [-1, 0], [0, 1], [0, -1]].map(([dx, dy]) => topAt({ x: cell.x + dx, y: cell.y + dy })?.level ?? 0));
 }
 
-/** @param {Tool} held @param {Point} from @param {Point} to the ends of a drag, or a click twice */
-export function useTool({ verb, name }, from, to) {
+/** Whether a tool is used on a place, and not on cells. @param {Tool} held */
+export function isAimed({ verb }) {
+  return verb === "order" || verb === "rally" || verb === "act";
+}
+
+/**
+ * @param {Tool} held
+ * @param {Point} from
+ * @param {Point} to the ends of a drag, or a click twice
+ * @param {boolean} shift
+ */
+export function useTool(held, from, to, shift) {
+  const { verb, name, yard } = held;
+  if (verb === "order") {
+    if (aimOrder(name, to, shift)) tool.held = shift ? { ...held, queueing: true } : undefined;
+    return;
+  }
+  if (yard) {
+    setRally(yard, to);
+    tool.held = undefined;
+    return;
+  }
   if (verb === "act") {
     act(name, to);
     acknowledge(verb, to);

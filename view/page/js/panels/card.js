@@ -1,10 +1,11 @@
-// The command card: the build menu, the craft menu and a game's own actions.
+// The command card: the build menu, the craft menu, the rally points and a game's own actions.
 
 import { artOfPart, icon } from "../draw/art.js";
 import { theme } from "../draw/theme.js";
 import { canCommand, colourOf, game, ownFaction } from "../game.js";
 import { middleOf } from "../ground.js";
 import { acknowledge, command } from "../input/orders.js";
+import { rallyOf, setRally } from "../input/rally.js";
 import { act, tool } from "../input/tool.js";
 import { place, planetCamera } from "../place.js";
 import { button, byId, make, onClick, rebuild, setText, show } from "./dom.js";
@@ -13,7 +14,7 @@ import { notify } from "./notices.js";
 /** @import {Tool} from "../input/tool.js" */
 /** @import {Offer, Stack, Station} from "../wire.js" */
 
-const PAGES = { build: buildTiles, craft: craftTiles, actions: actionTiles };
+const PAGES = { build: buildTiles, craft: craftTiles, rally: rallyTiles, actions: actionTiles };
 
 /** @type {keyof typeof PAGES | undefined} */
 let open;
@@ -21,7 +22,7 @@ let open;
 /** @param {keyof typeof PAGES} page */
 export function toggleCard(page) {
   open = open === page || byId(`${page}-tab`).hidden ? undefined : page;
-  tool.held = undefined;
+  tool.held = open === "rally" ? rallyTools()[0] : undefined;
 }
 
 const pages = /** @type {(keyof typeof PAGES)[]} */ (Object.keys(PAGES));
@@ -29,11 +30,18 @@ for (const page of pages) onClick(`${page}-tab`, () => toggleCard(page));
 onClick("clear-queue", () => {
   for (const { cell, queue } of stations()) if (queue.length) command("craft", { cell, product: queue[0].item, count: 0 });
 });
+onClick("clear-rally", () => {
+  if (tool.held?.yard) setRally(tool.held.yard);
+  tool.held = undefined;
+});
 
 export function updateCard() {
   const { economy, actions } = game.world;
-  if (!canCommand() || place.onMap) tool.held = undefined;
-  show("card", canCommand() && (economy || actions.length));
+  const rallies = rallyTools();
+  // A rally point is carried across the map, to be put down on another planet.
+  if (!canCommand() || (place.onMap && !tool.held?.yard)) tool.held = undefined;
+  show("card", canCommand() && (economy || actions.length || rallies.length));
+  show("rally-tab", rallies.length);
   show("build-tab", economy);
   show("craft-tab", economy);
   show("actions-tab", actions.length);
@@ -42,9 +50,10 @@ export function updateCard() {
   if (!open) return;
 
   const offers = (open === "build" ? economy?.blueprints : open === "craft" ? economy?.recipes : []) ?? [];
-  const tiles = rebuild("card-tiles", [open, ownFaction()], PAGES[open]).children;
+  const tiles = rebuild("card-tiles", [open, ownFaction(), open === "rally" && [rallies, game.status.rallies]], PAGES[open]).children;
   offers.forEach((offer, i) => tiles[i].classList.toggle("dear", !affordable(offer)));
   for (const element of tiles) element.ariaPressed = String(element.getAttribute("name") === tool.held?.name);
+  show("clear-rally", tool.held?.yard && rallyOf(tool.held.yard));
   setText("card-hint", hint());
   show("clear-queue", open === "craft" && stations().some((s) => s.queue.length));
 }
@@ -75,7 +84,8 @@ function hint() {
       !queue.length ? "Idle" : `${list(queue)} · ${powered ? `${Math.round(100 * progress)}%` : "no power"}`);
     return [...lines, "Click for one, Shift-click for five."].join("\n");
   }
-  if (!tool.held) return open === "build" ? "Foundations go on the ground, and the rest on top." : "";
+  if (tool.held?.yard) return `Click where new ships from ${tool.held.name} should gather, here or on another planet. Right click cancels.`;
+  if (!tool.held || tool.held.verb === "order") return open === "build" ? "Foundations go on the ground, and the rest on top." : "";
   if (tool.held.verb === "act") return game.world.actions.find((a) => a.name === tool.held?.name)?.hint ?? "";
   if (tool.held.verb !== "build") return `Click a part of yours to ${tool.held.verb} it, or drag for a row. Right click cancels.`;
   return "Click, or drag for a row. R turns, right click cancels.";
@@ -139,6 +149,24 @@ function craft(product, count) {
   }
   command("craft", { cell: station.cell, product, count });
   acknowledge("craft", middleOf({ x: station.cell[0], y: station.cell[1] }));
+}
+
+/** @returns {Tool[]} one for each rally point that can be set on this planet */
+function rallyTools() {
+  const { controls, planets } = game.world;
+  const from = place.planet;
+  return [
+    ...(controls.rally ? [{ name: planets[from].name, yard: { from } }] : []),
+    ...(controls.station_rally ? stations() : []).map(({ cell }, i) => ({ name: `station ${i + 1}`, yard: { from, station: cell } })),
+  ].map((rally) => ({ verb: "rally", ...rally }));
+}
+
+function rallyTiles() {
+  return rallyTools().map((held) => {
+    const rally = held.yard && rallyOf(held.yard);
+    const note = !rally ? "not set" : rally.planet === place.planet ? "here" : `on ${game.world.planets[rally.planet].name}`;
+    return tile(held.name, icon(held.yard?.station ? "station" : "flag", colourOf(ownFaction())), note, () => (tool.held = held));
+  });
 }
 
 function actionTiles() {

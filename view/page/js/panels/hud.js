@@ -2,6 +2,7 @@
 
 import { siteColumn } from "../draw/galaxy.js";
 import { canCommand, colourOf, game, ownFaction, seatName, viewersOf } from "../game.js";
+import { selectionTravels } from "../input/orders.js";
 import { tool } from "../input/tool.js";
 import { ask } from "../link.js";
 import { place, toggleMap, visit } from "../place.js";
@@ -118,5 +119,8 @@ function updateSite() {
     make("li", "", TIERS[tier], viewers && ` by ${viewers}`),
     make("li", "", `${count(ships)} ships`, own ? `, ${count(own)} of them yours` : ""),
   ]);
-  show("site-hint", own && canCommand());
+  const selected = selectionTravels(picked);
+  setText("site-hint", tool.held ? "Go to a planet, and click where the new ships should gather."
+    : `Right-click another planet to send ${selected ? "the selected ships" : "your warships"} there.`);
+  show("site-hint", tool.held || selected || (own && canCommand()));
 }

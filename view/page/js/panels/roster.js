@@ -32,7 +32,7 @@ export function updateRoster() {
     bar.setAttribute("value", (hull / ships / WHOLE).toFixed(2));
   });
   show("squads", squads.length);
-  show("first-steps", !squads.length && canCommand() && game.status.step < 600);
+  show("first-steps", !selection.ids.size && canCommand() && game.status.step < 600);
 
   const digits = Object.keys(selection.groups);
   rebuild("groups", digits, () => digits.map((digit) => button("", () => recallGroup(digit), digit)));
