@@ -13,7 +13,7 @@ const (
 	maxPlans         = 32
 )
 
-// plan is some of the selected ships that are on one planet and have the same orders.
+// plan is some of the selected ships that are on one planet and have the same orders, though some may be further on.
 type plan struct {
 	place                     // of their middle
 	Planet     int            `json:"planet"`
@@ -39,21 +39,26 @@ type waypoint struct {
 
 // enlist adds a ship to the plan that has its orders.
 func enlist(plans []plan, ship planet.Ship, orders []planet.Order, inWormhole bool) []plan {
-	full := len(plans) >= maxPlansOnPlanet
 	i := slices.IndexFunc(plans, func(p plan) bool {
-		return p.Faction == ship.Faction && p.InWormhole == inWormhole && (p.Various || slices.Equal(p.orders, orders))
+		return p.Faction == ship.Faction && p.InWormhole == inWormhole && (p.Various || endAlike(p.orders, orders))
 	})
 	if i < 0 {
-		i, plans = len(plans), append(plans, plan{Faction: ship.Faction, InWormhole: inWormhole, Various: full})
-		if !full {
-			plans[i].orders = slices.Clone(orders)
-		}
+		i, plans = len(plans), append(plans, plan{Faction: ship.Faction, InWormhole: inWormhole, Various: len(plans) >= maxPlansOnPlanet})
 	}
 	p, at := &plans[i], placeOf(ship.Pos)
+	if !p.Various && len(orders) > len(p.orders) {
+		p.orders = slices.Clone(orders)
+	}
 	p.Ships++
 	p.Stances[min(ship.Stance, planet.Hold)]++
 	p.X, p.Y = p.X+(at.X-p.X)/float64(p.Ships), p.Y+(at.Y-p.Y)/float64(p.Ships)
 	return plans
+}
+
+// endAlike reports whether one queue is what is left of the other.
+func endAlike(a, b []planet.Order) bool {
+	n := min(len(a), len(b))
+	return slices.Equal(a[len(a)-n:], b[len(b)-n:])
 }
 
 // described returns the plan of ships at a planet as the page gets it.

@@ -33,6 +33,14 @@ func TestPlansShowQueuesStancesAndRoutes(t *testing.T) {
 	}
 }
 
+func TestShipsThatAreFurtherOnShareAPlan(t *testing.T) {
+	s := newStill(t, "drill")
+	succeed(t, s.tell(fixture.Aster, "[2]", false, "move", `,"to":[900,0]`), s.tell(fixture.Aster, "[1,2]", true, "move", `,"to":[0,900]`))
+	if plans := s.plans(look{}, 1, 2); len(plans) != 1 || len(plans[0].Waypoints) != 2 {
+		t.Errorf("the plans are %+v", plans)
+	}
+}
+
 func TestPlansAreFewAndCountEveryShip(t *testing.T) {
 	s := newStill(t, "armada")
 	var ids []planet.ShipID

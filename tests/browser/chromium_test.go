@@ -30,7 +30,7 @@ const density = 0.5
 type pixel struct{ X, Y float64 }
 
 // modules puts what the page's modules export in reach of a test's expressions.
-const modules = `Promise.all(["game", "fleet", "ground", "place", "selection", "wire", "wormholes", "input/orders"]
+const modules = `Promise.all(["game", "fleet", "ground", "place", "selection", "wire", "wormholes", "input/orders", "input/tool"]
 	.map((name) => import("./js/" + name + ".js"))).then((all) => void Object.assign(window, ...all))`
 
 // browse opens a server's page. Anything that the page logs as an error fails the test. Chromedp
@@ -139,6 +139,11 @@ func (b *browser) drag(from, to pixel) {
 func (b *browser) keys(keys string, options ...chromedp.KeyOption) {
 	b.t.Helper()
 	b.do(chromedp.KeyEvent(keys, options...))
+}
+
+func (b *browser) selectWarships() {
+	b.t.Helper()
+	b.keys("a", chromedp.KeyModifiers(chromedp.ModifierCtrl))
 }
 
 // shows reports whether a screenshot has a colour, more or less, within some pixels of a place.

@@ -41,7 +41,8 @@ func TestPageOfASiege(t *testing.T) {
 	}
 
 	b.reads("#owner", "Contested")
-	b.keys("a--")
+	b.selectWarships()
+	b.keys("--")
 	b.click(b.onPlanet(-160, -100), chromedp.ButtonRight)
 	obey("attack the ship", func(o planet.Order) bool { return o.Kind == planet.Attack && o.Target == 4 })
 	b.click(b.onPlanet(320, -100), chromedp.ButtonRight)

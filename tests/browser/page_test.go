@@ -30,14 +30,14 @@ func TestPageCommandsShips(t *testing.T) {
 	b.keys("1", chromedp.KeyModifiers(chromedp.ModifierCtrl))
 
 	// While the match is paused no turn can come back, and the order is acknowledged all the same.
-	b.keys("p")
+	b.keys(" ")
 	b.reads("#banner", "Paused")
 	value[bool](b, `addEventListener("pointerup", () => (window.acknowledged = orderMarks().map((r) => r.kind).join())), true`)
 	b.click(goal, chromedp.ButtonRight)
 	if got := value[string](b, `acknowledged`); got != "move" {
 		t.Errorf("the click left the marks %q", got)
 	}
-	b.keys("p")
+	b.keys(" ")
 	b.until(`selection.rows().every((row) => !fleet.get(row, SHIP.order) && Math.hypot(fleet.x[row] + 200, fleet.y[row] + 250) < 70)`)
 	if !b.shows(blue, goal, 40) {
 		t.Error("the fighters are not drawn where they went")
@@ -56,7 +56,7 @@ func TestPageCommandsShips(t *testing.T) {
 	b.click(b.onMap(fixture.Calm), chromedp.ButtonRight)
 	fixture.Await(t, match, "the fighters are at Calm", func(g *galaxy.Galaxy) bool { return g.Planet(fixture.Calm).Len() == 12 })
 	b.until(`selection.rows().length === 0`)
-	b.keys("1")
+	b.keys("11")
 	b.reads("#where", "Calm")
 	b.reads("#squads", "12fighter")
 }
@@ -122,8 +122,8 @@ func TestPageOfAMatch(t *testing.T) {
 		t.Fatal(err)
 	}
 	b.reads("#chat-log", name+" "+line)
-	b.keys(kb.Enter + "gap" + kb.Enter) // each letter is a shortcut, outside the chat
-	b.reads("#chat-log", "Ada gap")
+	b.keys(kb.Enter + "g ap" + kb.Enter) // each key is a shortcut, outside the chat
+	b.reads("#chat-log", "Ada g ap")
 	b.do(chromedp.Reload())
 	b.loaded()
 	b.reads("#where", "Calm")
@@ -188,7 +188,8 @@ func TestPageGlidesOverALongStep(t *testing.T) {
 // half of them selected. It includes taking in the states, of which a slow browser gets one a picture.
 func BenchmarkPage(b *testing.B) {
 	page := browse(b, play(b, fixture.Solo(b, "armada", netsync.HostOptions{}), view.Extension{}))
-	page.keys("a---")
+	page.selectWarships()
+	page.keys("---")
 	page.until(`selection.ids.size === 5000 && fleet.rowsWhere((row) => planetCamera.sees(fleet.x[row], fleet.y[row], 0)).length === 10000`)
 	page.until(`game.status.step > 50`)
 	fixture.Must(chromedp.Call(page.ctx, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"}))(b)

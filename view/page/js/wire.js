@@ -69,7 +69,7 @@
  * @typedef {{from: number, station?: number[], planet: number, x: number, y: number}} Rally
  * @typedef {{kind: number, planet: number, x: number, y: number, target: number, formation: boolean, route: number[]}} Waypoint
  *
- * @typedef {object} Plan Some of the selected ships that are on one planet and have the same orders.
+ * @typedef {object} Plan Some of the selected ships that are on one planet and have the same orders, though some may be further on.
  * @property {number} planet
  * @property {number} x of their middle
  * @property {number} y

@@ -28,7 +28,7 @@ export function addQueues(batch, camera) {
         const ink = orderInk(ORDERS[waypoint.kind]);
         if (from) batch.line(from, to, 1.2 * pixel, ink, 0.5);
         batch.add(Shape.ring, to.x, to.y, 9 * pixel, ink);
-        // Only the largest plan is numbered, since the others often share its goals.
+        // Only the largest plan is numbered, since the others may share its goals.
         if (!rank && plan.waypoints.length > 1) label(String(i + 1), camera.toScreen(to), "#ffffff", "700 10px");
         from = to;
       }

@@ -35,11 +35,9 @@ export function addRoutes(batch) {
   const pixel = 1 / camera.zoom;
   for (const plan of selection.plans()) {
     let from = planets[plan.planet];
-    batch.add(Shape.ring, from.x, from.y, (globePixels() + 13) * pixel, Ink.wormhole);
+    batch.add(Shape.ring, from.x, from.y, (globePixels() + 7) * pixel, Ink.wormhole);
     for (const planet of plan.waypoints.flatMap((waypoint) => waypoint.route)) {
-      const { x, y, angle } = along(from, planets[planet], 0.5);
       batch.line(from, planets[planet], 2.4 * pixel, Ink.wormhole, 1);
-      batch.add(Picture.dart, x, y, 8 * pixel, Ink.wormhole, 1, angle);
       from = planets[planet];
     }
   }

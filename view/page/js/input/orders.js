@@ -11,6 +11,7 @@ import { SHIP } from "../wire.js";
 import { mouthAt } from "../wormholes.js";
 
 /** @import {Point} from "../camera.js" */
+/** @import {Plan} from "../wire.js" */
 
 const ORDER_MARK_MS = 900;
 
@@ -72,17 +73,22 @@ function ownRows() {
   return canCommand() ? selection.rows().filter((row) => fleet.get(row, SHIP.faction) === own) : [];
 }
 
-/** The plans of the selected ships that the player can command. */
+/** The plans of the selected ships that the player can command. Without queues, those are on this planet. */
 export function ownPlans() {
-  return canCommand() ? selection.plans().filter((plan) => plan.faction === ownFaction()) : [];
+  return selection.plans().filter((plan) => canCommand() && plan.faction === ownFaction() && (game.world.controls.queue || !isAway(plan)));
 }
 
-/** The ids of those ships. Where some may be on other planets, the server picks them out of the whole selection. */
+/** @param {Plan} plan */
+function isAway({ planet, inWormhole }) {
+  return planet !== place.planet || inWormhole;
+}
+
+/** The ids of the selected ships to command. If some may be away, the server picks them out of the whole selection. */
 export function ownIds() {
-  const elsewhere = selection.reported()
-    ? ownPlans().some((plan) => plan.planet !== place.planet || plan.inWormhole)
-    : canCommand() && selection.rows().length < selection.ids.size;
-  return (elsewhere ? [...selection.ids] : ownRows().map((row) => fleet.get(row, SHIP.id))).map((id) => id >>> 0);
+  const away = selection.reported()
+    ? ownPlans().some(isAway)
+    : canCommand() && game.world.controls.queue && selection.rows().length < selection.ids.size;
+  return (away ? [...selection.ids] : ownRows().map((row) => fleet.get(row, SHIP.id))).map((id) => id >>> 0);
 }
 
 /** How far from a ship a click still means it, in units. */
