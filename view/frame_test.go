@@ -130,7 +130,7 @@ func BenchmarkFrame(b *testing.B) {
 		from.g.Step(nil)
 	}
 	for b.Loop() {
-		f.shown.step = 0
+		f.shown.step, f.survey.of.step = 0, 0
 		b.SetBytes(int64(len(f.frame(look{}).tables)))
 	}
 }

@@ -173,6 +173,7 @@ func TestPageSetsRallyPoints(t *testing.T) {
 			b.until(`place.planet === %d && place.aimed`, at)
 		}
 		b.keys("y")
+		b.reads("#card-hint", "Click where")
 		b.push(tile)
 		set(fixture.Aster, -150, -50)
 		b.reads(tile, "here")
@@ -192,7 +193,6 @@ func TestPageSetsRallyPoints(t *testing.T) {
 			return !ok
 		})
 		b.reads(tile, "not set")
-		b.keys("y")
 	}
 }
 

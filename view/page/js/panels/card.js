@@ -21,7 +21,9 @@ let open;
 
 /** @param {keyof typeof PAGES} page */
 export function toggleCard(page) {
-  open = open === page || byId(`${page}-tab`).hidden ? undefined : page;
+  // With no rally point in hand, its key takes one up, even if the page was left open.
+  const closes = open === page && (page !== "rally" || tool.held?.yard);
+  open = closes || byId(`${page}-tab`).hidden ? undefined : page;
   tool.held = open === "rally" ? rallyTools()[0] : undefined;
 }
 
