@@ -21,14 +21,15 @@ type Base struct {
 	added    uint32    // machines, ever
 
 	ground    *Ground
-	team      planet.Team // the owner's; combat asks for it in every search
-	wakeAt    int64       // the step before which it has nothing to do; a cache, since waking early changes nothing
+	wakeAt    int64 // the step before which it has nothing to do; a cache, since waking early changes nothing
 	partsHash state.Cache
 	hash      state.Cache
 }
 
 // Owner returns the faction whose base it is.
 func (b *Base) Owner() planet.Faction { return b.owner }
+
+func (b *Base) team() planet.Team { return b.ground.planet.Rules().Factions[b.owner].Team }
 
 // Len returns the number of passive parts.
 func (b *Base) Len() int { return b.parts.Len() }
@@ -214,7 +215,7 @@ func (s *baseState) Describe(v *state.Visitor) {
 		}
 	})
 	if v.Loading() {
-		if int(b.owner) >= len(b.ground.catalogue.teams) {
+		if int(b.owner) >= len(b.ground.planet.Rules().Factions) {
 			v.Fail(errBase)
 		}
 		for _, part := range b.parts.All() {
@@ -222,6 +223,5 @@ func (s *baseState) Describe(v *state.Visitor) {
 				v.Fail(errBase)
 			}
 		}
-		b.team = b.ground.catalogue.teams[b.owner]
 	}
 }

@@ -82,7 +82,7 @@ func (c *Build) checkFounding(g *Ground, by planet.Faction) error {
 		return refuse(bases.ErrSupport, "a base begins with a foundation on the ground")
 	case g.crowded(c.Cell):
 		return refuse(bases.ErrReach, "it is too far to join a base, and too near to begin one")
-	case own >= maxOwnBases || len(g.bases) >= maxBases || g.founded == math.MaxUint16:
+	case own >= maxOwnBases || len(g.bases) >= maxBases || g.founded >= g.mostFounded():
 		return refuse(ErrLimit, "a planet takes %d bases of a faction, and %d in all", maxOwnBases, maxBases)
 	}
 	for _, ship := range g.planet.Ships() {
@@ -91,6 +91,14 @@ func (c *Build) checkFounding(g *Ground, by planet.Faction) error {
 		}
 	}
 	return refuse(ErrOwner, "a new base needs a ship of yours within %v units", foundingRange)
+}
+
+// mostFounded is how many bases a planet can ever have had. From rules 2 on, parts' IDs leave room for other systems'.
+func (g *Ground) mostFounded() uint16 {
+	if g.planet.Rules().Version >= 2 {
+		return 1<<12 - 1
+	}
+	return math.MaxUint16
 }
 
 func (g *Ground) price(stock Items, kind Kind) (cost Items) {

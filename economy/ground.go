@@ -115,7 +115,10 @@ func (g *Ground) Top(x, y int16) (bases.Cell, bool) {
 // PartAt returns the part in a cell, as an order to attack names it, and false if there is none.
 func (g *Ground) PartAt(c bases.Cell) (planet.PartID, bool) {
 	part, ok := g.baseAt(c).at(c)
-	return part.id, ok
+	if !ok {
+		return 0, false
+	}
+	return g.planet.PartID(modName, part.id), true
 }
 
 // baseAt returns the base that reaches a cell, or nil. No two reach the same.
@@ -142,7 +145,7 @@ func onPlanet(c bases.Cell) bool { return c.Pos().Within(fixed.Pos{}, planet.Rad
 func (g *Ground) found(owner planet.Faction, c bases.Cell, rotation uint8) *Base {
 	b := g.newBase()
 	g.founded++
-	b.id, b.owner, b.team = g.founded, owner, g.catalogue.teams[owner]
+	b.id, b.owner = g.founded, owner
 	b.add(bases.Foundation, c, rotation)
 	g.bases = append(g.bases, b)
 	g.countHolders()

@@ -58,12 +58,13 @@ func (g *Ground) Miners() []Miner {
 
 func (g *Ground) yield(m *miner) Item { return g.deposits[m.node.deposit].item }
 
-// launch asks for a new ship. A miner sets to work at once, though its ship appears only when the
+// launch asks for a new ship. A miner with no orders sets to work at once, though its ship appears only when the
 // planet's run is over.
 func (g *Ground) launch(l planet.Launch) {
-	g.planet.LaunchWith(l)
-	if g.catalogue.mines(l.Class) {
-		g.addMiner(miner{faction: l.Faction, class: l.Class, post: l.At, sent: l.At, away: l.Outfit != nil})
+	if l.Outfit != nil {
+		g.planet.LaunchWith(l)
+	} else if g.planet.Launch(l.Faction, l.Class, l.At); g.catalogue.mines(l.Class) {
+		g.addMiner(miner{faction: l.Faction, class: l.Class, post: l.At, sent: l.At})
 	}
 }
 
@@ -268,7 +269,7 @@ func (g *Ground) describeMiner(v *state.Visitor, m *miner) {
 	if !v.Loading() {
 		return
 	}
-	if !g.catalogue.mines(m.class) || int(m.faction) >= len(g.catalogue.teams) || g.minerCounts[m.faction] == maxMiners ||
+	if !g.catalogue.mines(m.class) || int(m.faction) >= len(g.planet.Rules().Factions) || g.minerCounts[m.faction] == maxMiners ||
 		m.working && int(m.node.deposit) >= len(g.deposits) || !m.hold.within(holdRoom) || outOfBounds(m.post) || outOfBounds(m.node.at) {
 		v.Fail(errMiner)
 	}

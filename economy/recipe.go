@@ -28,7 +28,6 @@ type catalogue struct {
 	classes []planet.Class
 	miners  []planet.ClassID
 	digTime []fixed.Duration // by class: how long it takes to mine one item, or 0 if it cannot
-	teams   []planet.Team    // by faction
 }
 
 func (c *catalogue) product(name string) (Product, bool) {

@@ -98,9 +98,6 @@ func (e *economyTable) read(f *galaxy.Fields) {
 // readCatalogue reads the [[recipe]] and [[miner]] tables.
 func readCatalogue(game *galaxy.Galaxy, f *galaxy.Fields, t tuning) *catalogue {
 	c := &catalogue{tuning: t, classes: game.Classes(), digTime: make([]fixed.Duration, len(game.Classes()))}
-	for faction := range game.Factions() {
-		c.teams = append(c.teams, game.Faction(planet.Faction(faction)).Team)
-	}
 	galaxy.List(f, "recipe", &c.recipes, len(c.classes), c.readRecipe)
 	if len(c.recipes) == 0 {
 		for id, class := range c.classes {

@@ -65,16 +65,16 @@ func (s *system) find(id planet.PartID) (*Base, partInfo) {
 }
 
 func (b *Base) target(p partInfo) planet.Part {
-	return planet.Part{ID: p.id, Pos: p.cell.Pos(), Team: b.team, Health: p.health}
+	return planet.Part{ID: p.id, Pos: p.cell.Pos(), Team: b.team(), Health: p.health}
 }
 
 func (s *system) Hostile(to planet.Team) bool {
-	return slices.ContainsFunc(s.holders, func(f planet.Faction) bool { return s.catalogue.teams[f] != to })
+	return slices.ContainsFunc(s.holders, func(f planet.Faction) bool { return s.planet.Rules().Factions[f].Team != to })
 }
 
 func (s *system) Nearest(from fixed.Pos, within fixed.Dist, enemyOf planet.Team, usable func(planet.Part) bool) (best planet.Part, found bool) {
 	for _, b := range s.bases {
-		if b.team == enemyOf || !b.parts.Near(from, within) {
+		if b.team() == enemyOf || !b.parts.Near(from, within) {
 			continue
 		}
 		if p, ok := b.nearest(from, within, usable); ok && (!found || nearer(p, best, from)) {
@@ -113,7 +113,7 @@ func (s *system) Part(id planet.PartID) (planet.Part, bool) {
 func (s *system) Around(at fixed.Pos, reach fixed.Dist, enemyOf planet.Team, visit func(planet.Part)) {
 	for _, b := range s.bases {
 		// The corners of the box lie less than twice its reach away.
-		if b.team == enemyOf || !b.parts.Near(at, 2*reach) {
+		if b.team() == enemyOf || !b.parts.Near(at, 2*reach) {
 			continue
 		}
 		// Backward, since a visit may remove the machine.

@@ -1,6 +1,7 @@
 package economy
 
 import (
+	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/planet"
@@ -29,7 +30,15 @@ func defaultTuning() tuning {
 	return t
 }
 
-func defaultShipRecipe(id planet.ClassID, c planet.Class) Recipe { return shipRecipeV1(id, c) }
+// defaultShipRecipe counts a shield as hull, and all weapons as one.
+func defaultShipRecipe(id planet.ClassID, c planet.Class) Recipe {
+	var rate int64
+	for _, w := range c.Weapons() {
+		rate += int64(w.Damage) * int64(fixed.Second) / int64(w.Reload)
+	}
+	c.Hull, c.Damage, c.Reload = c.Hull+c.Shield, fixed.Amount(min(rate, int64(combat.MaxAmount))), fixed.Second
+	return shipRecipeV1(id, c)
+}
 
 // recordDefaults writes into a setup the defaults of the [economy] and [[recipe]] tables.
 func recordDefaults(game *galaxy.Galaxy, f *galaxy.Fields) {

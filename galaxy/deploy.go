@@ -46,6 +46,9 @@ func (g *Galaxy) deploy(fleets []fleet) {
 			ships += fl.count
 		}
 		p.SetObstacles(g.starMap[i].obstacles)
+		if g.carriers != nil {
+			p.Attach(coreName, g.carriers)
+		}
 		p.Reserve(ships)
 		for _, fl := range placings[i] {
 			dice := rng.Quality(rng.Seed(g.seed, fleetStream, fl.number))

@@ -52,12 +52,13 @@ type Seat struct {
 }
 
 type faction struct {
-	name    string
-	control Control
-	neutral bool
-	home    int
-	seat    int           // if a player's
-	stance  planet.Stance // of its new ships
+	name      string
+	control   Control
+	neutral   bool
+	home      int
+	seat      int           // if a player's
+	firstTeam planet.Team   // in the setup
+	stance    planet.Stance // of its new ships
 
 	resigned bool
 	rallies  []rally // in the order of their planets

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/rng"
@@ -26,7 +27,9 @@ type Galaxy struct {
 	starMap        []mapNode
 	planetByName   map[string]int
 	reinforcements reinforcements
-	contested      bool // two or more teams stood at the start
+	contested      bool          // two or more teams stood at the start
+	judge          func(*Galaxy) // or nil, for the built-in rule of victory
+	carriers       *carriers     // or nil
 
 	// State.
 	step      int64
@@ -37,6 +40,9 @@ type Galaxy struct {
 	factions  []faction
 	over      bool
 	winner    uint8 // the team plus 1, or 0
+	split     bool  // two or more teams have stood since, though not at the start
+	directors []namedDirector
+	reports   []Report // on their way to the directors
 	planets   []planetEntry
 	// A value for each planet. They stand apart from the planets so that changing one costs no
 	// planet its cached hash.
@@ -49,6 +55,7 @@ type Galaxy struct {
 	shipsOnPlanets int64
 	dirty          []int32 // planets changed since their stats were taken
 	due            []int32
+	delivered      []Report    // while the directors step
 	dice           rng.Quality // seeded before each use
 	routes         routeCache
 	pool           workerPool
@@ -62,6 +69,7 @@ type planetEntry struct {
 	viewed     bool // only while the tiers are worked out
 	departures []planet.Traveller
 	launches   []planet.Launch
+	reports    []combat.Report
 }
 
 // Site is a planet as the galaxy's map shows it.
@@ -127,7 +135,7 @@ func (g *Galaxy) Site(i int) Site {
 }
 
 // Edit returns a planet to change, once it has run the time that it is owed, so that nothing acts on
-// the past. Only [Mod.Start], [Command.Apply] and [Planner.Plan] may call it.
+// the past. Only [Mod.Start], [Command.Apply], [Planner.Plan] and [Director.Step] may call it.
 func (g *Galaxy) Edit(i int) *planet.Planet {
 	if g.owed(i) > 0 {
 		g.advance([]int32{int32(i)})
@@ -163,6 +171,10 @@ func (g *Galaxy) Describe(v *state.Visitor) {
 	state.Int(v, "last_ship", &g.lastShip)
 	v.Bool("over", &g.over)
 	state.Int(v, "winner", &g.winner)
+	v.Bool("split", &g.split)
+	g.describeChanges(v)
+	v.Section("directors", g.describeDirectors)
+	state.List(v, "reports", &g.reports, g.describeReport)
 	v.Section("settings", g.settings.describe)
 	v.Section("factions", func(v *state.Visitor) {
 		for i := range g.factions {

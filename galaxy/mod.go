@@ -67,6 +67,13 @@ type Mod struct {
 
 	// Report returns the mod's part of the [Summary], which is printed as JSON. It only reads.
 	Report func(g *Galaxy) any
+
+	// ClassKeys are the mod's own keys inside [class.NAME], which Start reads with [Fields.Classes]. A match also
+	// uses the mod if one of its scenario's classes has one.
+	ClassKeys []string
+
+	// Brief returns what the page tells a faction's player. It only reads.
+	Brief func(g *Galaxy, f planet.Faction) Briefing
 }
 
 // Addition names the keys, commands and columns that came with one version of a mod. For a new field
@@ -121,9 +128,10 @@ func (c Config) loadedMods() ([]Mod, error) {
 // checkNames refuses mods that claim the same name, or declare an addition that they lack. The
 // core's additions claim nothing, since a mod may have had the name first.
 func checkNames(mods []Mod) error {
-	taken := claims([]string{"mods"}, lineKeys(), nil)
+	taken := append(claims([]string{"mods"}, lineKeys(), nil), classClaims(classKeysV1())...)
 	for i, mod := range mods {
 		own := append([]string{fmt.Sprintf("name %q", mod.Name)}, claims(mod.Keys, mod.commandNames(), mod.Columns)...)
+		own = append(own, classClaims(mod.ClassKeys)...)
 		var added []string
 		for _, a := range mod.Additions {
 			if a.Version > mod.Version {
@@ -158,6 +166,13 @@ func claims(keys, commands, columns []string) (all []string) {
 	return all
 }
 
+func classClaims(keys []string) (all []string) {
+	for _, key := range keys {
+		all = append(all, fmt.Sprintf("class key %q", key))
+	}
+	return all
+}
+
 func (m Mod) commandNames() (names []string) {
 	for _, create := range m.Commands {
 		names = append(names, create().Name())
@@ -166,6 +181,12 @@ func (m Mod) commandNames() (names []string) {
 }
 
 func (m Mod) usedBy(scenario document.Table) bool {
+	classes, _ := scenario["class"].(document.Table)
+	for _, name := range document.Keys(classes) {
+		if slices.ContainsFunc(document.Keys(classes[name]), func(key string) bool { return slices.Contains(m.ClassKeys, key) }) {
+			return true
+		}
+	}
 	return len(m.Keys) == 0 || slices.ContainsFunc(m.Keys, func(key string) bool { return scenario[key] != nil })
 }
 

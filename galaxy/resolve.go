@@ -217,6 +217,14 @@ func addClasses(scenario document.Table, mods []Mod) error {
 	reinforcements, _ := scenario["reinforcements"].(document.Table)
 	wave, _ := reinforcements["ships"].([]any)
 	fleets := document.Tables(scenario["fleet"])
+	var drones []any
+	for _, name := range document.Keys(classes) {
+		class, _ := classes[name].(document.Table)
+		hangar, _ := class["drones"].(document.Table)
+		if drone, ok := hangar["class"].(string); ok {
+			drones = append(drones, drone)
+		}
+	}
 	// A later mod's class replaces an earlier one of the same name.
 	for _, mod := range slices.Backward(mods) {
 		file, err := document.FromTOML([]byte(mod.Classes))
@@ -226,7 +234,7 @@ func addClasses(scenario document.Table, mods []Mod) error {
 		builtIn, _ := file["class"].(document.Table)
 		for _, name := range document.Keys(builtIn) {
 			fielded := slices.ContainsFunc(fleets, func(fleet document.Table) bool { return fleet["class"] == name })
-			if all || fielded || slices.Contains(wave, any(name)) {
+			if all || fielded || slices.Contains(drones, any(name)) || slices.Contains(wave, any(name)) {
 				document.Default(classes, document.Table{name: builtIn[name]})
 			}
 		}

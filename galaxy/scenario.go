@@ -63,6 +63,7 @@ func (g *Galaxy) readScenario(f *Fields) (fleets []fleet) {
 	g.seed = uint64(seed)
 	f.Table("settings", g.settings.fields)
 	f.Table("class", g.readClasses)
+	g.carriers = newCarriers(g.rules)
 
 	// Planets name each other and factions, and factions name planets, so planets' names come first.
 	g.namePlanets(f)
@@ -94,46 +95,6 @@ func (g *Galaxy) readScenario(f *Fields) (fleets []fleet) {
 		}
 	}
 	return fleets
-}
-
-func (g *Galaxy) readClasses(f *Fields) {
-	names := document.Keys(f.codec().Node())
-	if len(names) > combat.MaxClasses {
-		f.Fail("", "there are %d classes, and the limit is %d", len(names), combat.MaxClasses)
-	}
-	for _, name := range names {
-		checkName(f, name, name, false)
-		class := planet.Class{Name: name, Accuracy: fixed.Whole}
-		f.Table(name, func(f *Fields) { readClass(f, &class) })
-		g.rules.Classes = append(g.rules.Classes, class)
-	}
-}
-
-func readClass(f *Fields, c *planet.Class) {
-	f.Optional("accuracy", "blast")
-	for _, together := range [][]string{{"field", "field_strength"}, {"gravity", "gravity_slow"}, {"damage", "range"}} {
-		if !slices.ContainsFunc(together, f.Has) {
-			f.Optional(together...)
-		}
-	}
-	f.Amount("hull", &c.Hull, 1, combat.MaxAmount)
-	f.Dist("speed", &c.Speed, 0, combat.MaxSpeed)
-	f.Dist("radius", &c.Radius, 0, combat.MaxRadius)
-	f.Amount("damage", &c.Damage, 0, combat.MaxAmount)
-	leastReload, leastShotSpeed := combat.MinReload, fixed.Dist(1)
-	if c.Damage == 0 {
-		f.Optional("range", "reload", "shot_speed")
-		leastReload, leastShotSpeed = 0, 0
-	}
-	f.Dist("range", &c.Range, 0, combat.MaxRange)
-	f.Duration("reload", &c.Reload, leastReload, combat.MaxReload)
-	f.Dist("shot_speed", &c.ShotSpeed, leastShotSpeed, combat.MaxShotSpeed)
-	f.Fraction("accuracy", &c.Accuracy)
-	f.Dist("blast", &c.Blast, 0, combat.MaxRange)
-	f.Dist("field", &c.Field, 0, combat.MaxRange)
-	f.Amount("field_strength", &c.FieldStrength, 0, combat.MaxAmount)
-	f.Dist("gravity", &c.Gravity, 0, combat.MaxRange)
-	f.Fraction("gravity_slow", &c.GravitySlow)
 }
 
 // checkName refuses a name that is taken, or that would not show as itself.
@@ -209,6 +170,7 @@ func (g *Galaxy) readFactions(f *Fields) {
 		if team < 0 || number == alone {
 			team, teams = len(teams), append(teams, number)
 		}
+		fa.firstTeam = planet.Team(team)
 		g.rules.Factions = append(g.rules.Factions, planet.Side{Team: planet.Team(team), Player: fa.control == Player})
 	})
 }

@@ -27,6 +27,7 @@ func (g *Galaxy) Step(entries []lockstep.Entry) {
 	for _, i := range g.due {
 		g.plan(int(i))
 	}
+	g.direct()
 	g.rebalance()
 	g.checkVictory()
 	g.shipSteps += g.shipsOnPlanets
@@ -112,6 +113,7 @@ func (g *Galaxy) advance(planets []int32) {
 			g.forward(int(i), traveller)
 		}
 		g.launch(int(i), entry.launches)
+		g.collect(int(i), entry.reports)
 	}
 	g.commitChangesAfter(editing)
 }

@@ -1,6 +1,8 @@
 package galaxy
 
 import (
+	"cmp"
+
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy/internal/codec"
 	"github.com/starstep-engine/starstep/planet"
@@ -55,12 +57,31 @@ func (g *Galaxy) teamsStanding() (count int, first uint8) {
 	return count, first
 }
 
-// checkVictory ends the war when at most one team is left.
+// Win ends the war, with a team as its winner. Like [Galaxy.Edit], it is for commands, planners and directors. Once the
+// war is over it does nothing.
+func (g *Galaxy) Win(team planet.Team) {
+	if !g.over {
+		g.over, g.winner = true, uint8(team)+1
+	}
+}
+
+// Draw is [Galaxy.Win] for nobody.
+func (g *Galaxy) Draw() { g.over = true }
+
+// SetJudge replaces the rule of victory. The judge is called after every step until the war is over, and may call
+// [Galaxy.Win] or [Galaxy.Draw]; it changes nothing else. Only [Mod.Start] may call SetJudge.
+func (g *Galaxy) SetJudge(judge func(g *Galaxy)) { g.judge = judge }
+
+// checkVictory ends the war when at most one team is left of several.
 func (g *Galaxy) checkVictory() {
-	if g.contested && !g.over {
-		if count, team := g.teamsStanding(); count < 2 {
-			g.over, g.winner = true, team
-		}
+	switch count, team := g.teamsStanding(); {
+	case g.over:
+	case g.judge != nil:
+		g.judge(g)
+	case count < 2 && (g.contested || g.split):
+		g.over, g.winner = true, team
+	case count >= 2 && !g.contested && g.rules.Version >= 2:
+		g.split = true
 	}
 }
 
@@ -199,17 +220,15 @@ func (g *Galaxy) enemiesAt(at int, id planet.Faction) bool {
 
 // spawn puts a new ship on a planet that is owed no time. Ids are never reused, so when they run out
 // no more ships come.
-func (g *Galaxy) spawn(at int, l planet.Launch) {
+func (g *Galaxy) spawn(at int, l planet.Launch) planet.ShipID {
 	if g.lastShip >= codec.LastShipID {
-		return
+		return 0
 	}
-	var orders []planet.Order
-	if l.Outfit != nil {
-		orders = l.Outfit.Orders
-	}
-	if point, ok := g.RallyPoint(l.Faction, at); ok && len(orders) == 0 && g.Classes()[l.Class].Damage > 0 {
-		orders = point.Outfit().Orders
+	outfit := *cmp.Or(l.Outfit, new(planet.Outfit))
+	if point, ok := g.RallyPoint(l.Faction, at); ok && len(outfit.Orders) == 0 && g.Classes()[l.Class].Damage > 0 {
+		outfit.Orders = point.Outfit().Orders
 	}
 	g.lastShip++
-	g.touch(at).SpawnWith(g.lastShip, l, g.factions[l.Faction].stance, g.routed(l.Faction, at, orders)...)
+	g.touch(at).SpawnWith(g.lastShip, l, *cmp.Or(outfit.Stance, &g.factions[l.Faction].stance), g.routed(l.Faction, at, outfit.Orders)...)
+	return g.lastShip
 }

@@ -95,5 +95,6 @@ func (p *workerPool) runOne(w worker, i int32) {
 	g, entry := p.galaxy, &p.galaxy.planets[i]
 	entry.planet.Run(fixed.Duration(g.owed(int(i)))*fixed.Step, g.mode(int(i)), w.scratch)
 	entry.departures, entry.launches = entry.planet.TakeDepartures(), entry.planet.TakeLaunches()
+	entry.reports = entry.planet.TakeReports()
 	w.hasher.Refresh(entry.planet.HashCache(), entry.planet)
 }

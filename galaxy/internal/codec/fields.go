@@ -20,6 +20,7 @@ type Fields struct {
 	key      any // in the parent: a name, or an index
 	node     any // when reading text
 	optional []string
+	lenient  bool     // every key is optional
 	named    []string // the keys asked for so far
 	later    []Later  // keys and words that the match is too old for
 }
@@ -113,6 +114,9 @@ func (f *Fields) Allow(names ...string) { f.named = append(f.named, names...) }
 
 // Optional lets a text leave out these keys of the table. Their values then stay as they are.
 func (f *Fields) Optional(names ...string) { f.optional = append(f.optional, names...) }
+
+// AllOptional is Optional for every key of the table.
+func (f *Fields) AllOptional() { f.lenient = true }
 
 // Has reports whether the text that is being read has the key.
 func (f *Fields) Has(name string) bool {
@@ -247,7 +251,7 @@ func (f *Fields) open(name string) (node any, ok bool) {
 	case f.mode == readText && f.Has(name):
 		return f.node.(document.Table)[name], true
 	case f.mode == readText:
-		if !slices.Contains(f.optional, name) {
+		if !f.lenient && !slices.Contains(f.optional, name) {
 			f.Fail(name, "this key is missing")
 			f.failure.missingIn = f
 		}

@@ -101,6 +101,7 @@ type Traveller struct {
 	Ready  fixed.Duration // how long after it comes out its weapon has reloaded
 	Values []int32        // of Rules.Columns; those past its end are 0
 	Queue  []Order        // the orders that follow the ship's own
+	Place  fixed.Pos      // in its fleet, which it takes up again at its next goal
 
 	MoreReady [combat.MaxWeapons - 1]fixed.Duration // Ready, for its other weapons
 	Traits    []int32                               // the engine's own values, such as effects; those past its end are 0

@@ -99,7 +99,7 @@ func (w *worker) settleStrikes() {
 		h := w.strikes.at(i)
 		if h.lands, w.quiet = fixed.Duration(w.step)*fixed.Step, false; h.target != noRow {
 			h.to = w.targeting.spots[h.target]
-			w.provoke(h.target)
+			w.provoke(noRow, h.target)
 			w.hitShip(&h, h.damage, false, h.target)
 		} else if w.Structures == nil {
 			continue

@@ -121,7 +121,7 @@ func (w *worker) shoot(row int32, c *class, g *gun, key int32, at fixed.Duration
 	var atPlayer uint8
 	if key < firstPlace {
 		h.to, atPlayer = spots[key], w.player[s.faction[key]]
-		w.provoke(key)
+		w.provoke(row, key)
 	} else {
 		h.to, atPlayer = placeOf(key), w.playerTeam[w.gunnery.part.Team]
 	}
@@ -148,10 +148,6 @@ func (w *worker) shoot(row int32, c *class, g *gun, key int32, at fixed.Duration
 	if g.Blast > 0 && h.kind == direct {
 		w.blast(h, row, g, key)
 	}
-}
-
-func (w *worker) provoke(row int32) {
-	w.ships.notes[row] |= provoked * notes(bit(w.ships.stance[row] == engine.Guard))
 }
 
 // blast settles a hit for the enemies around its target: ships in the order of their rows, and then parts.

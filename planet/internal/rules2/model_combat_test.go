@@ -270,7 +270,7 @@ func (m *model) shoot(s *ship, slot int, w combat.Weapon, t *mark, at fixed.Dura
 	}
 	fromPlayer, atPlayer := m.Rules.Factions[s.Faction].Player, slices.Contains(m.Rules.Factions, combat.Side{Team: t.part.Team, Player: true})
 	if t.ship != nil {
-		atPlayer, t.ship.provoked = m.Rules.Factions[t.ship.Faction].Player, t.ship.provoked || t.ship.Stance == engine.Guard
+		atPlayer, s.provokes = m.Rules.Factions[t.ship.Faction].Player, t.ship.provoke() || s.provokes
 	}
 	if b.seen = tier == engine.Viewed || tier == engine.Held && (atPlayer || fromPlayer && m.mode.PlayersShotsFly); b.seen {
 		m.Counters.ShotsSpawned++
@@ -299,6 +299,13 @@ func (m *model) shoot(s *ship, slot int, w combat.Weapon, t *mark, at fixed.Dura
 			}
 		})
 	}
+}
+
+// provoke tells a ship that it is fired on, and reports whether it is an idle guard, which cares.
+func (s *ship) provoke() bool {
+	cares := s.Stance == engine.Guard && s.Order.Kind == engine.Idle
+	s.provoked = s.provoked || cares
+	return cares
 }
 
 // send takes damage through a victim's forcefields and shield. Where the shot is not seen a ship loses its hull at once,
@@ -337,7 +344,10 @@ func (m *model) send(b blow, victim mark, damage fixed.Amount) {
 			victim.ship.killer = b.by
 		}
 	}
-	// One blast's victim is hit once in a step by each gun.
+	// Blasts of one kind of gun that reach a victim in the same step land as one.
+	if m.Rules.Listened&combat.ReportHit == 0 {
+		b.by.ID = 0
+	}
 	same := func(c *blow) bool {
 		return c.kind == splash && c.ship == b.ship && c.part.ID == b.part.ID && c.lands.Steps() == b.lands.Steps() && c.by == b.by && c.weapon == b.weapon
 	}
@@ -422,7 +432,7 @@ func (m *model) radiate() {
 func (m *model) settleStrikes() {
 	for _, b := range m.strikes {
 		if b.ship != nil {
-			b.ship.provoked = b.ship.provoked || b.ship.Stance == engine.Guard
+			b.ship.provoke()
 		} else if part, stands := m.Structures.Part(b.part.ID); stands {
 			b.mark = mark{part: part, at: snap(part.Pos)}
 		} else {

@@ -59,9 +59,11 @@ type ship struct {
 	queue    []task
 	fresh    bool // it has yet to start on its order
 	goal     pos  // or without an order, its post
-	offset   *pos // from its order's goal, which it keeps from the last
+	place    pos  // in its fleet
+	keeps    bool // that place, from its last order
 	quarry   *ship
-	provoked bool // it is a guard that has been fired on
+	provoked bool // it is a guard that has been fired on, or has seen another be
+	provokes bool // it has fired on an idle guard since it set out
 }
 
 // traveller is a ship in a wormhole. Its guns' times count from when it comes out.
@@ -263,7 +265,7 @@ func (m *model) disembark() {
 		}
 		t.Pos = t.Pos.Add(rng.Scatter(rng.Seed(uint64(t.ID), uint64(t.entered)), landingRadius))
 		s := m.add(t.Ship, t.queued())
-		s.effects, s.shieldWait, s.killer = t.effects, t.shieldWait, t.killer
+		s.effects, s.shieldWait, s.killer, s.place, s.keeps = t.effects, t.shieldWait, t.killer, t.place, s.Order.Kind != engine.Patrol
 		for i := range max(len(s.class.Weapons()), 1) {
 			s.guns[i].ready = fixed.Duration(m.elapsed)*fixed.Step + t.guns[i].ready
 		}
@@ -308,7 +310,9 @@ func (*model) order(ships []*ship, o engine.Order, queue bool) {
 	}
 }
 
-func (s *ship) halt() { s.velocity, s.stop, s.underWay, s.arriving = pos{}, 0, false, false }
+func (s *ship) halt() {
+	s.velocity, s.stop, s.underWay, s.arriving, s.provokes = pos{}, 0, false, false, false
+}
 
 func (m *model) setStance(s *ship, stance engine.Stance) {
 	if s.Stance != stance && s.Order.Kind == engine.Idle {
@@ -327,18 +331,18 @@ func (s *ship) assign(tasks ...task) {
 	if s.fresh {
 		s.task, s.queue = tasks[0], tasks[1:]
 	}
-	s.Order, s.goal, s.offset, s.quarry, s.arriving, s.provoked = s.order, snap(s.Pos), nil, nil, false, false
+	s.Order, s.goal, s.keeps, s.quarry, s.arriving, s.provoked = s.order, snap(s.Pos), false, nil, false, false
 }
 
 // finish moves a ship on to its next order, or turns its patrol round. From one goal to another it keeps its place.
 func (s *ship) finish() {
-	done, goal, next := s.task, s.goal, s.queue
+	done, next := s.task, s.queue
 	if done.order.Kind == engine.Patrol && len(next) == 0 {
 		next = []task{done}
 		next[0].order.To = *done.home
 	}
-	if s.assign(next...); gathers(done.order.Kind) && gathers(s.Order.Kind) {
-		s.offset, s.home = new(snap(goal.Sub(within(done.order.To)))), &done.order.To
+	if s.assign(next...); gathers(done.order.Kind) && hasPlaces(s.Order.Kind) {
+		s.keeps, s.home = true, &done.order.To
 	}
 }
 
@@ -367,19 +371,14 @@ func (m *model) find(id combat.ShipID) *ship {
 // shrunk to the room that it needs unless it is a formation.
 func (m *model) start(s *ship, starting []*ship) {
 	fleet := slices.DeleteFunc(slices.Clone(starting), func(t *ship) bool { return t.Faction != s.Faction || t.Order != s.Order })
-	if s.underWay, s.provoked, s.quarry = true, false, m.find(s.Order.Target); s.Order.Formation {
+	if s.underWay, s.provoked, s.provokes, s.quarry = true, false, false, m.find(s.Order.Target); s.Order.Formation {
 		s.pace = min(cmp.Or(s.pace, slowest(fleet)), slowest(fleet))
 	}
 	if s.goal = within(s.Order.To); m.terrain != nil {
 		s.goal = m.ways.NearestReachable(m.terrain, s.Pos, s.goal)
 	}
-	if !gathers(s.Order.Kind) {
-		s.goal = snap(s.goal)
-		return
-	}
-	offset := s.offset
-	if offset == nil {
-		fleet = slices.DeleteFunc(fleet, func(t *ship) bool { return t.offset != nil })
+	if !s.keeps {
+		fleet = slices.DeleteFunc(fleet, func(t *ship) bool { return t.keeps })
 		var x, y, area, spread int64
 		for _, t := range fleet {
 			x, y, area = x+int64(t.Pos.X), y+int64(t.Pos.Y), area+int64(m.width(t.class))*int64(m.width(t.class))
@@ -389,11 +388,15 @@ func (m *model) start(s *ship, starting []*ship) {
 			spread += int64(t.Pos.Sub(centre).Len())
 		}
 		radius, needed := dist(spread*3/2/int64(len(fleet))), min(dist(fixed.Sqrt(uint64(area*4/5))), planetRadius)
-		if offset, s.home = new(s.Pos.Sub(centre)), &centre; !s.Order.Formation {
-			*offset = scaled(*offset, needed, max(needed, radius, offset.Len()))
+		if s.place, s.home = s.Pos.Sub(centre), &centre; !s.Order.Formation {
+			s.place = scaled(s.place, needed, max(needed, radius, s.place.Len()))
 		}
 	}
-	place := within(s.goal.Add(*offset))
+	if s.place = snap(s.place); !gathers(s.Order.Kind) {
+		s.goal = snap(s.goal)
+		return
+	}
+	place := within(s.goal.Add(s.place))
 	if m.terrain != nil {
 		place = m.ways.Beside(m.terrain, s.goal, place)
 	}
@@ -426,7 +429,7 @@ func (m *model) decide() {
 		}
 		again = false
 		for _, s := range deciding {
-			s.fresh, s.offset = false, nil
+			s.fresh, s.keeps = false, false
 			escorted := m.find(s.Order.Target)
 			if s.Order.Kind == engine.Attack && m.quarry(s) == nil || s.Order.Kind == engine.Escort && escorted != nil && escorted.team != s.team {
 				s.finish()
@@ -472,7 +475,9 @@ func (m *model) engaged(s *ship) *mark {
 		return t != nil && near(centre, t.pos(), radius) && (m.terrain == nil ||
 			m.terrain.ClearToRange(snap(centre), snap(t.pos()), s.class.Range) || m.ways.Within(m.terrain, snap(centre), snap(t.pos()), radius))
 	}
-	if t := m.noticed(s, threat); s.provoked && s.Order.Kind == engine.Idle && inReach(t, leash+s.class.Range) || inReach(t, radius) {
+	t := m.noticed(s, threat)
+	s.provoked = s.provoked || s.Order.Kind == engine.Idle && t != nil && t.ship != nil && t.ship.provokes
+	if s.provoked && inReach(t, leash+s.class.Range) || inReach(t, radius) {
 		return t
 	}
 	s.provoked = false
@@ -650,7 +655,7 @@ func (s *ship) goesOn() bool {
 }
 
 func (m *model) setOut(s *ship, f flight) {
-	s.velocity, s.stop, s.underWay, s.arriving = f.velocity, m.step+f.steps, false, false
+	s.velocity, s.stop, s.underWay, s.arriving, s.provokes = f.velocity, m.step+f.steps, false, false, false
 }
 
 // placeNewShips moves each new ship whose place is taken. A turret is moved only if it would be wholly hidden.
