@@ -49,7 +49,7 @@ type edge struct {
 func (m *Map) survey() *graph {
 	g := &graph{spare: gapCorners * len(m.discs)}
 	for i, d := range m.discs {
-		for _, out := range &ring {
+		for _, out := range ring {
 			g.add(m, d.At.Add(motion.Scale(out, d.Radius+leeway, ringRadius)), out, &m.discs[i])
 		}
 		for _, other := range m.discs[:i] {
