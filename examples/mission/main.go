@@ -1,0 +1,62 @@
+// Mission is a story told with the galaxy's own combat: its classes are data, and its Go is a director, two abilities
+// and research. It has every subcommand of starstep, so try "go run . play corefall".
+package main
+
+import (
+	"embed"
+
+	"github.com/starstep-engine/starstep/cli"
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/view"
+)
+
+//go:embed corefall.toml
+var scenarios embed.FS
+
+var mod = galaxy.Mod{
+	Name:      "mission",
+	Version:   1,
+	Keys:      []string{"mission"},
+	ClassKeys: []string{"bounty", "ability"},
+	Scenarios: scenarios,
+	Columns:   []string{"ability_ready"},
+	Commands: []func() galaxy.Command{
+		func() galaxy.Command { return &blink{Ships: galaxy.AllShips()} },
+		func() galaxy.Command { return &research{} },
+	},
+	Start:  start,
+	Advise: advise,
+	Brief:  func(g *galaxy.Galaxy, f planet.Faction) galaxy.Briefing { return missionOf(g).brief(g, f) },
+}
+
+var page = view.Extension{Actions: []view.Action{
+	{
+		Name: "Blink", Hint: "The selected raiders jump toward a place.", Aimed: true,
+		Command: func(_ *galaxy.Galaxy, use view.Use) (galaxy.Command, error) {
+			return &blink{Planet: use.Planet, Ships: use.Ships, To: use.Pos}, nil
+		},
+	},
+	{
+		Name: "Research", Hint: "Spend credits to make all your ships hit harder and last longer.",
+		Command: func(*galaxy.Galaxy, view.Use) (galaxy.Command, error) { return &research{}, nil },
+	},
+}}
+
+var program = cli.Program{Name: "mission", Mods: []galaxy.Mod{mod}, View: page}
+
+func main() { program.Main() }
+
+// advise has AI factions and bots research when they can, and blink their hurt ships back toward the planet's centre.
+func advise(g *galaxy.Galaxy, f planet.Faction, at int) galaxy.Command {
+	if r := (&research{}); r.Check(g, f) == nil {
+		return r
+	}
+	hurt := func(s planet.Ship) bool { return s.Hull < g.Classes()[s.Class].Hull/2 }
+	if g.Site(at).Fighting {
+		if c := (&blink{Planet: at, Ships: g.Select(at, f, hurt)}); c.Check(g, f) == nil {
+			return c
+		}
+	}
+	return nil
+}
