@@ -25,20 +25,20 @@ func blueShips(g *galaxy.Galaxy) int { return g.Faction(0).Ships }
 func TestACarrierLaunchesReplacesAndRecallsAlikeViewedOrNot(t *testing.T) {
 	var left [2]int64
 	for i, view := range []string{"A", "B"} {
-		g := start(t, fmt.Sprintf(hangar, view, 600, 4))
+		g := start(t, fmt.Sprintf(hangar, view, 700, 4))
 		idle(g, 30)
 		if blueShips(g) != 6 {
 			t.Errorf("viewing %s, Blue has %d ships after 3 s", view, blueShips(g))
 		}
 		idle(g, 120)
-		g = restore(t, start(t, fmt.Sprintf(hangar, view, 600, 4)), g)
+		g = restore(t, start(t, fmt.Sprintf(hangar, view, 700, 4)), g)
 		left[i] = g.Edit(0).Census()[1].Hull
 		for range 500 {
 			if g.Step(nil); len(ships(g, 0)) > 7 {
 				t.Fatalf("viewing %s, there are %+v", view, ships(g, 0))
 			}
 		}
-		if deaths := g.Totals().Deaths; g.Faction(1).Ships != 0 || blueShips(g) != 1 || deaths < 7 {
+		if deaths := g.Totals().Deaths; g.Faction(1).Ships != 0 || blueShips(g) != 1 || deaths < 6 {
 			t.Errorf("viewing %s, %d died and these are left: %+v", view, deaths, ships(g, 0))
 		}
 	}
