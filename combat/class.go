@@ -56,6 +56,7 @@ type Class struct {
 
 	Cloaked bool       // it can't be seen or targeted, unless it has just fired or is detected
 	Detect  fixed.Dist // it uncloaks enemies this near
+	Scout   bool       // in fog, its team sees the planets beyond the wormholes of the one that it is on
 	Aura    Aura
 	Hangar  Hangar
 }

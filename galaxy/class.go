@@ -110,6 +110,7 @@ func (r classReader) read(f *Fields, c *planet.Class) {
 		{"regen", func(name string) { f.Amount(name, &c.Regen, 0, combat.MaxAmount) }},
 		{"cloaked", func(name string) { f.Bool(name, &c.Cloaked) }},
 		{"detect", func(name string) { f.Dist(name, &c.Detect, 0, combat.MaxRange) }},
+		{"scout", func(name string) { f.Bool(name, &c.Scout) }},
 		{"aura", func(name string) { f.Table(name, func(f *Fields) { readAura(f, &c.Aura) }) }},
 		{"drones", func(name string) { f.Table(name, func(f *Fields) { readHangar(f, &c.Hangar) }) }},
 	} {

@@ -1,18 +1,183 @@
 package galaxy
 
-import "github.com/starstep-engine/starstep/planet"
+import (
+	"slices"
 
-// conquestV2 is version 1 for a faction whose ships don't pursue, such as a player's: it sets them loose
-// wherever they meet the enemy.
-type conquestV2 struct{ conquestV1 }
+	"github.com/starstep-engine/starstep/combat"
+	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/state"
+)
 
-func (c *conquestV2) Plan(g *Galaxy, f planet.Faction, at int) {
-	if stance := g.factions[f].stance; stance != planet.Pursue && g.enemiesAt(at, f) {
-		for row, ship := range g.Inspect(at).Ships() {
-			if ship.Faction == f && ship.Stance == stance && free(g, ship) {
-				g.Edit(at).SetStance(row, planet.Pursue)
-			}
+// conquest is the built-in brain, which is version 2 of the planner. Each planet's fleet decides for itself: it fights or
+// flees if enemies are there, and otherwise goes for the best targets near it that it can beat, or joins the main army.
+// Replays depend on every number here.
+type conquest struct {
+	claims  []claim
+	army    landmark // where its strongest fleet is
+	foe     landmark // the strongest enemy fleet that it has seen lately
+	foes    []combat.Squad
+	typical int64 // the strength of a garrison, which it expects on a planet that it has never seen
+	struck  int64 // the step at which it last attacked
+	hoped   int64 // the step at which it last had hope
+
+	// Scratch space, for one decision.
+	Sight
+	skill
+	at           int
+	fleet        forces
+	commands     []Command
+	ours, theirs []combat.Squad
+	places       []place
+}
+
+// skill is how a difficulty plays. Odds are in percent, as from [combat.Matchups.Odds].
+type skill struct {
+	attacks, retreats int64 // at odds above, and below
+	splits            int   // into at most so many fleets at a time
+	horizon           int   // how many planets it considers
+	regroups          bool  // it has its quick ships wait for the slow ones before a battle
+}
+
+func skillOf(d Difficulty) skill {
+	return [...]skill{
+		Easy:   {attacks: 200, splits: 1, horizon: 12},
+		Normal: {attacks: 150, retreats: 70, splits: 2, horizon: 32},
+		Hard:   {attacks: 140, retreats: 85, splits: 4, horizon: 32, regroups: true},
+	}[d]
+}
+
+// claim keeps other fleets from a target that one is on its way to.
+type claim struct {
+	target, from int32
+	until        int64
+	strength     int64
+}
+
+type landmark struct {
+	planet         int32
+	strength, step int64
+}
+
+const (
+	maxClaims = 64
+	// hopSteps is about how long a fleet takes to cross a planet.
+	hopSteps = 350
+	// staleSteps is how long it trusts what it saw of a planet that can change hands.
+	staleSteps = 600
+	// comfort is the odds that it sends a detachment at, which wins with few losses.
+	comfort = 300
+	// pickets is how many ships stay on a planet that borders a rival's.
+	pickets = 2
+	// patience is how long, with no attack, it takes to lower the odds that it asks for to even.
+	patience = 3000
+	// despairSteps is how long it goes on with no hope.
+	despairSteps = 600
+)
+
+func (c *conquest) Describe(v *state.Visitor) {
+	state.List(v, "claims", &c.claims, func(v *state.Visitor, cl *claim) {
+		state.Int(v, "target", &cl.target)
+		state.Int(v, "from", &cl.from)
+		state.Int(v, "until", &cl.until)
+		state.Int(v, "strength", &cl.strength)
+	})
+	v.Group("army", &c.army)
+	v.Group("foe", &c.foe)
+	state.List(v, "foes", &c.foes, describeSquad)
+	state.Int(v, "typical", &c.typical)
+	state.Int(v, "struck", &c.struck)
+	state.Int(v, "hoped", &c.hoped)
+}
+
+func (l *landmark) Describe(v *state.Visitor) {
+	state.Int(v, "planet", &l.planet)
+	state.Int(v, "strength", &l.strength)
+	state.Int(v, "step", &l.step)
+}
+
+// note moves the landmark to a fleet if that is stronger, or the old one has moved or been out of mind for so many steps.
+func (l *landmark) note(at int, strength, now, memory int64) bool {
+	moves := strength > l.strength || int(l.planet) == at || now-l.step > memory
+	if moves {
+		*l = landmark{int32(at), strength, now}
+	}
+	return moves
+}
+
+func (c *conquest) Decide(s Sight, at int) []Command {
+	if !s.Sees(at) {
+		return nil
+	}
+	c.Sight, c.skill, c.at, c.commands = s, skillOf(s.Side(s.Faction()).Difficulty), at, nil
+	c.claims = slices.DeleteFunc(c.claims, func(cl claim) bool { return cl.until < s.Steps() })
+	c.muster()
+	here := s.Planet(at)
+	if c.despairs(here) {
+		return []Command{&Resign{}}
+	}
+	if c.hostile(here) && !c.fight(here) {
+		return c.commands
+	}
+	if len(c.fleet.free)+len(c.fleet.scouts) > 0 {
+		c.survey()
+		c.postScouts()
+		c.campaign()
+	}
+	return c.commands
+}
+
+// strength returns what some ships are worth against their like.
+func (c *conquest) strength(squads []combat.Squad) int64 {
+	return c.Matchups().Strength(squads, squads)
+}
+
+// hostile reports whether enemies have ships or structures on a planet.
+func (c *conquest) hostile(seen Sighting) bool {
+	return c.besieges(seen) || slices.ContainsFunc(seen.Squads, func(s combat.Squad) bool { return !c.Allied(s.Faction) })
+}
+
+func (c *conquest) besieges(seen Sighting) bool {
+	return slices.ContainsFunc(seen.Structures, func(f planet.Faction) bool { return !c.Allied(f) })
+}
+
+// rival reports whether a faction is an enemy that somebody plays.
+func (c *conquest) rival(f planet.Faction) bool {
+	side := c.Side(f)
+	return !c.Allied(f) && side.Control != None && side.Standing
+}
+
+// watch returns the enemies on a planet, and remembers them if they are the strongest that it knows of.
+func (c *conquest) watch(at int, seen Sighting) []combat.Squad {
+	c.theirs = c.Enemies(c.theirs[:0], seen)
+	if seen.Visible && len(c.theirs) > 0 {
+		if strength := c.strength(c.theirs); !c.rival(c.theirs[0].Faction) {
+			c.typical = max(strength, c.typical-c.typical/64)
+		} else if c.foe.note(at, strength, c.Steps(), 2*staleSteps) {
+			c.foes = append(c.foes[:0], c.theirs...)
 		}
 	}
-	c.conquestV1.Plan(g, f, at)
+	return c.theirs
+}
+
+// despairs reports whether, for a minute, nearly all that its team has left has been no match for one enemy fleet.
+func (c *conquest) despairs(here Sighting) bool {
+	var team, present int
+	for f := range planet.Faction(c.Factions()) {
+		if c.Allied(f) {
+			team += c.Side(f).Ships
+		}
+	}
+	c.ours = c.ours[:0]
+	for _, s := range here.Squads {
+		if c.Allied(s.Faction) {
+			c.ours, present = append(c.ours, s), present+int(s.Ships)
+		}
+	}
+	// A snapshot may hold any class.
+	c.foes = slices.DeleteFunc(c.foes, func(s combat.Squad) bool { return int(s.Class) >= len(c.Classes()) || s.Ships <= 0 })
+	outmatched := len(c.foes) > 0 && c.Steps()-c.foe.step <= 2*staleSteps && c.Matchups().Strength(c.foes, c.foes) > 0
+	if !outmatched || int64(team)*c.strength(c.ours)*8 >= int64(max(present, 1))*c.foe.strength {
+		c.hoped = c.Steps()
+	}
+	return c.Steps()-c.hoped > despairSteps
 }

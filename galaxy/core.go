@@ -46,7 +46,7 @@ func coreMod() Mod {
 			func() Command { return &Rally{} },
 		},
 		Additions: []Addition{{Version: 2, Keys: []string{"obstacle"}, Commands: []string{"stance", "attack_move", "patrol", "escort", "rally"}}},
-		Planners:  []PlannerKind{plannerV1(), {defaultPlanner, 2, func() Planner { return &conquestV2{} }}},
+		Planners:  []PlannerKind{plannerV1(), {defaultPlanner, 2, func() Planner { return PlannerOf(new(conquest)) }}},
 	}
 }
 

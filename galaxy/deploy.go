@@ -56,7 +56,7 @@ func (g *Galaxy) deploy(fleets []fleet) {
 				p.SpawnWith(fl.first+ship, planet.Launch{Faction: fl.faction, Class: fl.class, At: fl.at.Add(rng.InDisc(&dice, fl.spread))}, fl.stance, fl.order)
 			}
 		}
-		g.planets[i].planet = p
+		g.planets[i].planet, g.planets[i].memories.g = p, g
 	})
 	g.rebuildStats()
 }

@@ -20,6 +20,16 @@ const (
 	None                  // nobody: its ships fight where they are
 )
 
+// Difficulty is how well a planner plays. It gives no handicap.
+type Difficulty uint8
+
+// The difficulties.
+const (
+	Easy Difficulty = iota
+	Normal
+	Hard
+)
+
 // Faction is one side's standing in the war.
 type Faction struct {
 	Name     string
@@ -31,6 +41,9 @@ type Faction struct {
 	Planets  int  // that it owns
 	Resigned bool
 	Standing bool // it has not resigned, and has ships, structures or reinforcements to come
+
+	Difficulty Difficulty    // at which a planner plays it
+	Stance     planet.Stance // of its new ships
 }
 
 // SeatStatus says whether a seat has a player.
@@ -52,13 +65,14 @@ type Seat struct {
 }
 
 type faction struct {
-	name      string
-	control   Control
-	neutral   bool
-	home      int
-	seat      int           // if a player's
-	firstTeam planet.Team   // in the setup
-	stance    planet.Stance // of its new ships
+	name       string
+	control    Control
+	neutral    bool
+	home       int
+	seat       int // if a player's
+	difficulty Difficulty
+	firstTeam  planet.Team   // in the setup
+	stance     planet.Stance // of its new ships
 
 	resigned bool
 	rallies  []rally // in the order of their planets
@@ -76,7 +90,7 @@ func (g *Galaxy) Faction(id planet.Faction) Faction {
 	f := &g.factions[id]
 	return Faction{
 		Name: f.name, Team: g.team(id), Control: f.control, Neutral: f.neutral, Home: f.home,
-		Ships: f.ships, Planets: f.planets, Resigned: f.resigned, Standing: g.standing(id),
+		Ships: f.ships, Planets: f.planets, Resigned: f.resigned, Standing: g.standing(id), Difficulty: f.difficulty, Stance: f.stance,
 	}
 }
 

@@ -27,9 +27,12 @@ type Galaxy struct {
 	starMap        []mapNode
 	planetByName   map[string]int
 	reinforcements reinforcements
-	contested      bool          // two or more teams stood at the start
-	judge          func(*Galaxy) // or nil, for the built-in rule of victory
-	carriers       *carriers     // or nil
+	terms          terms
+	cloaked        []planet.ClassID
+	matchups       func() *combat.Matchups // made when first needed
+	contested      bool                    // two or more teams stood at the start
+	judge          func(*Galaxy)           // or nil, for the built-in rule of victory
+	carriers       *carriers               // or nil
 
 	// State.
 	step      int64
@@ -40,6 +43,7 @@ type Galaxy struct {
 	factions  []faction
 	over      bool
 	winner    uint8 // the team plus 1, or 0
+	deadlocks uint8 // how many checks in a row have found that nobody can win
 	split     bool  // two or more teams have stood since, though not at the start
 	directors []namedDirector
 	reports   []Report // on their way to the directors
@@ -58,6 +62,9 @@ type Galaxy struct {
 	delivered      []Report    // while the directors step
 	dice           rng.Quality // seeded before each use
 	routes         routeCache
+	hunters        []hunter
+	hunted         map[hunter]bool // the same, as a set
+	listed         []planet.Faction
 	pool           workerPool
 }
 
@@ -65,6 +72,8 @@ type Galaxy struct {
 type planetEntry struct {
 	planet *planet.Planet
 	planetStats
+	watchers
+	memories   memories
 	dirty      bool
 	viewed     bool // only while the tiers are worked out
 	departures []planet.Traveller
@@ -172,6 +181,8 @@ func (g *Galaxy) Describe(v *state.Visitor) {
 	v.Bool("over", &g.over)
 	state.Int(v, "winner", &g.winner)
 	v.Bool("split", &g.split)
+	state.Int(v, "deadlocks", &g.deadlocks)
+	v.Section("fog", g.describeFog)
 	g.describeChanges(v)
 	v.Section("directors", g.describeDirectors)
 	state.List(v, "reports", &g.reports, g.describeReport)

@@ -72,6 +72,10 @@ type Mod struct {
 	// uses the mod if one of its scenario's classes has one.
 	ClassKeys []string
 
+	// AllowsDraw reports whether the mod can do nothing more that might decide the war. It is asked when the ships
+	// alone can't, and the war is drawn only if every mod in use agrees. Nil never does. It only reads.
+	AllowsDraw func(g *Galaxy) bool
+
 	// Brief returns what the page tells a faction's player. It only reads.
 	Brief func(g *Galaxy, f planet.Faction) Briefing
 }

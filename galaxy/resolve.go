@@ -156,19 +156,20 @@ func (o Overrides) apply(scenario document.Table, settings Settings) error {
 	if o.Seed != nil {
 		scenario["seed"] = document.Whole(*o.Seed)
 	}
-	context := codec.Context{Rules: o.Rules}
+	var agreed terms
+	context, fields := codec.Context{Rules: o.Rules}, func(f *Fields) { setupFields(f, &settings, &agreed) }
 	if table := scenario["settings"]; table != nil {
-		read := func(f *Fields) { f.Table("settings", settings.fields) }
+		read := func(f *Fields) { f.Table("settings", fields) }
 		if err := context.ReadText(document.Table{"settings": table}, described(read)); err != nil {
 			return err
 		}
 	}
 	for _, assignment := range o.Set {
-		if err := settings.set(assignment, o.Rules); err != nil {
+		if err := set(assignment, o.Rules, fields); err != nil {
 			return fmt.Errorf("%w: --set %s: %w", ErrScenario, document.Show(assignment), err)
 		}
 	}
-	text, err := context.AppendText(nil, described(settings.fields))
+	text, err := context.AppendText(nil, described(fields))
 	if err == nil {
 		scenario["settings"], err = document.FromJSON(text)
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -24,7 +25,7 @@ func (c Config) build(loaded []Mod, rules int, scenario document.Table, resolvin
 		return nil, err
 	}
 	g := &Galaxy{rules: &planet.Rules{Version: rules}, mods: mods, settings: settingsV1(), planetByName: map[string]int{}}
-	g.routes.hops = map[trip]int{}
+	g.routes.hops, g.hunted = map[trip]int{}, map[hunter]bool{}
 	g.listCommands()
 	g.listColumns()
 	g.pool.start(g, c)
@@ -61,9 +62,14 @@ func (g *Galaxy) readScenario(f *Fields) (fleets []fleet) {
 	var seed int64
 	Int(f, "seed", &seed, math.MinInt64, math.MaxInt64)
 	g.seed = uint64(seed)
-	f.Table("settings", g.settings.fields)
+	f.Table("settings", func(f *Fields) { setupFields(f, &g.settings, &g.terms) })
 	f.Table("class", g.readClasses)
-	g.carriers = newCarriers(g.rules)
+	g.carriers, g.matchups = newCarriers(g.rules), sync.OnceValue(func() *combat.Matchups { return combat.NewMatchups(g.Classes()) })
+	for id := range g.rules.Classes {
+		if g.rules.Classes[id].Cloaked {
+			g.cloaked = append(g.cloaked, planet.ClassID(id))
+		}
+	}
 
 	// Planets name each other and factions, and factions name planets, so planets' names come first.
 	g.namePlanets(f)
@@ -163,6 +169,10 @@ func (g *Galaxy) readFactions(f *Fields) {
 		f.Bool("neutral", &fa.neutral)
 		g.readPlanner(f, fa)
 		readStance(f, &fa.stance)
+		if fa.difficulty = Normal; f.SinceRules(2, "difficulty") {
+			f.Optional("difficulty")
+			Choice(f, "difficulty", &fa.difficulty, "easy", "normal", "hard")
+		}
 
 		number := int64(alone)
 		Int(f, "team", &number, math.MinInt32, math.MaxInt32)

@@ -92,13 +92,18 @@ func (g *Galaxy) changeSettings(settings Settings) {
 	if settings == g.settings {
 		return
 	}
+	g.catchUp()
+	g.settings = settings
+	g.assignCycles()
+}
+
+// catchUp has every planet run what it is owed.
+func (g *Galaxy) catchUp() {
 	g.due = g.due[:0]
 	for i := range g.planets {
 		g.due = append(g.due, int32(i))
 	}
 	g.advance(g.due)
-	g.settings = settings
-	g.assignCycles()
 }
 
 // advance brings planets up to the galaxy's time, in parallel, and then commits in their order what

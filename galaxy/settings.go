@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy/internal/codec"
 	"github.com/starstep-engine/starstep/galaxy/internal/document"
 	"github.com/starstep-engine/starstep/state"
@@ -32,13 +33,13 @@ func (g *Galaxy) Settings() Settings { return g.settings }
 // Set changes one setting, given as KEY=VALUE with the key and value of a scenario, as in "bundle=5".
 // The error is [ErrCommand].
 func (s *Settings) Set(assignment string) error {
-	if err := s.set(assignment, Rules); err != nil {
+	if err := set(assignment, Rules, s.fields); err != nil {
 		return fmt.Errorf("%w: %w", ErrCommand, err)
 	}
 	return nil
 }
 
-func (s *Settings) set(assignment string, rules int) error {
+func set(assignment string, rules int, describe func(*Fields)) error {
 	key, value, ok := strings.Cut(assignment, "=")
 	if !ok {
 		return errors.New("want KEY=VALUE, as in bundle=5")
@@ -48,7 +49,7 @@ func (s *Settings) set(assignment string, rules int) error {
 	if parsed, err := document.FromTOML([]byte("value = " + value)); err == nil && len(parsed) == 1 {
 		node = parsed["value"]
 	}
-	return codec.Context{Rules: rules}.ReadText(document.Table{strings.TrimSpace(key): node}, described(s.fields))
+	return codec.Context{Rules: rules}.ReadText(document.Table{strings.TrimSpace(key): node}, described(describe))
 }
 
 // EncodeSettings returns the data of the host's command that puts s in force. The error is
@@ -84,6 +85,25 @@ func (s *Settings) fields(f *Fields) {
 	Choice(f, "player_shots", &shots, "incoming", "both")
 	s.PlayerShotsBoth = shots == 1
 	f.Bool("balance", &s.Balance)
+}
+
+// terms are the keys of [settings] that the players agree to at the start, and that no host can change.
+type terms struct {
+	fog       bool
+	timeLimit fixed.Duration // or 0
+}
+
+// TimeLimit returns the game time at which the war is decided on points, or 0.
+func (g *Galaxy) TimeLimit() fixed.Duration { return g.terms.timeLimit }
+
+// setupFields describes a scenario's [settings].
+func setupFields(f *Fields, s *Settings, t *terms) {
+	const week = 7 * 24 * 3600 * fixed.Second
+	if s.fields(f); f.SinceRules(2, "fog", "time_limit") {
+		f.Optional("fog", "time_limit")
+		f.Bool("fog", &t.fog)
+		f.Duration("time_limit", &t.timeLimit, 0, week)
+	}
 }
 
 func (s *Settings) describe(v *state.Visitor) {

@@ -23,6 +23,7 @@ type mapNode struct {
 	at        fixed.Pos
 	wormholes []Wormhole // in the order of their planets
 	obstacles []planet.Obstacle
+	cluster   int // the same for all planets that wormholes join, from 1
 }
 
 // mouthTo returns where the wormhole to a neighbour opens.
@@ -49,6 +50,18 @@ func (g *Galaxy) link(links [][]int) {
 			}
 			scale := func(d fixed.Dist) fixed.Dist { return fixed.Dist(int64(d) * int64(mouthDistance) / int64(way.Len())) }
 			c.wormholes = append(c.wormholes, Wormhole{to, fixed.Pos{X: scale(way.X), Y: scale(way.Y)}})
+		}
+	}
+	for i := range g.starMap {
+		g.flood(i, i+1)
+	}
+}
+
+func (g *Galaxy) flood(at, cluster int) {
+	if node := &g.starMap[at]; node.cluster == 0 {
+		node.cluster = cluster
+		for _, w := range node.wormholes {
+			g.flood(w.To, cluster)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package galaxy
 import (
 	"slices"
 
+	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/planet"
 )
 
@@ -10,6 +11,8 @@ import (
 // whenever the planet has changed, so that a planet that is not due costs almost nothing.
 type planetStats struct {
 	forces   []force
+	holders  []planet.Faction // that have structures
+	hidden   []combat.Squad   // the ships whose cloaks hold
 	cost     int64
 	ships    int32
 	held     bool // a player has ships or structures there
@@ -67,13 +70,16 @@ func (g *Galaxy) commitChangesAfter(few int) {
 		g.claim(int(i))
 		g.planets[i].dirty = false
 	}
+	for i := few; i < len(g.dirty) && g.terms.fog; i++ {
+		g.updateFog(int(g.dirty[i]), true)
+	}
 	g.dirty = g.dirty[:few]
 }
 
 func (g *Galaxy) refreshStats(i int) {
 	entry := &g.planets[i]
 	g.count(&entry.planetStats, -1)
-	entry.planetStats = planetStats{forces: entry.forces[:0], cost: entry.planet.Cost(), ships: int32(entry.planet.Len())}
+	entry.planetStats = planetStats{forces: entry.forces[:0], holders: entry.holders[:0], hidden: entry.hidden[:0], cost: entry.planet.Cost(), ships: int32(entry.planet.Len())}
 	for _, p := range entry.planet.Census() {
 		entry.forces = append(entry.forces, force{faction: p.Faction, ships: p.Ships, armed: p.Armed, hull: p.Hull})
 	}
@@ -84,7 +90,17 @@ func (g *Galaxy) refreshStats(i int) {
 			}
 		}
 	}
+	for _, class := range g.cloaked {
+		for _, ship := range entry.planet.OfClass(class) {
+			if ship.Hidden {
+				entry.hidden = combat.AddSquad(entry.hidden, combat.Squad{Faction: ship.Faction, Class: class, Ships: 1})
+			}
+		}
+	}
 	for _, f := range entry.forces {
+		if f.structures {
+			entry.holders = append(entry.holders, f.faction)
+		}
 		entry.held = entry.held || g.factions[f.faction].control == Player
 		entry.fighting = entry.fighting || g.team(f.faction) != g.team(entry.forces[0].faction)
 	}
@@ -113,5 +129,8 @@ func (g *Galaxy) rebuildStats() {
 		if owner, ok := g.owner(i); ok {
 			g.factions[owner].planets++
 		}
+	}
+	for i := 0; i < len(g.planets) && g.terms.fog; i++ {
+		g.updateFog(i, false)
 	}
 }

@@ -24,67 +24,6 @@ type reinforcements struct {
 	players bool             // players get them, as well as AI factions
 }
 
-// Over reports whether the war has ended. Steps can still be run.
-func (g *Galaxy) Over() bool { return g.over }
-
-// Winners returns the factions of the team that won: none before the end, or after a draw.
-func (g *Galaxy) Winners() []planet.Faction {
-	var winners []planet.Faction
-	for i, f := range g.factions {
-		if id := planet.Faction(i); uint8(g.team(id))+1 == g.winner && !f.neutral {
-			winners = append(winners, id)
-		}
-	}
-	return winners
-}
-
-func (g *Galaxy) standing(id planet.Faction) bool {
-	f := &g.factions[id]
-	return !f.resigned && (f.footholds > 0 || f.planets > 0 && g.reinforced(id))
-}
-
-// teamsStanding counts the teams in the war, up to 2, and returns the first of them plus 1.
-func (g *Galaxy) teamsStanding() (count int, first uint8) {
-	for i := range g.factions {
-		id := planet.Faction(i)
-		if team := uint8(g.team(id)) + 1; !g.factions[i].neutral && team != first && g.standing(id) {
-			if count++; count == 2 {
-				break
-			}
-			first = team
-		}
-	}
-	return count, first
-}
-
-// Win ends the war, with a team as its winner. Like [Galaxy.Edit], it is for commands, planners and directors. Once the
-// war is over it does nothing.
-func (g *Galaxy) Win(team planet.Team) {
-	if !g.over {
-		g.over, g.winner = true, uint8(team)+1
-	}
-}
-
-// Draw is [Galaxy.Win] for nobody.
-func (g *Galaxy) Draw() { g.over = true }
-
-// SetJudge replaces the rule of victory. The judge is called after every step until the war is over, and may call
-// [Galaxy.Win] or [Galaxy.Draw]; it changes nothing else. Only [Mod.Start] may call SetJudge.
-func (g *Galaxy) SetJudge(judge func(g *Galaxy)) { g.judge = judge }
-
-// checkVictory ends the war when at most one team is left of several.
-func (g *Galaxy) checkVictory() {
-	switch count, team := g.teamsStanding(); {
-	case g.over:
-	case g.judge != nil:
-		g.judge(g)
-	case count < 2 && (g.contested || g.split):
-		g.over, g.winner = true, team
-	case count >= 2 && !g.contested && g.rules.Version >= 2:
-		g.split = true
-	}
-}
-
 func (g *Galaxy) owner(i int) (planet.Faction, bool) {
 	if g.owners[i] == 0 {
 		return 0, false

@@ -38,7 +38,7 @@ func (e *Engine) Describe(v *state.Visitor) {
 	state.List(v, "departures", &e.departures, describeTraveller)
 	if v.Loading() {
 		v.Fail(e.check())
-		e.census, e.queries.built = e.census[:0], false
+		e.census, e.squads, e.queries.built = e.census[:0], e.squads[:0], false
 		for row := range e.ships.len() {
 			e.count(row, 1)
 		}

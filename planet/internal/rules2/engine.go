@@ -35,6 +35,7 @@ type Engine struct {
 	// Derived from the above.
 	shipsHash state.Cache
 	census    []engine.Presence
+	squads    []combat.Squad
 	queries   queries
 	trail     []positions // before each step of this run, if mods listen for paths
 }
@@ -158,6 +159,9 @@ func (e *Engine) changeHull(row int, by fixed.Amount) {
 // Census returns the factions that have ships here, in order.
 func (e *Engine) Census() []engine.Presence { return e.census }
 
+// Squads returns how many ships each faction has of each class, in order.
+func (e *Engine) Squads() []combat.Squad { return e.squads }
+
 func (e *Engine) presence(f combat.Faction) *engine.Presence {
 	i, found := slices.BinarySearchFunc(e.census, f, func(c engine.Presence, f combat.Faction) int { return cmp.Compare(c.Faction, f) })
 	if !found {
@@ -174,6 +178,7 @@ func (e *Engine) count(row, sign int32) {
 	if e.Rules.Classes[e.ships.class[row]].Damage > 0 {
 		c.Armed += sign
 	}
+	e.squads = combat.AddSquad(e.squads, combat.Squad{Faction: e.ships.faction[row], Class: e.ships.class[row], Ships: sign})
 }
 
 func (e *Engine) team(f combat.Faction) combat.Team { return e.Rules.Factions[f].Team }

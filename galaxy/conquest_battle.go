@@ -1,0 +1,68 @@
+package galaxy
+
+import (
+	"slices"
+
+	"github.com/starstep-engine/starstep/combat"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/galaxy/internal/codec"
+	"github.com/starstep-engine/starstep/planet"
+)
+
+// siegeShips is how many ships are enough to raze a base that nothing defends.
+const siegeShips = 30
+
+// fight decides on a planet where enemies are. It reports whether so few are needed there that the free ships which it
+// leaves in the fleet can go elsewhere.
+func (c *conquest) fight(here Sighting) (toSpare bool) {
+	f, theirs := &c.fleet, c.watch(c.at, here)
+	ours := slices.DeleteFunc(append(c.ours[:0], here.Squads...), func(s combat.Squad) bool { return !c.Allied(s.Faction) })
+	for ship := range c.Inbound(c.at) {
+		ours = combat.AddSquad(ours, combat.Squad{Faction: ship.Faction, Class: ship.Class, Ships: 1})
+	}
+	// Those that were sent here and have yet to come count too.
+	odds, present, awaited := c.Matchups().Odds(ours, theirs), max(c.strength(ours), 1), false
+	if cl := c.claimOn(c.at); cl != nil && cl.strength > present {
+		odds, awaited = min(odds*min(100*cl.strength/present, 10_000)/100, combat.Overwhelming), cl.strength > present*5/4
+	}
+	if odds < c.retreats && c.strength(theirs) > 0 {
+		if exit, found := c.exit(ours); found {
+			astray := slices.DeleteFunc(f.leaving, func(r recruit) bool { return c.claimOn(int(r.dest)) == nil })
+			c.send(exit, f.free, astray, f.scouts, f.workers)
+			c.claims = slices.DeleteFunc(c.claims, func(cl claim) bool { return int(cl.target) == c.at })
+			return false
+		}
+	}
+	needed := len(f.free) + len(f.leaving)
+	if odds > 2*comfort {
+		needed = int(int64(needed)*2*comfort/odds) + 1 + siegeShips*int(codec.Bit(c.besieges(here)))
+	}
+	if odds > c.retreats+40 && len(f.free) < needed && len(f.leaving) > 0 {
+		joining := f.leaving[:min(needed-len(f.free), len(f.leaving))]
+		c.commands, f.free = append(c.commands, &Stop{Planet: c.at, Ships: c.set(joining)}), append(f.free, joining...)
+	}
+	c.engage(c.detach(needed, false), awaited && odds <= 2*comfort)
+	return len(f.free) > 0
+}
+
+// engage sets ships on the enemy, or with wait has them stand until more have come.
+func (c *conquest) engage(ships []recruit, wait bool) {
+	if ships = slices.DeleteFunc(ships, func(r recruit) bool { return r.stance == planet.Pursue }); len(ships) > 0 {
+		c.commands = append(c.commands, &SetStance{Planet: c.at, Ships: c.set(ships), Stance: planet.Pursue})
+	}
+}
+
+// exit returns the neighbour to flee to: the one with the nearest wormhole, of those that are not as bad as here.
+func (c *conquest) exit(ours []combat.Squad) (to int, found bool) {
+	var least fixed.Dist
+	for _, w := range c.Wormholes(c.at)[:min(len(c.Wormholes(c.at)), c.horizon)] {
+		seen, far := c.Planet(w.To), w.Mouth.Sub(c.fleet.centre).Len()
+		if !seen.Owned || !c.Allied(seen.Owner) {
+			far += 1000 * fixed.Unit
+		}
+		if c.Matchups().Odds(ours, c.watch(w.To, seen)) > 100 && (!found || far < least) {
+			to, least, found = w.To, far, true
+		}
+	}
+	return to, found
+}
