@@ -33,22 +33,26 @@ type conquest struct {
 // skill is how a difficulty plays. Odds are in percent, as from [combat.Matchups.Odds].
 type skill struct {
 	attacks, retreats int64 // at odds above, and below
+	charges           int64 // at these, it doesn't wait for stragglers
 	splits            int   // into at most so many fleets at a time
 	horizon           int   // how many planets it considers
 	regroups          bool  // it has its quick ships wait for the slow ones before a battle
 }
 
 func skillOf(d Difficulty) skill {
+	if Tune != nil {
+		return Tune(d)
+	}
 	return [...]skill{
 		Easy:   {attacks: 200, splits: 1, horizon: 12},
-		Normal: {attacks: 150, retreats: 70, splits: 2, horizon: 32},
-		Hard:   {attacks: 140, retreats: 85, splits: 4, horizon: 32, regroups: true},
+		Normal: {attacks: 150, retreats: 70, charges: 250, splits: 2, horizon: 32, regroups: true},
+		Hard:   {attacks: 140, retreats: 85, charges: 250, splits: 4, horizon: 32, regroups: true},
 	}[d]
 }
 
 // claim keeps other fleets from a target that one is on its way to.
 type claim struct {
-	target, from int32
+	target, from int32 // the planet where the fleet decides again, or noRoute for the target itself
 	until        int64
 	strength     int64
 }
@@ -65,9 +69,11 @@ const (
 	// staleSteps is how long it trusts what it saw of a planet that can change hands.
 	staleSteps = 600
 	// comfort is the odds that it sends a detachment at, which wins with few losses.
-	comfort = 300
+	comfort0 = 300
 	// pickets is how many ships stay on a planet that borders a rival's.
 	pickets = 2
+	// garrisonShips is how many stay on every planet once it is winning.
+	garrisonShips = 15
 	// patience is how long, with no attack, it takes to lower the odds that it asks for to even.
 	patience = 3000
 	// despairSteps is how long it goes on with no hope.
@@ -97,7 +103,7 @@ func (l *landmark) Describe(v *state.Visitor) {
 
 // note moves the landmark to a fleet if that is stronger, or the old one has moved or been out of mind for so many steps.
 func (l *landmark) note(at int, strength, now, memory int64) bool {
-	moves := strength > l.strength || int(l.planet) == at || now-l.step > memory
+	moves := strength > l.strength || int(l.planet) == at && now >= l.step || now-l.step > memory
 	if moves {
 		*l = landmark{int32(at), strength, now}
 	}

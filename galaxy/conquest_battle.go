@@ -1,6 +1,7 @@
 package galaxy
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/starstep-engine/starstep/combat"
@@ -22,7 +23,7 @@ func (c *conquest) fight(here Sighting) (toSpare bool) {
 	}
 	// Those that were sent here and have yet to come count too.
 	odds, present, awaited := c.Matchups().Odds(ours, theirs), max(c.strength(ours), 1), false
-	if cl := c.claimOn(c.at); cl != nil && cl.strength > present {
+	if cl := c.claimOn(c.at); cl != nil && cl.from == noRoute && cl.strength > present {
 		odds, awaited = min(odds*min(100*cl.strength/present, 10_000)/100, combat.Overwhelming), cl.strength > present*5/4
 	}
 	if odds < c.retreats && c.strength(theirs) > 0 {
@@ -34,21 +35,41 @@ func (c *conquest) fight(here Sighting) (toSpare bool) {
 		}
 	}
 	needed := len(f.free) + len(f.leaving)
-	if odds > 2*comfort {
-		needed = int(int64(needed)*2*comfort/odds) + 1 + siegeShips*int(codec.Bit(c.besieges(here)))
+	if odds > comfort {
+		needed = int(int64(needed)*comfort/odds) + 1 + siegeShips*int(codec.Bit(c.besieges(here)))
 	}
 	if odds > c.retreats+40 && len(f.free) < needed && len(f.leaving) > 0 {
 		joining := f.leaving[:min(needed-len(f.free), len(f.leaving))]
 		c.commands, f.free = append(c.commands, &Stop{Planet: c.at, Ships: c.set(joining)}), append(f.free, joining...)
 	}
-	c.engage(c.detach(needed, false), awaited && odds <= 2*comfort)
+	c.engage(c.detach(needed, false), theirs, odds, awaited)
 	return len(f.free) > 0
 }
 
-// engage sets ships on the enemy, or with wait has them stand until more have come.
-func (c *conquest) engage(ships []recruit, wait bool) {
-	if ships = slices.DeleteFunc(ships, func(r recruit) bool { return r.stance == planet.Pursue }); len(ships) > 0 {
-		c.commands = append(c.commands, &SetStance{Planet: c.at, Ships: c.set(ships), Stance: planet.Pursue})
+// engage leads ships against the enemy. Ships that fly at it one by one die one by one, so unless it is weak they first
+// gather, and then close in together.
+func (c *conquest) engage(ships []recruit, theirs []combat.Squad, odds int64, awaited bool) {
+	centre := median(ships)
+	if c.regroups && c.RulesVersion() >= 2 && odds < comfort && len(c.fleet.enemies) > 0 {
+		body := those(ships, func(r recruit) bool { return r.at.Within(centre, breadth(len(ships))) })
+		nearest := slices.MinFunc(c.fleet.enemies, func(a, b fixed.Pos) int { return cmp.Compare(a.Sub(centre).LenSq(), b.Sub(centre).LenSq()) })
+		ready := c.Matchups().Odds(c.squadsOf(c.ours[:0], body), theirs)
+		switch whole := !awaited && len(body) >= len(ships)*9/10; {
+		case ready < c.charges && !(whole && ready >= c.asked()):
+			c.gather(ships, centre)
+			return
+		case !nearest.Within(centre, breadth(len(ships))+500*fixed.Unit):
+			if slices.ContainsFunc(body, func(r recruit) bool { return r.order != planet.AttackMove }) {
+				to := fixed.Pos{}.Toward(nearest, planet.Radius-fixed.Unit)
+				c.commands = append(c.commands, &AttackMove{Planet: c.at, Ships: c.set(body), To: to, Formation: true})
+			}
+			c.gather(those(ships, func(r recruit) bool { return !r.at.Within(centre, breadth(len(ships))) }), centre)
+			return
+		}
+	}
+	c.stand(ships, planet.Pursue)
+	if busy := those(ships, func(r recruit) bool { return r.order == planet.Move || r.order == planet.AttackMove }); len(busy) > 0 {
+		c.commands = append(c.commands, &Stop{Planet: c.at, Ships: c.set(busy)})
 	}
 }
 

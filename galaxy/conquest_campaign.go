@@ -5,20 +5,21 @@ import (
 
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/galaxy/internal/codec"
 )
 
 // place is a planet near the one that is deciding.
 type place struct {
-	planet, before int // the last on the way there
-	hops           int64
-	mouth          fixed.Pos // by which that way leaves
-	wanted         bool      // it is to be taken, cleared or looked at
-	seen           Sighting
+	planet, first int // of the way there
+	hops          int64
+	mouth         fixed.Pos // by which that way leaves
+	wanted        bool      // it is to be taken, cleared or looked at
+	seen          Sighting
 }
 
 // survey lists the planets that can be reached without a fight, and those beyond them, nearest first.
 func (c *conquest) survey() {
-	c.places = append(c.places[:0], place{planet: c.at})
+	c.places = append(c.places[:0], place{planet: c.at, first: c.at})
 	for i, looks := 0, 0; i < len(c.places); i++ {
 		from := c.places[i]
 		if from.wanted && (!from.seen.Known || c.hostile(from.seen)) {
@@ -30,9 +31,9 @@ func (c *conquest) survey() {
 			} else if slices.ContainsFunc(c.places, func(p place) bool { return p.planet == w.To }) {
 				continue
 			}
-			p := place{planet: w.To, before: from.planet, hops: from.hops + 1, mouth: from.mouth, seen: c.Planet(w.To)}
+			p := place{planet: w.To, first: from.first, hops: from.hops + 1, mouth: from.mouth, seen: c.Planet(w.To)}
 			if i == 0 {
-				p.mouth = w.Mouth
+				p.first, p.mouth = w.To, w.Mouth
 			}
 			p.wanted = !p.seen.Owned || !c.Allied(p.seen.Owner) || c.hostile(p.seen) || c.Steps()-p.seen.Step > staleSteps
 			c.places = append(c.places, p)
@@ -43,7 +44,7 @@ func (c *conquest) survey() {
 // odds returns those of a fleet against what it expects on a planet.
 func (c *conquest) odds(ours []combat.Squad, p *place) int64 {
 	if !p.seen.Known && c.typical == 0 {
-		return 2 * comfort
+		return combat.Overwhelming
 	} else if !p.seen.Known {
 		return 100 * c.strength(ours) / c.typical
 	}
@@ -57,7 +58,10 @@ func (c *conquest) odds(ours []combat.Squad, p *place) int64 {
 
 // taken reports whether other ships of the team will see to a planet.
 func (c *conquest) taken(p *place) bool {
-	if cl := c.claimOn(p.planet); cl != nil && (int(cl.from) != c.at || cl.strength > 0) {
+	if cl := c.claimOn(p.planet); c.winning() && len(c.fleet.free) >= 2*siegeShips {
+		return cl != nil && int(cl.from) != c.at && cl.strength*3 >= c.strength(c.squadsOf(nil, c.fleet.free))/2
+	}
+	if cl := c.claimOn(p.planet); cl != nil && int(cl.from) != c.at && cl.strength*100 >= comfort/2*c.strength(c.watch(p.planet, p.seen)) {
 		return true
 	}
 	var allies []combat.Squad
@@ -72,27 +76,51 @@ func (c *conquest) taken(p *place) bool {
 // campaign sends detachments to the best targets, and the rest to where they are needed.
 func (c *conquest) campaign() {
 	f := &c.fleet
-	if slices.ContainsFunc(c.places, func(p place) bool { return p.hops == 1 && p.seen.Owned && c.rival(p.seen.Owner) }) {
+	if c.winning() {
+		c.detach(garrisonShips, false)
+	} else if slices.ContainsFunc(c.places, func(p place) bool { return p.hops == 1 && p.seen.Owned && c.rival(p.seen.Owner) }) {
 		c.detach(pickets, false)
 	}
-	asked := max(c.attacks-(c.attacks-100)*(c.Steps()-c.struck)/patience, 100)
-	for range c.splits {
+	threatened := slices.ContainsFunc(c.places, func(p place) bool { return p.planet == int(c.foe.planet) && p.hops <= 2 }) && !c.winning()
+	// Only the main army takes risks. Smaller groups join it, unless they have an easy target.
+	asked, own := c.asked(), c.strength(c.squadsOf(c.ours[:0], f.free))
+	if own < c.army.strength*6/10 {
+		asked = max(asked, small)
+	}
+	for fleets := 0; fleets < c.splits && len(c.commands) < 8; {
 		target, odds := c.bestTarget(asked)
 		if target == nil {
 			break
 		}
-		n := int(int64(len(f.free))*comfort/odds) + 2
-		if c.besieges(target.seen) {
-			n = max(n, siegeShips)
+		n := int(int64(len(f.free))*comfort/odds) + min(len(c.Wormholes(target.planet)), 4)
+		if c.besieges(target.seen) || c.winning() {
+			n = max(n, siegeShips, len(f.free)/3*int(codec.Bit(c.winning())))
 		}
-		if c.splits == 1 && odds < combat.Overwhelming || n > len(f.free)*3/4 {
-			n = len(f.free)
+		if odds < combat.Overwhelming {
+			if fleets++; fleets == c.splits && c.splits == 1 || n > len(f.free)*2/3 || threatened && n > len(f.free)/4 {
+				n = len(f.free)
+			}
 		}
 		c.attack(target, c.detach(n, odds == combat.Overwhelming))
 	}
-	if to := c.rallyPoint(); to != c.at {
+	if i := slices.IndexFunc(c.places, func(p place) bool { return p.hops == 1 && !p.seen.Known }); i > 0 && c.typical == 0 && len(f.free) > 0 {
+		c.attack(&c.places[i], f.free) // it can always come back
+	} else if to := c.rallyPoint(); to != c.at {
 		c.send(to, f.free)
+	} else if gate, found := c.gate(); found && c.regroups && c.RulesVersion() >= 2 {
+		c.gather(f.free, fixed.Pos{}.Toward(gate, mouthDistance-breadth(len(f.free))))
 	}
+}
+
+// winning reports whether its main army is far stronger than any rival's that it has met lately. It then spreads out, so
+// that the enemy has nowhere left to go.
+func (c *conquest) winning() bool {
+	return c.foe.strength > 0 && c.army.strength > 6*c.foe.strength && c.Side(c.Faction()).Ships > 200
+}
+
+// asked returns the odds at which it attacks.
+func (c *conquest) asked() int64 {
+	return max(c.attacks-(c.attacks-90)*(c.Steps()-c.struck)/patience, 90)
 }
 
 // bestTarget returns the planet that is worth most for the time that it takes, of those that the free ships can beat.
@@ -123,33 +151,50 @@ func (c *conquest) bestTarget(asked int64) (best *place, odds int64) {
 	return best, odds
 }
 
-// attack sends ships to a neighbour, or toward a further target as far as the planet before it. There they decide again.
+// attack sends ships one planet toward a target. There they decide again.
 func (c *conquest) attack(target *place, ships []recruit) {
-	cl := claim{target: int32(target.planet), from: int32(target.before), until: c.Steps() + hopSteps*max(target.hops-1, 1)}
-	if target.hops == 1 {
-		cl.strength, c.struck = max(c.strength(c.squadsOf(c.ours[:0], ships)), 1), c.Steps()
-		c.send(target.planet, ships)
-	} else {
-		c.send(target.before, ships)
+	ahead := those(c.fleet.leaving, func(r recruit) bool { return int(r.dest) == target.planet })
+	cl := claim{int32(target.planet), int32(target.first), c.Steps() + hopSteps, max(c.strength(c.squadsOf(c.ours[:0], ships, ahead)), 1)}
+	if c.send(target.first, ships); target.hops == 1 {
+		cl.from, c.struck = noRoute, c.Steps()
 	}
 	c.claims = slices.DeleteFunc(c.claims, func(old claim) bool { return old.target == cl.target })
 	c.claims = append(c.claims[max(len(c.claims)+1-maxClaims, 0):], cl)
 }
 
-// rallyPoint returns where ships with no target gather: with the main army if that is near, or else at the nearest front.
-func (c *conquest) rallyPoint() int {
-	front := -1
+// gate returns the mouth that leads to the strongest enemies next door. Those that come out of it meet a whole fleet.
+func (c *conquest) gate() (mouth fixed.Pos, found bool) {
+	most := int64(-1)
 	for _, p := range c.places {
-		if p.planet == int(c.army.planet) && p.hops > 0 && (!p.wanted || p.seen.Visible) {
-			return p.planet
-		} else if p.wanted && front < 0 {
-			front = p.before
+		if p.hops == 1 && p.wanted {
+			strength := c.strength(c.watch(p.planet, p.seen))
+			if p.seen.Owned && c.rival(p.seen.Owner) {
+				strength = 4*strength + c.typical
+			}
+			if strength > most {
+				mouth, most = p.mouth, strength
+			}
 		}
 	}
-	if front < 0 {
-		return c.places[len(c.places)-1].planet // every planet near is safe, so the war is further off
+	return mouth, most >= 0
+}
+
+// rallyPoint returns the next planet for ships with no target: toward the main army if that is near, or else toward the
+// nearest front, unless they are at it.
+func (c *conquest) rallyPoint() int {
+	if slices.ContainsFunc(c.claims, func(cl claim) bool { return int(cl.from) == c.at }) {
+		return c.at // the rest of their fleet is on its way
 	}
-	return front
+	if i := slices.IndexFunc(c.places, func(p place) bool { return p.planet == int(c.army.planet) }); i > 0 && !c.hostile(c.places[i].seen) {
+		return c.places[i].first
+	}
+	i := slices.IndexFunc(c.places, func(p place) bool { return p.wanted })
+	if i < 0 {
+		return c.places[len(c.places)-1].first // every planet near is safe, so the war is further off
+	} else if c.places[i].hops == 1 {
+		return c.at
+	}
+	return c.places[i].first
 }
 
 // postScouts sends each scout that sees nothing new to the nearest front that has none.
@@ -160,7 +205,7 @@ func (c *conquest) postScouts() {
 	}
 	for _, p := range c.places {
 		if len(scouts) > 0 && p.wanted && !p.seen.Visible && p.hops > 1 {
-			c.send(p.before, scouts[:1])
+			c.send(p.first, scouts[:1])
 			return
 		}
 	}

@@ -9,35 +9,36 @@ import (
 	"github.com/starstep-engine/starstep/planet"
 )
 
-// forces is the ships that the brain commands on one planet. Those that a scenario has given a stance of their own stay at
-// their posts.
+// forces is the ships that the brain commands on one planet. It leaves those that hold or escort alone.
 type forces struct {
 	free, leaving   []recruit // warships, with no trip and with one
 	scouts, workers []recruit // unarmed, with no trip
-	centre          fixed.Pos // of the warships
+	centre          fixed.Pos // the median of the warships
+	enemies         []fixed.Pos
 }
 
 type recruit struct {
 	id     planet.ShipID
 	class  planet.ClassID
 	stance planet.Stance
+	order  planet.OrderKind
 	dest   int32
-	at     fixed.Pos
+	at, to fixed.Pos
 }
 
 func (c *conquest) muster() {
-	f, stance := &c.fleet, c.Side(c.Faction()).Stance
-	*f = forces{free: f.free[:0], leaving: f.leaving[:0], scouts: f.scouts[:0], workers: f.workers[:0]}
-	var x, y int64
+	f := &c.fleet
+	*f = forces{free: f.free[:0], leaving: f.leaving[:0], scouts: f.scouts[:0], workers: f.workers[:0], enemies: f.enemies[:0]}
 	for ship := range c.Ships(c.at) {
-		class, r := &c.Classes()[ship.Class], recruit{ship.ID, ship.Class, ship.Stance, ship.Order.Dest, ship.Pos}
-		travels := ship.Order.Kind == planet.Travel
-		switch armed := class.Damage > 0 || class.Hangar.Drones > 0; {
-		case ship.Faction != c.Faction() || class.Speed == 0 || ship.Order.Kind == planet.Escort || ship.Stance != planet.Pursue && ship.Stance != stance:
+		class, r := &c.Classes()[ship.Class], recruit{ship.ID, ship.Class, ship.Stance, ship.Order.Kind, ship.Order.Dest, ship.Pos, ship.Order.To}
+		switch armed, travels := class.Damage > 0 || class.Hangar.Drones > 0, r.order == planet.Travel; {
+		case armed && !c.Allied(ship.Faction):
+			f.enemies = append(f.enemies, ship.Pos)
+		case ship.Faction != c.Faction() || class.Speed == 0 || r.order == planet.Escort || r.stance == planet.Hold:
 		case armed && travels:
-			f.leaving, x, y = append(f.leaving, r), x+int64(r.at.X), y+int64(r.at.Y)
+			f.leaving = append(f.leaving, r)
 		case armed:
-			f.free, x, y = append(f.free, r), x+int64(r.at.X), y+int64(r.at.Y)
+			f.free = append(f.free, r)
 		case travels:
 		case class.Scout:
 			f.scouts = append(f.scouts, r)
@@ -45,9 +46,55 @@ func (c *conquest) muster() {
 			f.workers = append(f.workers, r)
 		}
 	}
-	n := int64(max(len(f.free)+len(f.leaving), 1))
-	f.centre = fixed.Pos{X: fixed.Dist(x / n), Y: fixed.Dist(y / n)}
-	c.army.note(c.at, c.strength(c.squadsOf(c.ours[:0], f.free, f.leaving)), c.Steps(), 100)
+	if f.centre = median(f.free); len(f.free) == 0 {
+		f.centre = median(f.leaving)
+	}
+	c.army.note(c.at, c.strength(c.squadsOf(c.ours[:0], f.free)), c.Steps(), 100)
+}
+
+// median returns that of a sample of ships, along each axis.
+func median(ships []recruit) fixed.Pos {
+	var xs, ys [31]fixed.Dist
+	n := min(len(ships), len(xs))
+	for i := range n {
+		xs[i], ys[i] = ships[i*len(ships)/n].at.X, ships[i*len(ships)/n].at.Y
+	}
+	slices.Sort(xs[:n])
+	slices.Sort(ys[:n])
+	return fixed.Pos{}.Toward(fixed.Pos{X: xs[n/2], Y: ys[n/2]}, planet.Radius-fixed.Unit)
+}
+
+// those returns the ships that pass a test, in a new slice.
+func those(ships []recruit, test func(recruit) bool) (passed []recruit) {
+	for _, r := range ships {
+		if test(r) {
+			passed = append(passed, r)
+		}
+	}
+	return passed
+}
+
+func (c *conquest) stand(ships []recruit, stance planet.Stance) {
+	if ships = those(ships, func(r recruit) bool { return r.stance != stance }); len(ships) > 0 {
+		c.commands = append(c.commands, &SetStance{Planet: c.at, Ships: c.set(ships), Stance: stance})
+	}
+}
+
+// breadth returns the radius within which so many ships count as one fleet.
+func breadth(ships int) fixed.Dist {
+	return (250 + 20*fixed.Dist(fixed.Sqrt(uint64(ships)))) * fixed.Unit
+}
+
+// gather has ships guard a place, and moves those there that are neither near it nor bound for it.
+func (c *conquest) gather(ships []recruit, at fixed.Pos) {
+	c.stand(ships, planet.Guard)
+	near := breadth(len(ships))
+	astray := those(ships, func(r recruit) bool {
+		return r.order == planet.Idle && !r.at.Within(at, near) || r.order != planet.Idle && (r.order != planet.Move || !r.to.Within(at, near))
+	})
+	if len(astray) > 0 {
+		c.commands = append(c.commands, &Move{Planet: c.at, Ships: c.set(astray), To: at})
+	}
 }
 
 func (c *conquest) squadsOf(squads []combat.Squad, groups ...[]recruit) []combat.Squad {
@@ -59,7 +106,6 @@ func (c *conquest) squadsOf(squads []combat.Squad, groups ...[]recruit) []combat
 			squads = combat.AddSquad(squads, combat.Squad{Faction: c.Faction(), Class: group[first].class, Ships: int32(end - first)})
 		}
 	}
-	c.ours = squads
 	return squads
 }
 
@@ -94,6 +140,10 @@ func (c *conquest) set(groups ...[]recruit) ShipSet {
 func (c *conquest) send(to int, groups ...[]recruit) {
 	if slices.ContainsFunc(groups, func(group []recruit) bool { return len(group) > 0 }) {
 		c.commands = append(c.commands, &Travel{Planet: c.at, Ships: c.set(groups...), To: to})
+	}
+	// The main army is expected where it is going, so that nobody goes to where it was.
+	if strength := c.strength(c.squadsOf(nil, groups...)); int(c.army.planet) == c.at && strength > c.army.strength/2 {
+		c.army = landmark{int32(to), strength, c.Steps() + hopSteps}
 	}
 }
 
