@@ -9,7 +9,7 @@ import (
 type adviser func(game *galaxy.Galaxy, f planet.Faction, at int) galaxy.Command
 
 // advisers lists the versions of the advice, from 1. A better one is added at the end.
-func advisers() []adviser { return []adviser{adviseV1} }
+func advisers() []adviser { return []adviser{adviseV1, adviseV2} }
 
 // adviseAI gives the advice of the version that the match was set up with.
 func adviseAI(game *galaxy.Galaxy, f planet.Faction, at int) galaxy.Command {

@@ -39,9 +39,10 @@ func Mod() galaxy.Mod {
 			func() galaxy.Command { return &Craft{} },
 			func() galaxy.Command { return &StationRally{} },
 		},
-		Start:     start,
-		Advise:    adviseAI,
-		AdviseBot: adviseBot,
-		Report:    report,
+		Start:      start,
+		Advise:     adviseAI,
+		AdviseBot:  adviseBot,
+		Report:     report,
+		AllowsDraw: allowsDraw,
 	}
 }

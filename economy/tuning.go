@@ -19,14 +19,15 @@ type tuning struct {
 	smelting      Recipe
 	kitShare      fixed.Fraction // of a part's cost, which is what a station's time buys
 	kitTime       fixed.Duration
-	adviceVersion int // that AI factions follow
+	adviceVersion int            // that AI factions follow
+	relief        fixed.Duration // how often a faction with no means gets a miner, if there are home bases; 0 for never
 }
 
 // defaultTuning and defaultShipRecipe are recorded in setups, so they are free to change: alter the
 // sealed value here, and leave it as it is there.
 func defaultTuning() tuning {
 	t := tuningV1()
-	t.adviceVersion = len(advisers())
+	t.adviceVersion, t.relief = len(advisers()), 60*fixed.Second
 	return t
 }
 
@@ -56,7 +57,7 @@ func recordDefaults(game *galaxy.Galaxy, f *galaxy.Fields) {
 }
 
 func (t *tuning) fields(f *galaxy.Fields) {
-	keys := []string{"part", "smelting", "kit_share", "kit_time", "advice_version"}
+	keys := []string{"part", "smelting", "kit_share", "kit_time", "advice_version", "relief"}
 	if !f.SinceRules(2, keys...) {
 		return
 	}
@@ -74,6 +75,7 @@ func (t *tuning) fields(f *galaxy.Fields) {
 	})
 	f.Fraction("kit_share", &t.kitShare)
 	f.Duration("kit_time", &t.kitTime, fixed.Step, longestTask)
+	f.Duration("relief", &t.relief, 0, longestTask)
 	galaxy.Int(f, "advice_version", &t.adviceVersion, 1, len(advisers()))
 }
 

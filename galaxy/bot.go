@@ -1,7 +1,6 @@
 package galaxy
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/starstep-engine/starstep/fixed"
@@ -9,28 +8,33 @@ import (
 	"github.com/starstep-engine/starstep/rng"
 )
 
-// Bot plays a seat as a person would: it looks around its planets, views one before it gives orders
-// there, and steers its battles. It is no part of the game, which sees only its commands, so how it
-// plays can change in any release.
+// Bot plays a seat as a person would: it knows only what its team sees, looks at its battles, and gives a few commands
+// a second. It is no part of the game, which sees only its commands, so how it plays can change in any release.
 type Bot struct {
 	seat    int
 	dice    rng.Quality
-	plans   conquestV1
-	next    int // the planet that it considers next
+	brain   Brain
+	next    int   // the planet that it considers next
+	began   int64 // the step at which it last began on the first
+	pending []Command
 	glances int // how many more times it acts before it looks elsewhere
-	// An order takes some steps to come back in a turn, and is not to be given twice meanwhile.
-	orderedAt, quietUntil int64
+	worth   int // the planet that it would look at then
 }
 
 const (
 	botGlances      = 8  // how long a bot stays on a planet, on average
 	botPlanetsAtAct = 12 // how many of its planets it considers at a time
-	botQuietSteps   = 10
+	// botRoundSteps is the least time in which it comes back to a planet. An order takes some steps to come back in a
+	// turn, and is not to be given twice meanwhile.
+	botRoundSteps = 15
 )
 
-// NewBot returns a bot for a seat. Bots with equal seeds play alike in equal games.
-func NewBot(seat int, seed uint64) *Bot {
-	return &Bot{seat: seat, dice: rng.Quality(rng.Seed(seed, uint64(seat))), glances: botGlances}
+// NewBot returns a bot for a seat, with the built-in brain. Bots with equal seeds play alike in equal games.
+func NewBot(seat int, seed uint64) *Bot { return NewBotWith(seat, seed, new(conquest)) }
+
+// NewBotWith is [NewBot] with another brain.
+func NewBotWith(seat int, seed uint64, brain Brain) *Bot {
+	return &Bot{seat: seat, dice: rng.Quality(rng.Seed(seed, uint64(seat))), brain: brain, glances: botGlances, worth: -1}
 }
 
 // Act returns the bot's next command, or nil if it has no seat. Call it a few times a second, between
@@ -43,90 +47,85 @@ func (b *Bot) Act(g *Galaxy) Command {
 	if !g.standing(f) {
 		return &View{b.roll(g.Planets())}
 	}
-	if g.step >= b.quietUntil || b.orderedAt != int64(here) {
-		if command := b.manage(g, f, here); command != nil {
-			b.orderedAt, b.quietUntil = int64(here), g.step+botQuietSteps
-			return command
+	if len(b.pending) == 0 {
+		b.think(g, f)
+	}
+	if b.glances--; b.glances < 0 && b.worth >= 0 && b.worth != here && (len(b.pending) == 0 || b.glances < -botGlances) {
+		b.glances, here, b.worth = b.roll(2*botGlances), b.worth, -1
+		return &View{here}
+	}
+	if len(b.pending) == 0 {
+		return b.steer(g, f, here)
+	}
+	command := b.pending[0]
+	b.pending = b.pending[1:]
+	return command
+}
+
+// think considers the bot's next few planets, until one needs commands, and notes one that is worth a look.
+func (b *Bot) think(g *Galaxy, f planet.Faction) {
+	s := g.Sight(f)
+	if b.next >= g.Planets() && (g.step-b.began >= max(botRoundSteps, secondSteps*g.factions[f].difficulty.pause()) || g.step < b.began) {
+		b.next, b.began = 0, g.step
+	}
+	for considered := 0; b.next < g.Planets() && considered < botPlanetsAtAct && len(b.pending) == 0; b.next++ {
+		at := b.next
+		if !s.Sees(at) || !g.concerns(f, at) {
+			continue
 		}
+		if considered++; len(s.Enemies(s.Planet(at))) > 0 || b.worth < 0 && b.roll(4) == 0 {
+			b.worth = at
+		}
+		b.pending = b.brain.Decide(s, at)
+		if advice := g.advice(f, at, true); advice != nil {
+			b.pending = append(b.pending, advice)
+		}
+		// A mod may have taken a command's name, and an order to scattered ships may be too long.
+		b.pending = slices.DeleteFunc(b.pending, func(c Command) bool {
+			_, err := g.Encode(c)
+			return err != nil
+		})
 	}
-	b.glances--
-	if at, urgent := b.lookAround(g, f, here); urgent || b.glances < 0 {
-		b.glances = b.roll(2 * botGlances)
-		return &View{at}
-	}
-	return b.steer(g, f, here)
 }
 
-// manage returns a planner's or a mod's order for the planet in view, or nil.
-func (b *Bot) manage(g *Galaxy, f planet.Faction, here int) Command {
-	if !b.concerned(g, f, here) {
-		return nil
-	}
-	// Its strategy leaves battles to the ships.
-	waits := func(s planet.Ship) bool { return s.Faction == f && s.Stance != planet.Pursue && free(g, s) }
-	if g.anyShip(here, waits) && !slices.Contains(g.replaced, reflect.TypeFor[*SetStance]()) {
-		return &SetStance{Planet: here, Ships: AllShips(), Stance: planet.Pursue}
-	}
-	if s, ok := b.plans.decide(g, f, here); ok && len(g.Route(here, s.to)) > 0 {
-		return &Travel{Planet: here, Ships: g.Select(here, f, func(ship planet.Ship) bool { return s.takes(g, ship) }), To: s.to}
-	}
-	return g.advice(f, here, true)
-}
-
-func (b *Bot) concerned(g *Galaxy, f planet.Faction, at int) bool {
+// concerns reports whether a faction owns a planet or is on it.
+func (g *Galaxy) concerns(f planet.Faction, at int) bool {
 	owner, owned := g.owner(at)
 	return owned && owner == f || g.planets[at].find(f) >= 0
 }
 
-// lookAround considers the bot's next few planets. It returns one that needs orders, or else one
-// worth a look, battles first.
-func (b *Bot) lookAround(g *Galaxy, f planet.Faction, here int) (at int, urgent bool) {
-	at = here
-	for seen, considered := 0, 0; seen < g.Planets() && considered < botPlanetsAtAct; seen++ {
-		i := b.next % g.Planets()
-		if b.next = i + 1; i == here || !b.concerned(g, f, i) {
-			continue
-		}
-		considered++
-		if _, ok := b.plans.decide(g, f, i); ok {
-			return i, true
-		}
-		if g.planets[i].fighting || (at == here || !g.planets[at].fighting) && b.roll(considered) == 0 {
-			at = i
-		}
-	}
-	return at, false
-}
-
-// steer sets a few ships on the weakest enemy near them or, at peace, tidies the fleet.
+// steer sets a few ships on the weakest enemy in their range or, at peace, tidies the fleet.
 func (b *Bot) steer(g *Galaxy, f planet.Faction, here int) Command {
-	const squadRadius, sight = 60 * fixed.Unit, 400 * fixed.Unit
+	const squadRadius = 60 * fixed.Unit
 	var leader, prey planet.Ship
-	candidates := 0
-	for _, ship := range g.Inspect(here).Ships() {
+	candidates, s, peace := 0, g.Sight(f), true
+	for ship := range s.Ships(here) {
 		if ship.Faction == f && free(g, ship) {
 			if candidates++; b.roll(candidates) == 0 {
 				leader = ship
 			}
 		}
 	}
-	if candidates == 0 {
-		at, _ := b.lookAround(g, f, here)
-		return &View{at}
-	}
-	for _, ship := range g.Inspect(here).Ships() {
-		if g.team(ship.Faction) != g.team(f) && ship.Pos.Within(leader.Pos, sight) && (prey.ID == 0 || ship.Hull < prey.Hull) {
-			prey = ship
+	for ship := range s.Ships(here) {
+		if candidates > 0 && !s.Allied(ship.Faction) {
+			near := ship.Pos.Within(leader.Pos, g.Classes()[leader.Class].Range) && g.matchups().Hurts(leader.Class, ship.Class)
+			if peace = false; near && (prey.ID == 0 || ship.Hull < prey.Hull) {
+				prey = ship
+			}
 		}
 	}
-	squad := g.Select(here, f, func(s planet.Ship) bool { return free(g, s) && s.Pos.Within(leader.Pos, squadRadius) })
+	squad := func() ShipSet {
+		return g.Select(here, f, func(s planet.Ship) bool {
+			return free(g, s) && s.Class == leader.Class && s.Pos.Within(leader.Pos, squadRadius)
+		})
+	}
 	switch {
 	case prey.ID != 0:
-		return &Attack{Planet: here, Ships: squad, Target: prey.ID}
-	case g.enemiesAt(here, f):
-		return &Stop{Planet: here, Ships: squad}
+		return &Attack{Planet: here, Ships: squad(), Target: prey.ID}
+	case candidates > 0 && peace:
+		return &Move{Planet: here, Ships: squad(), To: leader.Pos.Toward(rng.InDisc(&b.dice, spawnRadius), squadRadius/4)}
 	}
-	return &Move{Planet: here, Ships: squad, To: leader.Pos.Toward(rng.InDisc(&b.dice, spawnRadius), squadRadius)}
+	return &View{here}
 }
 
 func (b *Bot) roll(sides int) int { return int(rng.Below(&b.dice, uint32(sides))) }

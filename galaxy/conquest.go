@@ -15,19 +15,17 @@ type conquest struct {
 	claims  []claim
 	army    landmark // where its strongest fleet is
 	foe     landmark // the strongest enemy fleet that it has seen lately
-	foes    []combat.Squad
-	typical int64 // the strength of a garrison, which it expects on a planet that it has never seen
-	struck  int64 // the step at which it last attacked
-	hoped   int64 // the step at which it last had hope
+	typical int64    // the strength of a garrison, which it expects on a planet that it has never seen
+	struck  int64    // the step at which it last attacked
+	hoped   int64    // the step at which it last had hope
 
 	// Scratch space, for one decision.
 	Sight
 	skill
-	at           int
-	fleet        forces
-	commands     []Command
-	ours, theirs []combat.Squad
-	places       []place
+	at       int
+	fleet    forces
+	commands []Command
+	places   []place
 }
 
 // skill is how a difficulty plays. Odds are in percent, as from [combat.Matchups.Odds].
@@ -89,7 +87,6 @@ func (c *conquest) Describe(v *state.Visitor) {
 	})
 	v.Group("army", &c.army)
 	v.Group("foe", &c.foe)
-	state.List(v, "foes", &c.foes, describeSquad)
 	state.Int(v, "typical", &c.typical)
 	state.Int(v, "struck", &c.struck)
 	state.Int(v, "hoped", &c.hoped)
@@ -102,12 +99,10 @@ func (l *landmark) Describe(v *state.Visitor) {
 }
 
 // note moves the landmark to a fleet if that is stronger, or the old one has moved or been out of mind for so many steps.
-func (l *landmark) note(at int, strength, now, memory int64) bool {
-	moves := strength > l.strength || int(l.planet) == at && now >= l.step || now-l.step > memory
-	if moves {
+func (l *landmark) note(at int, strength, now, memory int64) {
+	if strength > l.strength || int(l.planet) == at && now >= l.step || now-l.step > memory {
 		*l = landmark{int32(at), strength, now}
 	}
-	return moves
 }
 
 func (c *conquest) Decide(s Sight, at int) []Command {
@@ -154,35 +149,36 @@ func (c *conquest) rival(f planet.Faction) bool {
 
 // watch returns the enemies on a planet, and remembers them if they are the strongest that it knows of.
 func (c *conquest) watch(at int, seen Sighting) []combat.Squad {
-	c.theirs = c.Enemies(c.theirs[:0], seen)
-	if seen.Visible && len(c.theirs) > 0 {
-		if strength := c.strength(c.theirs); !c.rival(c.theirs[0].Faction) {
+	theirs := c.Enemies(seen)
+	if seen.Visible && len(theirs) > 0 {
+		if strength := c.strength(theirs); !c.rival(theirs[0].Faction) {
 			c.typical = max(strength, c.typical-c.typical/64)
-		} else if c.foe.note(at, strength, c.Steps(), 2*staleSteps) {
-			c.foes = append(c.foes[:0], c.theirs...)
+		} else {
+			c.foe.note(at, strength, c.Steps(), 2*staleSteps)
 		}
 	}
-	return c.theirs
+	return theirs
 }
 
-// despairs reports whether, for a minute, nearly all that its team has left has been no match for one enemy fleet.
+// friends returns the team's squads on a planet, in a new slice.
+func (c *conquest) friends(seen Sighting) []combat.Squad {
+	return slices.DeleteFunc(slices.Clone(seen.Squads), func(s combat.Squad) bool { return !c.Allied(s.Faction) })
+}
+
+// despairs reports whether, for a minute, all that its team has left would have been no match for one enemy fleet. It takes
+// the ships that it sees here for a sample of the rest.
 func (c *conquest) despairs(here Sighting) bool {
-	var team, present int
+	var team, present int64
 	for f := range planet.Faction(c.Factions()) {
 		if c.Allied(f) {
-			team += c.Side(f).Ships
+			team += int64(c.Side(f).Ships)
 		}
 	}
-	c.ours = c.ours[:0]
-	for _, s := range here.Squads {
-		if c.Allied(s.Faction) {
-			c.ours, present = append(c.ours, s), present+int(s.Ships)
-		}
+	ours := c.friends(here)
+	for _, s := range ours {
+		present += int64(s.Ships)
 	}
-	// A snapshot may hold any class.
-	c.foes = slices.DeleteFunc(c.foes, func(s combat.Squad) bool { return int(s.Class) >= len(c.Classes()) || s.Ships <= 0 })
-	outmatched := len(c.foes) > 0 && c.Steps()-c.foe.step <= 2*staleSteps && c.Matchups().Strength(c.foes, c.foes) > 0
-	if !outmatched || int64(team)*c.strength(c.ours)*8 >= int64(max(present, 1))*c.foe.strength {
+	if c.Steps()-c.foe.step > 2*staleSteps || team*c.strength(ours)*8 >= max(present, 1)*c.foe.strength {
 		c.hoped = c.Steps()
 	}
 	return c.Steps()-c.hoped > despairSteps

@@ -59,7 +59,7 @@ func (c *conquest) odds(ours []combat.Squad, p *place) int64 {
 // taken reports whether other ships of the team will see to a planet.
 func (c *conquest) taken(p *place) bool {
 	if cl := c.claimOn(p.planet); c.winning() && len(c.fleet.free) >= 2*siegeShips {
-		return cl != nil && int(cl.from) != c.at && cl.strength*3 >= c.strength(c.squadsOf(nil, c.fleet.free))/2
+		return cl != nil && int(cl.from) != c.at && cl.strength*3 >= c.strength(c.squadsOf(c.fleet.free))/2
 	}
 	if cl := c.claimOn(p.planet); cl != nil && int(cl.from) != c.at && cl.strength*100 >= comfort/2*c.strength(c.watch(p.planet, p.seen)) {
 		return true
@@ -83,7 +83,7 @@ func (c *conquest) campaign() {
 	}
 	threatened := slices.ContainsFunc(c.places, func(p place) bool { return p.planet == int(c.foe.planet) && p.hops <= 2 }) && !c.winning()
 	// Only the main army takes risks. Smaller groups join it, unless they have an easy target.
-	asked, own := c.asked(), c.strength(c.squadsOf(c.ours[:0], f.free))
+	asked, own := c.asked(), c.strength(c.squadsOf(f.free))
 	if own < c.army.strength*6/10 {
 		asked = max(asked, small)
 	}
@@ -131,7 +131,7 @@ func (c *conquest) bestTarget(asked int64) (best *place, odds int64) {
 		if !p.wanted || len(c.fleet.free) == 0 {
 			continue
 		}
-		ours := c.squadsOf(c.ours[:0], c.fleet.free)
+		ours := c.squadsOf(c.fleet.free)
 		chance := c.odds(ours, p)
 		if chance < asked || c.taken(p) {
 			continue
@@ -154,7 +154,7 @@ func (c *conquest) bestTarget(asked int64) (best *place, odds int64) {
 // attack sends ships one planet toward a target. There they decide again.
 func (c *conquest) attack(target *place, ships []recruit) {
 	ahead := those(c.fleet.leaving, func(r recruit) bool { return int(r.dest) == target.planet })
-	cl := claim{int32(target.planet), int32(target.first), c.Steps() + hopSteps, max(c.strength(c.squadsOf(c.ours[:0], ships, ahead)), 1)}
+	cl := claim{int32(target.planet), int32(target.first), c.Steps() + hopSteps, max(c.strength(c.squadsOf(ships, ahead)), 1)}
 	if c.send(target.first, ships); target.hops == 1 {
 		cl.from, c.struck = noRoute, c.Steps()
 	}

@@ -49,7 +49,7 @@ func (c *conquest) muster() {
 	if f.centre = median(f.free); len(f.free) == 0 {
 		f.centre = median(f.leaving)
 	}
-	c.army.note(c.at, c.strength(c.squadsOf(c.ours[:0], f.free)), c.Steps(), 100)
+	c.army.note(c.at, c.strength(c.squadsOf(f.free)), c.Steps(), 100)
 }
 
 // median returns that of a sample of ships, along each axis.
@@ -97,7 +97,7 @@ func (c *conquest) gather(ships []recruit, at fixed.Pos) {
 	}
 }
 
-func (c *conquest) squadsOf(squads []combat.Squad, groups ...[]recruit) []combat.Squad {
+func (c *conquest) squadsOf(groups ...[]recruit) (squads []combat.Squad) {
 	for _, group := range groups {
 		for first, end := 0, 0; first < len(group); first = end {
 			for end++; end < len(group) && group[end].class == group[first].class; {
@@ -142,7 +142,7 @@ func (c *conquest) send(to int, groups ...[]recruit) {
 		c.commands = append(c.commands, &Travel{Planet: c.at, Ships: c.set(groups...), To: to})
 	}
 	// The main army is expected where it is going, so that nobody goes to where it was.
-	if strength := c.strength(c.squadsOf(nil, groups...)); int(c.army.planet) == c.at && strength > c.army.strength/2 {
+	if strength := c.strength(c.squadsOf(groups...)); int(c.army.planet) == c.at && strength > c.army.strength/2 {
 		c.army = landmark{int32(to), strength, c.Steps() + hopSteps}
 	}
 }

@@ -101,7 +101,11 @@ func (m *memories) Describe(v *state.Visitor) {
 		state.Int(v, "owner", &seen.Owner)
 		v.Bool("owned", &seen.Owned)
 		state.Column(v, "structures", &seen.Structures)
-		state.List(v, "squads", &seen.Squads, describeSquad)
+		state.List(v, "squads", &seen.Squads, func(v *state.Visitor, s *combat.Squad) {
+			state.Int(v, "faction", &s.Faction)
+			state.Int(v, "class", &s.Class)
+			state.Int(v, "ships", &s.Ships)
+		})
 		if !v.Loading() {
 			return
 		}
@@ -113,10 +117,4 @@ func (m *memories) Describe(v *state.Visitor) {
 			v.Fail(errors.New("it has an unknown faction or class"))
 		}
 	})
-}
-
-func describeSquad(v *state.Visitor, s *combat.Squad) {
-	state.Int(v, "faction", &s.Faction)
-	state.Int(v, "class", &s.Class)
-	state.Int(v, "ships", &s.Ships)
 }

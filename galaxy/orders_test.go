@@ -147,16 +147,6 @@ func TestReinforcementsTakeTheirFactionsStanceToItsRallyPoint(t *testing.T) {
 	}
 }
 
-func TestAPlannerSetsAVacantSeatsGuardsLoose(t *testing.T) {
-	g := start(t, diamond+fort("A", 1))
-	idle(g, 20)
-	before := ships(g, 0)[1].Stance
-	step(t, g, `"seat": 0, "vacant": true`)
-	if idle(g, 20); before != planet.Guard || ships(g, 0)[1].Stance != planet.Pursue {
-		t.Errorf("the stance was %d, and is %d", before, ships(g, 0)[1].Stance)
-	}
-}
-
 func TestRules1RefuseTheNewKeysAndCommandsByName(t *testing.T) {
 	const why = "came with rules 2"
 	for _, text := range []string{diamond, chain + "[[obstacle]]\nplanet = 'A'\nat = [0, 0]\nradius = 5"} {

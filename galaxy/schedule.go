@@ -6,7 +6,7 @@ import (
 )
 
 // Step applies a turn's entries, works out the tiers, runs the planets that are due, and commits what
-// crosses between them. A step in which no order is given and no array grows allocates nothing.
+// crosses between them. A step in which no order is given, no planner decides and no array grows allocates nothing.
 func (g *Galaxy) Step(entries []lockstep.Entry) {
 	clear(g.routes.hops)
 	// Until the step is counted, a planet that catches up runs to the end of the last one.

@@ -143,12 +143,12 @@ func (s Sight) look(at int) Sighting {
 	return seen
 }
 
-// Enemies appends the squads of a sighting that are the team's enemies.
-func (s Sight) Enemies(to []combat.Squad, seen Sighting) []combat.Squad {
+// Enemies returns the squads of a sighting that are the team's enemies, in a new slice.
+func (s Sight) Enemies(seen Sighting) (enemies []combat.Squad) {
 	for _, squad := range seen.Squads {
 		if !s.Allied(squad.Faction) {
-			to = append(to, squad)
+			enemies = append(enemies, squad)
 		}
 	}
-	return to
+	return enemies
 }
