@@ -53,3 +53,46 @@ func TestBotsBuildInEveryBuiltInScenario(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAICraftsWhatBeatsTheEnemyThatItKnowsOf(t *testing.T) {
+	for enemy, counter := range map[string]string{"bomber": "fighter", "frigate": "bomber", "fighter": "frigate"} {
+		w := load(t, `
+settings = { fog = true }
+faction = [{ name = "Mind", control = "ai" }, { name = "Foe", control = "none" }]
+planet = [{ name = "Aster", links = ["Briar"] }, { name = "Briar" }]
+fleet = [{ planet = "Aster", faction = "Mind", class = "scout", count = 2 }, { planet = "Briar", faction = "Foe", class = "`+enemy+`", count = 500 }]
+reinforcements = { ships = [] }
+economy = { home_bases = true, ore = 200, trees = 300 }`)
+		w.run(4000)
+		class, _ := w.FindClass(counter)
+		var counters, warships int32
+		for _, s := range w.Inspect(0).Squads() {
+			if w.Classes()[s.Class].Damage > 0 {
+				warships += s.Ships
+			}
+			if s.Class == class {
+				counters += s.Ships
+			}
+		}
+		if warships < 10 || counters*5 < warships*3 {
+			t.Errorf("against %ss it made %+v", enemy, w.Inspect(0).Squads())
+		}
+	}
+}
+
+func TestAnAIThatHasLostItsBaseAndMinersBeginsAgain(t *testing.T) {
+	w := load(t, `
+faction = [{ name = "Mind", control = "ai" }]
+planet = [{ name = "Aster" }]
+fleet = [{ planet = "Aster", faction = "Mind", class = "turret", count = 1 }]
+economy = { home_bases = true, miners = 0, ore = 200, trees = 300 }`)
+	for _, part := range w.ground().bases[0].parts.All() {
+		w.hurt(part.Cell, 1000)
+	}
+	if w.run(10); len(w.ground().Bases()) != 0 {
+		t.Fatal("the base stands")
+	}
+	if w.run(9000); len(w.ground().Bases()) != 1 || w.ground().Totals().Ships == 0 {
+		t.Errorf("after 15 minutes it has made %+v", w.ground().Totals())
+	}
+}

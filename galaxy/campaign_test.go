@@ -38,7 +38,6 @@ func TestBotsPlayEachBuiltInScenarioToAWinOrForAnHour(t *testing.T) {
 }
 
 func recordBots(t *testing.T, config galaxy.Config, scenario, path string) (*galaxy.Galaxy, chronicle) {
-	const hour = 36_000
 	setup, err := config.Load(scenario, galaxy.Overrides{})
 	if err != nil {
 		t.Fatal(err)
