@@ -52,15 +52,16 @@ func (p *Planet) Teleport(row int, to fixed.Pos) {
 	}
 }
 
-// Remove takes a ship out of the game in the next step, with no death or explosion. Until then it has no hull.
-func (p *Planet) Remove(row int) {
-	if e, ok := p.newest(); ok {
-		e.Withdraw(int32(row))
-	}
+// Remove takes a ship out of the game in the next step, with no death or explosion. Until then it has no hull. It is too
+// late for a ship that the shots already fired will destroy, on every tier.
+func (p *Planet) Remove(row int) (removed bool) {
+	e, ok := p.newest()
+	return ok && e.Withdraw(int32(row))
 }
 
-// SetClass makes a ship one of another class. It keeps its ID, its values and its share of its hull, and any orders that
-// it can still obey.
+// SetClass makes a ship one of another class. It keeps its ID, its values and its share of its hull, and its orders if
+// it can still obey them all. Its shield and forcefield are full. Like [Planet.Remove], it can't save a ship from the
+// shots already fired.
 func (p *Planet) SetClass(row int, c ClassID) {
 	if e, ok := p.newest(); ok {
 		e.Convert(int32(row), p.Ship(row).Faction, c)

@@ -1,6 +1,7 @@
 package planet_test
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"testing"
@@ -113,6 +114,57 @@ func TestATripwireCatchesAFastShipInTheSameStepOnEveryTier(t *testing.T) {
 		f.Order(blue, everyShip, moveTo(2000, 40))
 		if f.run(tier, 40); len(caught) != 1 || caught[1] != 15 {
 			t.Errorf("it caught %v", caught)
+		}
+	})
+}
+
+func TestSearchesFollowWhatAModChanges(t *testing.T) {
+	f := war(3, 100)
+	f.run(planet.Remote, 1)
+	far := fixed.At(0, 3000)
+	for row := range 60 { // past the number at which the index is built again
+		f.SetOwner(row, green)
+		f.Teleport(row, far)
+		all := planet.Query{Whose: planet.Allies, Of: green, Match: func(s planet.Ship) bool { return s.Faction == green }}
+		_, near := f.Nearest(far, unit, all)
+		if got := maps.Collect(f.Within(far, unit, all)); !near || len(got) != row+1 {
+			t.Fatalf("%d have come, and it finds %d", row+1, len(got))
+		}
+	}
+}
+
+func TestAPathBeginsOnArrivalAndLeavesOutTeleports(t *testing.T) {
+	onEachTier(t, func(t *testing.T, tier planet.Tier) {
+		f := newField(1, dummy)
+		f.Rules().Listened = combat.ReportPaths
+		caught := map[planet.ShipID]int64{}
+		f.Attach("blink", script{run: func(p *planet.Planet) { p.Teleport(0, fixed.At(500, 0)) }})
+		f.Attach("wire", script{run: func(p *planet.Planet) {
+			for row, step := range p.Passing(fixed.Pos{}, 100*unit, planet.Query{}) {
+				caught[p.Ship(row).ID] = cmp.Or(caught[p.Ship(row).ID], step)
+			}
+		}})
+		f.put(red, 0, -500, 0)
+		f.Expect(planet.Traveller{Ship: planet.Ship{ID: 2, Hull: point}, Step: 7}, fixed.Pos{}, planet.Order{})
+		if f.run(tier, 40); len(caught) != 1 || caught[2] != 7+planet.TripSteps {
+			t.Errorf("it caught %v", caught)
+		}
+	})
+}
+
+func TestNoModSavesAShipFromTheShotsAlreadyFired(t *testing.T) {
+	onEachTier(t, func(t *testing.T, tier planet.Tier) {
+		slow := with(turret, func(c *planet.Class) { c.ShotSpeed, c.Reload = 50*unit, 60*fixed.Second })
+		f := newField(1, slow, with(dummy, func(c *planet.Class) { c.Hull = 20 * point }), dummy)
+		f.put(red, 0, 0, 0)
+		f.put(blue, 1, 150, 0)
+		f.Hurt(1, 10*point)
+		f.run(tier, 10)
+		f.Repair(1, 10*point)
+		f.SetClass(1, 2)
+		removed := f.Remove(1)
+		if f.run(tier, 30); removed || f.Counters().Deaths != 1 {
+			t.Errorf("they are %+v", maps.Collect(f.Ships()))
 		}
 	})
 }

@@ -29,9 +29,9 @@ type Query struct {
 	Match  func(Ship) bool // or nil
 }
 
-func (p *Planet) teams(q Query) func(Team) bool {
-	return func(t Team) bool {
-		return q.Whose == Anyone || (t == p.Rules().Factions[q.Of].Team) == (q.Whose == Allies)
+func (p *Planet) wanted(q Query) rules2.Wanted {
+	return func(t Team, hidden bool) bool {
+		return (q.Hidden || !hidden) && (q.Whose == Anyone || (t == p.Rules().Factions[q.Of].Team) == (q.Whose == Allies))
 	}
 }
 
@@ -43,8 +43,8 @@ func (p *Planet) near(at fixed.Pos, radius fixed.Dist, flown bool, q Query) iter
 			return
 		}
 		var room [64]int32
-		for _, row := range e.AppendNear(room[:0], at, radius, flown, p.teams(q)) {
-			if s := p.Ship(int(row)); (q.Hidden || !s.Hidden) && (q.Match == nil || q.Match(s)) && !yield(int(row), s) {
+		for _, row := range e.AppendNear(room[:0], at, radius, flown, p.wanted(q)) {
+			if s := p.Ship(int(row)); (q.Match == nil || q.Match(s)) && !yield(int(row), s) {
 				return
 			}
 		}
@@ -70,7 +70,7 @@ func (p *Planet) Nearest(at fixed.Pos, radius fixed.Dist, q Query) (row int, fou
 	}
 	// The circle grows from the nearest ship of those teams, which is usually the answer.
 	radius = min(radius, 4*Radius)
-	gap := e.Gap(at, p.teams(q))
+	gap := e.Gap(at, p.wanted(q))
 	for more := fixed.Unit; ; more *= 4 {
 		var least int64
 		for r, s := range p.Within(at, min(gap+more, radius), q) {
@@ -84,9 +84,9 @@ func (p *Planet) Nearest(at fixed.Pos, radius fixed.Dist, q Query) (row int, fou
 	}
 }
 
-// Path yields where a ship was before the current run, and after each of its steps, with the planet's clock then. In
-// between it flew straight. It is for systems whose match listens for [combat.ReportPaths]: any other code gets only the
-// place where the ship is.
+// Path yields where a ship was before the current run, or else when it came, and after each step since, with the planet's
+// clock then. In between it flew straight: a teleport is no part of it. It is for systems whose match listens for
+// [combat.ReportPaths]: any other code gets only the place where the ship is.
 func (p *Planet) Path(row int) iter.Seq2[int64, fixed.Pos] {
 	return func(yield func(int64, fixed.Pos) bool) {
 		if e, ok := p.engine.(*rules2.Engine); ok && p.running && p.Rules().Listened&combat.ReportPaths != 0 {
@@ -103,13 +103,16 @@ func (p *Planet) Passing(at fixed.Pos, radius fixed.Dist, q Query) iter.Seq2[int
 	return func(yield func(int, int64) bool) {
 		for row, s := range p.near(at, radius, true, q) {
 			step, passes := p.Clock(), s.Pos.Within(at, radius)
-			var before *fixed.Pos
+			from, first := s.Pos, true
 			for now, to := range p.Path(row) {
-				if before != nil && nearestOnWay(*before, to, at).Within(at, radius) {
+				if first {
+					from, first = to, false
+				}
+				if now > p.Clock()-int64(p.delta.Steps()) && nearestOnWay(from, to, at).Within(at, radius) {
 					step, passes = now, true
 					break
 				}
-				before = &to
+				from = to
 			}
 			if passes && !yield(row, step) {
 				return

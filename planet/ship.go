@@ -95,10 +95,12 @@ func (p *Planet) Spawn(id ShipID, f Faction, c ClassID, at fixed.Pos, o Order) {
 	p.edit().Spawn(id, f, c, at, o.inner())
 }
 
-// Hurt takes hull from a ship, past any forcefield, shield or armour, as [Planet.Strike] does not. One that has none left dies in the next run.
+// Hurt takes hull from a ship, past any forcefield, shield or armour; see also [Planet.Strike]. One that has none left
+// dies in the next run.
 func (p *Planet) Hurt(row int, damage fixed.Amount) { p.edit().Hurt(row, damage) }
 
-// Repair gives a ship hull back, up to that of its class. One that has none left is past repair.
+// Repair gives a ship hull back, up to that of its class. One that has none left is past repair, and from rules 2 on
+// so is one that the shots already fired will destroy.
 func (p *Planet) Repair(row int, amount fixed.Amount) { p.edit().Repair(row, amount) }
 
 // SetValue changes a ship's value in one of [Rules.Columns].

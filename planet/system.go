@@ -19,7 +19,8 @@ type System interface {
 // Alarm is a [System] that must run at exact steps, as one with cooldowns or timers must to be fair.
 type Alarm interface {
 	// NextAlarm returns the planet's clock at which it must next run, or for none one that has passed. A run that would
-	// go beyond is cut there, and all the systems run after each piece. It only reads.
+	// go beyond is cut there, and all the systems run after each piece. It only reads. It is asked before each piece,
+	// so it must allow for the ships that are [Planet.Inbound].
 	NextAlarm(p *Planet) int64
 }
 

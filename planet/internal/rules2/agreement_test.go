@@ -217,10 +217,9 @@ func (t *trial) meddle(tb testing.TB) {
 			row, harm, care := t.below(len(m.ships)), fixed.Amount(t.below(20_000)), fixed.Amount(t.below(20_000))
 			stance := engine.Stance(t.below(3))
 			m.setStance(m.ships[row], stance)
-			if s := m.ships[row]; s.Hull > harm {
-				s.Hull = min(s.Hull-harm+care, s.class.Hull)
-			} else {
-				s.Hull = 0
+			s := m.ships[row]
+			if s.Hull = max(s.Hull-harm, 0); m.worthShooting(s) {
+				s.Hull = min(s.Hull+care, s.class.Hull)
 			}
 			for _, e := range t.engines {
 				e.SetStance(row, stance)
@@ -273,7 +272,7 @@ func (t *trial) useDoor(n int) {
 		s.affect(effect, m.Clock)
 		use = func(e *Engine) { e.Affect(row, effect) }
 	case 3:
-		if s.Hull > 0 {
+		if m.worthShooting(s) {
 			s.Hull, s.fuse, s.withdrawn = 0, 0, true
 		}
 		use = func(e *Engine) { e.Withdraw(row) }

@@ -18,25 +18,27 @@ func (e *Engine) Teleport(row int32, to fixed.Pos) {
 		e.assign(row, 0)
 	}
 	e.halt(row)
-	e.Upset()
+	e.disturb(row)
 }
 
-// Withdraw has a ship leave the game in the next step, without a death. It does nothing to one that has no hull.
-func (e *Engine) Withdraw(row int32) {
-	if s := &e.ships; s.hull[row] > 0 {
-		s.setTrait(withdrawn, row, 1)
-		s.fuse[row] = 0
-		e.Hurt(int(row), s.hull[row])
+// Withdraw has a ship leave the game in the next step, without a death, unless it is doomed.
+func (e *Engine) Withdraw(row int32) (done bool) {
+	if e.doomed(row) {
+		return false
 	}
+	e.ships.setTrait(withdrawn, row, 1)
+	e.ships.fuse[row] = 0
+	e.Hurt(int(row), e.ships.hull[row])
+	return true
 }
 
 // Convert gives a ship another faction or class. It keeps its share of its hull, and gets a full shield and forcefield
-// with a new class. It drops its orders if it changes sides or could not obey them all.
+// with a new class, which a doomed ship can't have. It drops its orders if it changes sides or could not obey them all.
 func (e *Engine) Convert(row int32, f combat.Faction, c combat.ClassID) {
 	s := &e.ships
 	e.count(row, -1)
 	obeys := s.faction[row] == f
-	if old, class := &e.Rules.Classes[s.class[row]], &e.Rules.Classes[c]; old != class {
+	if old, class := &e.Rules.Classes[s.class[row]], &e.Rules.Classes[c]; old != class && !e.doomed(row) {
 		s.hull[row] = fixed.Amount((int64(s.hull[row])*int64(class.Hull) + int64(old.Hull) - 1) / int64(old.Hull))
 		s.class[row], s.drain[row] = c, 0
 		s.setTrait(shieldLoss, row, 0)
@@ -52,7 +54,14 @@ func (e *Engine) Convert(row int32, f combat.Faction, c combat.ClassID) {
 	}
 	e.count(row, 1)
 	e.census = slices.DeleteFunc(e.census, func(c engine.Presence) bool { return c.Ships == 0 })
-	e.Upset()
+	e.disturb(row)
+}
+
+// disturb is Upset for a change to one ship.
+func (e *Engine) disturb(row int32) {
+	e.upset = true
+	e.outdate(row)
+	e.wake()
 }
 
 // Upset has every gun look afresh. It must be called when the rules' teams or research have changed.

@@ -1,6 +1,7 @@
 package rules2
 
 import (
+	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
@@ -13,6 +14,9 @@ type steering struct {
 	options  *room.Options
 	starting []int32 // the ships that start on orders
 	fleets   []fleet
+	fleetOf  map[fleetKey]int32      // 1 + a place in fleets
+	rows     map[combat.ShipID]int32 // 1 + a ship's row, after many scans
+	scans    int
 	quarries []int32 // for each entry in the table of orders, the key of its target
 	homeless []int32
 	crowds   map[crowd]int32
@@ -43,6 +47,7 @@ type run struct {
 
 func (st *steering) init(w *worker) {
 	st.options, st.crowds = new(room.Options), map[crowd]int32{}
+	st.fleetOf, st.rows = map[fleetKey]int32{}, map[combat.ShipID]int32{}
 	st.wishJob = func(worker, job int) { w.wish(w.searchers[worker], w.finders[worker], &st.batches[job]) }
 	st.lookJob = func(worker, job int) { w.planLooks(w.searchers[worker], &st.batches[job]) }
 }

@@ -38,7 +38,8 @@ func (e *Engine) Describe(v *state.Visitor) {
 	state.List(v, "departures", &e.departures, describeTraveller)
 	if v.Loading() {
 		v.Fail(e.check())
-		e.census, e.queries.built = e.census[:0], false
+		e.EndRun()
+		e.census = e.census[:0]
 		for row := range e.ships.len() {
 			e.count(row, 1)
 		}

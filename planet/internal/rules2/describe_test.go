@@ -32,3 +32,16 @@ func TestASnapshotThatNoRunCouldLeaveIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestASnapshotWhoseUnarmedShipAttacksStillRuns(t *testing.T) {
+	hulk := combat.Class{Hull: 1, Speed: fixed.Unit}
+	gun := hulk
+	gun.Damage = 1
+	e := New(&engine.Planet{Rules: &engine.Rules{Classes: []combat.Class{gun, hulk}, Factions: []combat.Side{{}, {Team: 1}}}})
+	e.Spawn(1, 0, 0, pos{}, engine.Order{Kind: engine.Attack, Target: 2})
+	e.Spawn(2, 1, 1, fixed.At(900, 0), engine.Order{})
+	e.ships.class[0] = 1
+	if err := state.Load(e, state.Save(e)); err == nil {
+		e.Run(beatSteps, engine.Mode{Tier: engine.Remote}, &engine.Worker{Pool: pool.New(1), Portable: true})
+	}
+}

@@ -36,7 +36,7 @@ type Engine struct {
 	shipsHash state.Cache
 	census    []engine.Presence
 	queries   queries
-	trail     []positions // before each step of this run, if mods listen for paths
+	trail     []positions // before each step of this run and after the last, if mods listen for paths
 }
 
 // New returns the engine of a planet that has no ships.
@@ -83,8 +83,10 @@ func (e *Engine) Value(column, row int) int32 { return e.ships.extra[column].get
 
 // SetValue changes a ship's value in one of the game's columns.
 func (e *Engine) SetValue(column, row int, value int32) {
-	e.ships.extra[column].set(int32(row), value, e.ships.len())
-	e.shipsHash.Touch()
+	if value != e.Value(column, row) {
+		e.ships.extra[column].set(int32(row), value, e.ships.len())
+		e.shipsHash.Touch()
+	}
 }
 
 // Cost is 1 for each ship and shot, or a 32nd of that while the planet sleeps, and 8 for the planet.
@@ -114,10 +116,11 @@ func (e *Engine) Add(ship engine.Ship, queue []engine.Order) (row int32) {
 	s.each(anyColumn.extend)
 	s.id[row], s.faction[row], s.class[row], s.x[row], s.y[row] = ship.ID, ship.Faction, ship.Class, at.X, at.Y
 	s.hull[row], s.drain[row] = ship.Hull, e.Rules.Classes[ship.Class].FieldStrength-ship.Field
-	s.target[row], s.stance[row], e.queries.built = noRow, ship.Stance, false
+	s.target[row], s.stance[row] = noRow, ship.Stance
+	e.outdate(row)
 	s.mountGuns(&e.Rules.Classes[ship.Class])
 	for i := range e.trail {
-		e.trail[i] = positions{append(e.trail[i].x, at.X), append(e.trail[i].y, at.Y)}
+		e.trail[i] = positions{append(e.trail[i].x, absent), append(e.trail[i].y, 0)}
 	}
 	var entry uint32
 	push := func(o engine.Order) {
@@ -141,10 +144,9 @@ func (e *Engine) Hurt(row int, damage fixed.Amount) {
 	e.changeHull(row, -min(max(damage, 0), e.ships.hull[row]))
 }
 
-// Repair gives a ship hull back, up to that of its class. One that has none left is past repair.
+// Repair gives a ship hull back, up to that of its class. One that is doomed is past repair.
 func (e *Engine) Repair(row int, amount fixed.Amount) {
-	hull := e.ships.hull[row]
-	if amount = min(amount, e.Rules.Classes[e.ships.class[row]].Hull-hull); hull > 0 && amount > 0 {
+	if amount = min(amount, e.Rules.Classes[e.ships.class[row]].Hull-e.ships.hull[row]); amount > 0 && !e.doomed(int32(row)) {
 		e.changeHull(row, amount)
 	}
 }

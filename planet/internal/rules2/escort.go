@@ -9,12 +9,24 @@ import (
 
 // LostEscorts yields the ships that a faction's escorts here are waiting for, and that are neither here nor expected.
 func (e *Engine) LostEscorts(yield func(combat.Faction, combat.ShipID) bool) {
-	for i := range e.orders {
-		o := &e.orders[i]
-		if o.Kind == engine.Escort && o.quarry == noRow &&
-			slices.Contains(e.ships.order, uint32(i+1)) && !slices.Contains(e.ships.id, o.Target) &&
-			!slices.ContainsFunc(e.inbound, func(t engine.Traveller) bool { return t.Ship.ID == o.Target }) &&
-			!yield(o.faction, o.Target) {
+	waits := func(o order) bool { return o.Kind == engine.Escort && o.quarry == noRow }
+	if !slices.ContainsFunc(e.orders, waits) {
+		return
+	}
+	obeyed, lost := map[uint32]bool{}, map[combat.ShipID]bool{}
+	for _, entry := range e.ships.order {
+		if entry != 0 && waits(e.orders[entry-1]) {
+			obeyed[entry], lost[e.orders[entry-1].Target] = true, true
+		}
+	}
+	for row := 0; row < len(e.ships.id) && len(lost) > 0; row++ {
+		delete(lost, e.ships.id[row])
+	}
+	for i := range e.inbound {
+		delete(lost, e.inbound[i].Ship.ID)
+	}
+	for i, o := range e.orders {
+		if obeyed[uint32(i+1)] && lost[o.Target] && !yield(o.faction, o.Target) {
 			return
 		}
 	}
@@ -22,15 +34,24 @@ func (e *Engine) LostEscorts(yield func(combat.Faction, combat.ShipID) bool) {
 
 // Follow has the escorts of a ship obey a Travel order, and then escort it again. With any other order they give up.
 func (e *Engine) Follow(escorted combat.ShipID, travel engine.Order) {
-	escorts := func(o order) bool { return o.Kind == engine.Escort && o.Target == escorted }
-	if !slices.ContainsFunc(e.orders, escorts) {
+	e.follow([]combat.ShipID{escorted}, travel)
+}
+
+// follow is Follow for some ships, whose IDs are in order.
+func (e *Engine) follow(escorted []combat.ShipID, travel engine.Order) {
+	escorts := func(o order) (found bool) {
+		if o.Kind == engine.Escort {
+			_, found = slices.BinarySearch(escorted, o.Target)
+		}
+		return found
+	}
+	if len(escorted) == 0 || !slices.ContainsFunc(e.orders, escorts) {
 		return
 	}
-	travel.Target = escorted
 	for row := range e.ships.len() {
 		if o := e.orderOf(row); o == nil || !escorts(*o) {
 			continue
-		} else if travel.Kind == engine.Travel {
+		} else if travel.Target = o.Target; travel.Kind == engine.Travel {
 			e.assign(row, e.enter(order{Order: travel, faction: o.faction, next: e.ships.order[row], quarry: noRow}))
 		} else {
 			e.finish(row)

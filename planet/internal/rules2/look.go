@@ -20,7 +20,7 @@ func (w *worker) planLooks(s *spatial.Searcher, b *batch) {
 	for _, r := range b.runs {
 		// The target may be a part, or another may come in range first.
 		others := w.targeting.anyRank[harmless] || w.targeting.anyParts || r.class.pace == 0 && r.order != nil
-		for i := r.first; i < r.end && others; i++ {
+		for i := r.first; i < r.end && others && r.class.armed(); i++ {
 			if targets[i] != noRow && waits[i] > 0 {
 				waits[i] = w.firstChance(s, b.first+int32(i), &r.class.guns[0], waits[i])
 			}

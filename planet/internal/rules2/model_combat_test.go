@@ -455,6 +455,9 @@ func (m *model) teleport(s *ship, to pos) {
 
 func (m *model) convert(s *ship, f combat.Faction, c combat.ClassID) {
 	old, was := s.class, s.Ship
+	if !m.worthShooting(s) {
+		c = was.Class
+	}
 	s.Faction, s.Class, m.upset = f, c, true
 	if m.classify(s); c != was.Class {
 		s.Hull = fixed.Amount((int64(s.Hull)*int64(s.class.Hull) + int64(old.Hull) - 1) / int64(old.Hull))

@@ -204,7 +204,11 @@ func (m *model) endStep() {
 				m.Counters.Deaths++
 				m.report(combat.Report{Kind: combat.ReportDeath, Step: m.Clock + 1, By: s.killer}, s)
 			}
-			m.follow(s.ID, engine.Order{})
+		}
+	}
+	for _, s := range m.ships {
+		if escorted := m.find(s.Order.Target); s.Order.Kind == engine.Escort && escorted != nil && escorted.gone {
+			s.finish()
 		}
 	}
 	for _, s := range m.ships {

@@ -10,6 +10,7 @@ import (
 // bury removes the ships that have no hull, and that the shots which took it have reached by now.
 func (w *worker) bury() {
 	slices.Sort(w.dying)
+	w.buried = w.buried[:0]
 	w.dying = slices.DeleteFunc(w.dying, func(row int32) bool {
 		if w.quiet = false; int32(w.ships.fuse[row]) > w.step+1 {
 			return false
@@ -22,9 +23,11 @@ func (w *worker) bury() {
 			w.report(combat.Report{Kind: combat.ReportDeath, Step: w.Clock + 1, By: killer}, row)
 		}
 		w.remove(row)
-		w.Follow(w.ships.id[row], engine.Order{})
+		w.buried = append(w.buried, w.ships.id[row])
 		return true
 	})
+	slices.Sort(w.buried)
+	w.follow(w.buried, engine.Order{})
 }
 
 // remove takes a ship off the planet. Its row stays until compact, so that other rows keep their numbers.

@@ -41,7 +41,8 @@ type worker struct {
 	sources            layer // of one aura
 	room               *room.Map
 	renumbered, listed []int32
-	counting           []int32 // 0, 1, 2 and so on
+	buried             []combat.ShipID // in this step
+	counting           []int32         // 0, 1, 2 and so on
 }
 
 // shortcuts are a tier's column of the tier table.
@@ -81,13 +82,17 @@ func (e *Engine) Run(steps int32, mode engine.Mode, shared *engine.Worker) {
 		}
 		return w
 	}
-	e.trail, e.queries.built, e.queries.vector = e.trail[:0], false, !shared.Portable
+	e.EndRun()
+	e.queries.vector = !shared.Portable
 	step := e.elapsed % beatSteps
 	if steps == beatSteps {
 		step = 0
 	}
 	for due := e.nextLanding(); ; steps-- {
 		if e.Clock >= due {
+			if len(e.trail) == 0 {
+				e.markTrail() // or the paths of those that land would begin before they did
+			}
 			start().disembark()
 			due = e.nextLanding()
 		}
@@ -103,6 +108,7 @@ func (e *Engine) Run(steps int32, mode engine.Mode, shared *engine.Worker) {
 	}
 	if w != nil {
 		w.compact()
+		e.markTrail()
 		w.pool.Release()
 		w.Engine = nil
 		e.shipsHash.Touch()

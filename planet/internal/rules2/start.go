@@ -10,10 +10,14 @@ import (
 	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
 )
 
-// fleet is a faction's ships that start on the same order in the same step.
-type fleet struct {
+type fleetKey struct {
 	faction combat.Faction
 	order   engine.Order
+}
+
+// fleet is a faction's ships that start on the same order in the same step.
+type fleet struct {
+	fleetKey
 	slowest fixed.Dist // pace
 	quarry  int32
 
@@ -27,7 +31,7 @@ type fleet struct {
 // have nothing left to do. It lists the ships that start in steering.starting.
 func (w *worker) startOrders() {
 	st := &w.steering
-	st.starting = st.starting[:0]
+	st.starting, st.scans = st.starting[:0], 0
 	for {
 		if w.anyFresh {
 			w.startFresh()
@@ -44,6 +48,7 @@ func (w *worker) startFresh() {
 	// For each entry, 1 + the place of its fleet, and then the entry that its ships obey.
 	fleetOf := resize(w.renumbered, 2*int32(len(w.orders)+1))
 	clear(fleetOf)
+	clear(st.fleetOf)
 	started := fleetOf[len(w.orders)+1:]
 	for row := range s.len() {
 		if s.notes[row]&fresh == 0 {
@@ -51,11 +56,12 @@ func (w *worker) startFresh() {
 		}
 		o, c := w.orderOf(row), w.classOf(row)
 		if fleetOf[s.order[row]] == 0 {
-			i := slices.IndexFunc(fleets, func(f fleet) bool { return f.faction == o.faction && f.order == o.Order })
-			if i < 0 {
-				i, fleets = len(fleets), append(fleets, fleet{faction: o.faction, order: o.Order, slowest: c.pace})
+			key := fleetKey{o.faction, o.Order}
+			if st.fleetOf[key] == 0 {
+				fleets = append(fleets, fleet{fleetKey: key, slowest: c.pace})
+				st.fleetOf[key] = int32(len(fleets))
 			}
-			fleetOf[s.order[row]] = int32(i) + 1
+			fleetOf[s.order[row]] = st.fleetOf[key]
 		}
 		f := &fleets[fleetOf[s.order[row]]-1]
 		if rows, f.slowest = append(rows, row), min(f.slowest, c.pace); s.notes[row]&keepsPlace == 0 {
@@ -66,7 +72,7 @@ func (w *worker) startFresh() {
 		f := &fleets[i]
 		f.centre, f.quarry = fixed.Pos{X: fixed.Dist(f.x / max(f.ships, 1)), Y: fixed.Dist(f.y / max(f.ships, 1))}, noRow
 		if f.order.Kind == engine.Attack {
-			f.quarry = int32(slices.Index(s.id, f.order.Target))
+			f.quarry = w.rowOf(f.order.Target)
 		}
 	}
 	for _, row := range rows {
@@ -86,6 +92,21 @@ func (w *worker) startFresh() {
 		s.order[row], s.goal[row], s.course[row], s.notes[row] = uint32(started[entry]), w.goalOf(row, f), underWay, starting
 	}
 	w.listed, w.renumbered, st.fleets, w.anyFresh = rows, fleetOf, fleets, false
+}
+
+// rowOf returns a ship's row, or noRow, while orders start. It scans the rows until a map would have paid.
+func (w *worker) rowOf(id combat.ShipID) int32 {
+	const mostScans = 64
+	st := &w.steering
+	if st.scans++; st.scans < mostScans {
+		return int32(slices.Index(w.ships.id, id))
+	} else if st.scans == mostScans {
+		clear(st.rows)
+		for row, id := range slices.Backward(w.ships.id) {
+			st.rows[id] = int32(row) + 1
+		}
+	}
+	return st.rows[id] - 1
 }
 
 // start fills in what an entry needs to know of its fleet.
@@ -162,7 +183,7 @@ func (w *worker) findQuarries() {
 			}
 		} else if o.Kind == engine.Escort {
 			if o.quarry == noRow {
-				o.quarry = int32(slices.Index(w.ships.id, o.Target))
+				o.quarry = w.rowOf(o.Target)
 			}
 			if o.quarry != noRow && w.teamOf(o.quarry) != w.teams[o.faction] {
 				keys[i] = over
