@@ -13,14 +13,16 @@ import (
 type carriers struct {
 	classes []planet.ClassID // of carriers and of drones
 	// Its columns.
-	mother          int // a drone's carrier
-	out, lost, work int // a carrier's drones in flight, those that it has yet to replace, and its seconds on the next
+	mother, recalled int // a drone's carrier, and its seconds on the way back
+	out, lost, work  int // a carrier's drones in flight, those that it has yet to replace, and its seconds on the next
 }
 
 const (
 	secondSteps = int64(fixed.Second / fixed.Step)
 	// dockGap is how near to its carrier a drone docks, beside the room that the two take and a second's flight.
 	dockGap = 100 * fixed.Unit
+	// dockSlack is how much that grows with each second of its recall, since a crowd may keep it from its carrier.
+	dockSlack = 25 * fixed.Unit
 )
 
 // newCarriers adds the columns that carriers need, or returns nil if no class is one.
@@ -35,8 +37,8 @@ func newCarriers(rules *planet.Rules) *carriers {
 		return nil
 	}
 	c.classes, c.mother = slices.Compact(slices.Sorted(slices.Values(c.classes))), len(rules.Columns)-rules.LaterColumns
-	c.out, c.lost, c.work = c.mother+1, c.mother+2, c.mother+3
-	rules.Columns = slices.Insert(rules.Columns, c.mother, "hangar.carrier", "hangar.out", "hangar.lost", "hangar.work")
+	c.recalled, c.out, c.lost, c.work = c.mother+1, c.mother+2, c.mother+3, c.mother+4
+	rules.Columns = slices.Insert(rules.Columns, c.mother, "hangar.carrier", "hangar.recalled", "hangar.out", "hangar.lost", "hangar.work")
 	return &c
 }
 
@@ -62,7 +64,7 @@ func (c *carriers) Run(p *planet.Planet) {
 		return
 	}
 	var carriers, drones []int
-	wings := map[planet.ShipID][]int{}
+	wings, kept := map[planet.ShipID][]int{}, map[int]bool{}
 	for _, class := range c.classes {
 		for row := range p.OfClass(class) {
 			if mother := planet.ShipID(p.Value(c.mother, row)); p.Rules().Classes[class].Hangar.Drones > 0 {
@@ -73,22 +75,20 @@ func (c *carriers) Run(p *planet.Planet) {
 		}
 	}
 	for _, row := range carriers {
-		id := p.Ship(row).ID
-		wings[id] = c.command(p, row, wings[id])
+		c.command(p, row, wings[p.Ship(row).ID], kept)
 	}
 	// A drone that no carrier here has taken in hand is lost.
 	for _, row := range drones {
-		if s := p.Ship(row); slices.Contains(wings[planet.ShipID(p.Value(c.mother, row))], row) {
-			p.Hurt(row, s.Hull)
+		if !kept[row] {
+			p.Hurt(row, p.Ship(row).Hull)
 		}
 	}
 }
 
-// command does a second's work for one carrier, and returns those of its drones that it has no place for.
-func (c *carriers) command(p *planet.Planet, row int, wing []int) (strays []int) {
-	carrier, classes := p.Ship(row), p.Rules().Classes
-	class := &classes[carrier.Class]
-	hangar, leaving := class.Hangar, carrier.Order.Kind == planet.Travel
+// command does a second's work for one carrier, and marks as kept those of its drones that it has a place for.
+func (c *carriers) command(p *planet.Planet, row int, wing []int, kept map[int]bool) {
+	carrier := p.Ship(row)
+	hangar, leaving := p.Rules().Classes[carrier.Class].Hangar, carrier.Order.Kind == planet.Travel
 	fights, order := !leaving && inDanger(p, carrier, hangar.Range), planet.Order{Kind: planet.Escort, Target: carrier.ID}
 	if leaving {
 		order = planet.Order{Kind: planet.Move, To: carrier.Pos}
@@ -96,16 +96,18 @@ func (c *carriers) command(p *planet.Planet, row int, wing []int) (strays []int)
 	launched := min(max(p.Value(c.out, row), 0), hangar.Drones)
 	var out, docked int32
 	for _, drone := range wing {
-		switch s := p.Ship(drone); {
-		case s.Faction != carrier.Faction || s.Class != hangar.Class || out+docked == launched:
-			strays = append(strays, drone)
-		case !fights && s.Hull > 0 && s.Pos.Within(carrier.Pos, 2*(class.Radius+classes[s.Class].Radius)+class.Speed+dockGap):
-			p.Remove(drone)
+		s := p.Ship(drone)
+		switch kept[drone] = s.Faction == carrier.Faction && s.Class == hangar.Class && out+docked < launched; {
+		case !kept[drone]:
+		case !fights && c.dock(p, drone, carrier):
 			docked++
 		default:
 			if out++; s.Order != order {
 				p.OrderShip(drone, order)
 			}
+		}
+		if fights {
+			p.SetValue(c.recalled, drone, 0)
 		}
 	}
 	lost, work := min(max(p.Value(c.lost, row), 0), hangar.Drones-launched)+launched-out-docked, int32(0)
@@ -120,7 +122,15 @@ func (c *carriers) command(p *planet.Planet, row int, wing []int) (strays []int)
 	p.SetValue(c.out, row, out)
 	p.SetValue(c.lost, row, lost)
 	p.SetValue(c.work, row, work)
-	return strays
+}
+
+// dock takes a recalled drone in, if it is near enough.
+func (c *carriers) dock(p *planet.Planet, row int, carrier planet.Ship) bool {
+	drone, classes := p.Ship(row), p.Rules().Classes
+	seconds := min(max(p.Value(c.recalled, row), 0), int32(2*planet.Radius/dockSlack))
+	p.SetValue(c.recalled, row, seconds+1)
+	gap := 2*(classes[carrier.Class].Radius+classes[drone.Class].Radius) + classes[carrier.Class].Speed + dockGap
+	return drone.Pos.Within(carrier.Pos, gap+fixed.Dist(seconds)*dockSlack) && p.Remove(row)
 }
 
 // inDanger reports whether an enemy ship or part is within a radius of a ship.

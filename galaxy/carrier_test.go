@@ -2,6 +2,7 @@ package galaxy_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/starstep-engine/starstep/galaxy"
@@ -58,5 +59,15 @@ func TestDronesLeaveWithTheirCarrierAndDieWithIt(t *testing.T) {
 	doomed.Edit(0).Hurt(0, 1_000_000)
 	if idle(doomed, 20); blueShips(doomed) != 0 {
 		t.Errorf("these outlived it: %+v", ships(doomed, 0))
+	}
+}
+
+func TestCarriersInACrowdGetTheirDronesBack(t *testing.T) {
+	g := start(t, strings.Replace(fmt.Sprintf(hangar, "A", 700, 3600), "count = 1 }", "count = 100, at = [-300, 0], spread = 300 }", 1))
+	if idle(g, 25); blueShips(g) < 590 {
+		t.Errorf("Blue has %d ships after the launch", blueShips(g))
+	}
+	if idle(g, 200); blueShips(g) != 100 || g.Totals().Deaths > 2 {
+		t.Errorf("%d died, and Blue has %d ships", g.Totals().Deaths, blueShips(g))
 	}
 }
