@@ -218,7 +218,8 @@ func (g *Ground) shipOf(m *miner) *minerShip {
 		i = slices.IndexFunc(g.seen, func(s minerShip) bool { return !s.known && s.Faction == m.faction && s.Class == m.class })
 		found = i >= 0
 	}
-	if !found {
+	// One that a mod has captured or converted starts afresh.
+	if !found || g.seen[i].Faction != m.faction || g.seen[i].Class != m.class {
 		return nil
 	}
 	return &g.seen[i]

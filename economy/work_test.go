@@ -198,6 +198,15 @@ func TestAMinerWithoutABaseFillsItsHold(t *testing.T) {
 	}
 }
 
+func TestACapturedMinerWorksForItsNewOwner(t *testing.T) {
+	w := onAster(t, `forest = [{ planet = "Aster", at = [-600, 0], spread = 50, count = 50 }]`+twoMiners)
+	w.run(10)
+	w.Edit(0).SetOwner(0, red)
+	if w.run(700); w.ground().Stock(blue) != (Items{Wood: holdRoom}) || w.ground().Stock(red) != (Items{Wood: holdRoom}) {
+		t.Errorf("Blue holds %v, and Red %v", w.ground().Stock(blue), w.ground().Stock(red))
+	}
+}
+
 func TestOnlySoManyMinersWork(t *testing.T) {
 	w := onAster(t, `forest = [{ planet = "Aster", at = [0, 0], spread = 500, count = 5000 }]
 fleet = [{ planet = "Aster", faction = "Blue", class = "miner", count = 150, spread = 300 }]`)
