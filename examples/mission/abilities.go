@@ -49,7 +49,11 @@ func (all abilities) use(p *planet.Planet, row int) {
 const castSteps = 5
 
 func (abilities) NextAlarm(p *planet.Planet) int64 {
-	if len(p.Census()) < 2 {
+	mayFight := len(p.Census()) > 1
+	for range p.Inbound() {
+		mayFight = true
+	}
+	if !mayFight {
 		return 0
 	}
 	return (p.Clock()/castSteps + 1) * castSteps

@@ -44,7 +44,7 @@ func start(g *galaxy.Galaxy, _ int, scenario *galaxy.Fields) {
 		galaxy.Int(f, "research", &m.price, 1, 1_000_000)
 	})
 	if !scenario.Has("mission") || g.Seats() == 0 {
-		scenario.Fail("mission", "bounties and abilities need a [mission] table, and that a player")
+		scenario.Fail("mission", "the mod needs this table, and a faction that a player controls")
 	}
 	scenario.Classes(func(f *galaxy.Fields, c planet.ClassID) {
 		galaxy.Int(f, "bounty", &m.bounties[c], 0, 1000)

@@ -10,6 +10,7 @@ import (
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/locksteptest"
+	"github.com/starstep-engine/starstep/planet"
 )
 
 var config = galaxy.Config{Mods: []galaxy.Mod{mod}}
@@ -59,6 +60,16 @@ func TestABlinkGoesSoFarAndThenCoolsDown(t *testing.T) {
 	g.Step([]lockstep.Entry{jump, jump})
 	if far := g.Inspect(0).Ship(raider-1).Pos.Sub(from).Len() / fixed.Unit; far < 499 || far > 500 || g.Inspect(0).Ship(0).Pos != cruiser {
 		t.Errorf("the raider jumped %d, and the cruiser is at %v", far, g.Inspect(0).Ship(0).Pos)
+	}
+}
+
+func TestTheAlarmIsSetForEnemiesThatLandDuringARun(t *testing.T) {
+	g := must(config.New(galaxy.Rules, corefall()))
+	p, all := g.Edit(1), missionOf(g).abilities
+	atPeace := all.NextAlarm(p)
+	p.Expect(planet.Traveller{Ship: planet.Ship{Faction: missionOf(g).enemy}}, fixed.Pos{}, planet.Order{})
+	if atPeace != 0 || all.NextAlarm(p) != castSteps {
+		t.Errorf("it is set for %d, and then for %d", atPeace, all.NextAlarm(p))
 	}
 }
 
