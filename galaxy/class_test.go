@@ -57,6 +57,8 @@ func TestMistakesInAClassNameTheCause(t *testing.T) {
 		"aura = { kind = 'slow', strength = 2, radius = 5 }":              "strength: want a number from 0.00002 to 1",
 		"drones = { class = 'x', count = 1, range = 5, rebuild = 1 }":     "no drones of its own",
 		"drones = { class = 'y', count = 1, range = 5, rebuild = 1 }":     `no class named "y"`,
+		"drones = { class = 'fighter', count = 1000, range = 5, rebuild = 1 }\n[[faction]]\nname = 'F'\ncontrol = 'none'\n" +
+			"[[fleet]]\nplanet = 'A'\nfaction = 'F'\nclass = 'x'\ncount = 20000": "this makes 20020000 ships",
 		"armor = 'heavy'": "armor: unknown key; the keys here are hull,",
 	} {
 		if _, err := (galaxy.Config{}).Resolve("s.toml", []byte(oneClass+text), galaxy.Overrides{}); !errors.Is(err, galaxy.ErrScenario) || !strings.Contains(err.Error(), want) {

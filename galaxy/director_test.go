@@ -75,6 +75,14 @@ func TestABetrayalResearchAndReportsComeAtTheSameStepsViewedOrNot(t *testing.T) 
 	}
 }
 
+func TestAModifierThatChangesNothingCostsNothing(t *testing.T) {
+	set := func(g *galaxy.Galaxy) { g.SetModifier(0, 0, combat.Modifier{Range: fixed.Whole}) }
+	once, always := directed(t, "B", play{step: func(*galaxy.Galaxy) {}}, set), directed(t, "B", play{step: set}, set)
+	idle(once, 15)
+	idle(always, 15)
+	same(t, once, always)
+}
+
 func TestAJudgeReplacesTheRuleOfVictory(t *testing.T) {
 	g := directed(t, "A", play{step: func(g *galaxy.Galaxy) { g.SetTeam(1, 9) }}, func(g *galaxy.Galaxy) {
 		g.SetJudge(func(g *galaxy.Galaxy) {

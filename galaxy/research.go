@@ -38,6 +38,9 @@ func (g *Galaxy) Modifier(f planet.Faction, c planet.ClassID) combat.Modifier {
 
 // SetModifier changes all of a faction's ships of a class from now on, those that it has too.
 func (g *Galaxy) SetModifier(f planet.Faction, c planet.ClassID, m combat.Modifier) {
+	if m == g.Modifier(f, c) {
+		return
+	}
 	g.changeRules(f, func() {
 		if i, found := g.findResearch(f, c); found {
 			g.rules.Research[i].Modifier = m
@@ -100,6 +103,9 @@ func (g *Galaxy) describeChanges(v *state.Visitor) {
 		return
 	}
 	g.rules.Revision++
+	if slices.ContainsFunc(g.rules.Factions, func(s planet.Side) bool { return s.Team >= combat.MaxFactions }) {
+		v.Fail(errors.New("a team is out of range"))
+	}
 	for i, r := range g.rules.Research {
 		if int(r.Faction) >= g.Factions() || int(r.Class) >= len(g.Classes()) || i > 0 && compareResearch(g.rules.Research[i-1], r) >= 0 {
 			v.Fail(errors.New("research has an unknown faction or class, or is out of order"))

@@ -74,12 +74,15 @@ func (g *Galaxy) readScenario(f *Fields) (fleets []fleet) {
 		List(f, "obstacle", new([]struct{}), maxObstacles, func(f *Fields, _ *struct{}) { g.readObstacle(f) })
 	}
 
-	ships := 0
+	var ships int64
 	List(f, "fleet", &fleets, maxFleets, func(f *Fields, fl *fleet) {
 		if fl.fields(f); !f.Failed() && !f.Has("stance") {
 			fl.stance = g.factions[fl.faction].stance
 		}
-		if ships += fl.count; ships > MaxShips {
+		if ships += int64(fl.count); !f.Failed() {
+			ships += int64(fl.count) * int64(g.Classes()[fl.class].Hangar.Drones)
+		}
+		if ships > MaxShips {
 			f.Fail("count", "this makes %d ships, and the limit is %d", ships, MaxShips)
 		}
 		if !f.Failed() && g.factions[fl.faction].home < 0 {
