@@ -13,6 +13,7 @@
 //   - one is restored from a snapshot before every step, for state that Describe leaves out;
 //   - one steps under a clock that shows another time, for rules that read the clock;
 //   - one is looked at, for reads that draw a random number or fill a cache that a rule uses;
+//   - of a [Watchable], one is watched and one is not, for rules that read a renderer's events;
 //   - every hash is also computed afresh, for a cache that missed a touch.
 //
 // It sees only the code that the match reaches, and one CPU. To compare CPUs, pin the hash that Run

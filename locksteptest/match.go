@@ -30,6 +30,15 @@ type Match struct {
 	Variants []replays.Variant
 }
 
+// Watchable is a game that collects events for a renderer only while it is watched, as the galaxy does.
+// One copy of it is watched and one is not, since no rule may depend on that.
+type Watchable interface {
+	// WatchAll turns the collecting on or off, everywhere in the game. It is called between steps.
+	WatchAll(on bool)
+}
+
+var _ synccheck.Watchable = Watchable(nil)
+
 // Run plays the match, and ends the test at the first difference. It returns the last hash.
 func Run(t *testing.T, m Match) uint64 {
 	t.Helper()

@@ -25,14 +25,27 @@ type Copy struct {
 	Game lockstep.Game // set by New
 }
 
+// Watchable is a game that collects events for a renderer only while it is watched.
+type Watchable interface{ WatchAll(on bool) }
+
+// watching returns a copy that is always watched, or never, even if its own rules ask otherwise.
+func watching(def lockstep.Definition, on bool, name string) *Copy {
+	name += ", so a rule reads what is only for renderers, such as Planet.Events"
+	return &Copy{Name: name, Definition: def, Step: func(game lockstep.Game, entries []lockstep.Entry) {
+		game.(Watchable).WatchAll(on)
+		game.Step(entries)
+	}}
+}
+
 // Divergence says how a copy differs from the reference. The reference's values are each field's A.
 type Divergence struct {
 	Reason string
 	Fields []state.Difference
 }
 
-// Checker runs a reference game and its copies. It adds two copies of its own: a plain second run, and
-// one restored from a snapshot before every step. It also checks the reference's cached hashes.
+// Checker runs a reference game and its copies. It adds copies of its own: a plain second run, one
+// restored from a snapshot before every step and, of a [Watchable], one that is watched and one that is
+// not. It also checks the reference's cached hashes.
 type Checker struct {
 	Reference lockstep.Game
 
@@ -46,11 +59,14 @@ type Checker struct {
 // New opens the games. Call [Checker.Compare] before each [Checker.Step].
 func New(def lockstep.Definition, id lockstep.Identity, snapshot []byte, copies []Copy) (_ *Checker, err error) {
 	c := &Checker{def: def, id: id, copies: []*Copy{{Name: "run a second time", Definition: def}}}
-	for i := range copies {
-		c.copies = append(c.copies, &copies[i])
-	}
 	if c.Reference, err = def.Restore(id, snapshot); err != nil {
 		return nil, err
+	}
+	if _, ok := c.Reference.(Watchable); ok {
+		c.copies = append(c.copies, watching(def, true, "it is watched"), watching(def, false, "it is not watched"))
+	}
+	for i := range copies {
+		c.copies = append(c.copies, &copies[i])
 	}
 	for _, other := range c.copies {
 		if other.Game, err = other.Definition.Restore(id, snapshot); err != nil {
