@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -14,17 +15,17 @@ func (a *app) fairnessCommand() *cobra.Command {
 	var (
 		o                 fairness.Options
 		overrides         galaxy.Overrides
-		classes           []string
 		maxRatio, maxBias float64
 	)
 	cmd := &cobra.Command{
 		Use:   "fairness SCENARIO",
-		Short: "Measure how much not watching changes the battles of a scenario's classes",
-		Long: `Fight the same battles viewed and unviewed, with a scenario's classes and settings.
+		Short: "Measure how much not watching changes the battles of a scenario's classes and mods",
+		Long: `Fight the same battles viewed and unviewed, with a scenario's classes, settings and mods.
 
 Each armed class meets each other one and a mixed fleet, at about equal strength. Mixed
-fleets also meet among obstacles, under each kind of order and stance. A battle's margin is
-the share of its hull that the first fleet has left, less the second's, in points.
+fleets also meet among obstacles, under each kind of order and stance, and for a game's mods
+in the hands of each faction. A battle's margin is the share of its hull that the first fleet
+has left, less the second's, in points. Pairings that nobody can win are not counted.
 
   noise  the mean change of margin with a new seed
   error  the same, when the second battle is not viewed
@@ -44,24 +45,17 @@ starstep fairness mine.toml --flip 1,7,30 --set bundle=6`,
 			if err != nil {
 				return err
 			}
-			g, err := a.openGalaxy(id, nil)
-			if err != nil {
-				return err
-			}
-			if err := o.Use(g, classes); err != nil {
-				return err
-			}
 			bar := a.progress(1, "battles")
-			o.Workers, o.Portable = a.workers, a.portable
+			o.Config, o.Rules, o.Setup = a.config(), id.Rules, id.Setup
 			o.Progress = func(done, total int) { bar.ChangeMax(total); _ = bar.Set(done) }
-			results, err := fairness.Measure(cmd.Context(), o)
+			report, err := fairness.Measure(cmd.Context(), o)
 			if _ = bar.Finish(); err != nil {
 				return err
 			}
-			return a.printFairness(results, maxRatio, maxBias)
+			return a.printFairness(report, maxRatio, maxBias)
 		},
 	}
-	cmd.Flags().StringSliceVar(&classes, "class", nil, "use only the classes with these `NAMES`")
+	cmd.Flags().StringSliceVar(&o.Classes, "class", nil, "use only the classes with these `NAMES`")
 	cmd.Flags().IntVar(&o.Battles, "battles", 100, "fight `N` battles for each pairing")
 	cmd.Flags().IntVar(&o.Steps, "steps", 1500, "let a battle last `N` steps")
 	cmd.Flags().IntSliceVar(&o.Flips, "flip", nil, "also let a player look away and back, every so many `STEPS`")
@@ -73,9 +67,9 @@ starstep fairness mine.toml --flip 1,7,30 --set bundle=6`,
 }
 
 // printFairness returns a failure if a result is past a threshold.
-func (a *app) printFairness(results []fairness.Result, maxRatio, maxBias float64) error {
+func (a *app) printFairness(report fairness.Report, maxRatio, maxBias float64) error {
 	var unfair []string
-	for _, r := range results {
+	for _, r := range report.Results {
 		if r.Ratio > maxRatio {
 			unfair = append(unfair, fmt.Sprintf("%s: error is %.2f times noise, past %v", r.Mode, r.Ratio, maxRatio))
 		}
@@ -84,11 +78,14 @@ func (a *app) printFairness(results []fairness.Result, maxRatio, maxBias float64
 		}
 	}
 	if a.json {
-		if err := a.printJSON(map[string]any{"ok": unfair == nil, "results": results}); err != nil {
+		if err := a.printJSON(struct {
+			OK bool `json:"ok"`
+			fairness.Report
+		}{unfair == nil, report}); err != nil {
 			return err
 		}
 	} else {
-		a.printPairings(results)
+		a.printFairnessText(report)
 	}
 	if unfair != nil {
 		return failed(fmt.Errorf("not watching changes these battles\n%s", strings.Join(unfair, "\n")))
@@ -96,15 +93,25 @@ func (a *app) printFairness(results []fairness.Result, maxRatio, maxBias float64
 	return nil
 }
 
-func (a *app) printPairings(results []fairness.Result) {
-	for i, r := range results {
-		if i > 0 {
-			a.printf("")
+func (a *app) printFairnessText(report fairness.Report) {
+	a.printf("mods that ran: %s", cmp.Or(strings.Join(report.Mods, ", "), "none"))
+	for _, what := range report.LeftOut {
+		a.printf("left out: %s", what)
+	}
+	for _, r := range report.Results {
+		a.printf("")
+		if r.Comparable {
+			a.printf("%s: error %.1f / noise %.1f = %.2f; bias %.1f", r.Mode, r.Error, r.Noise, r.Ratio, r.Bias)
+		} else {
+			a.printf("%s: nothing to compare, since no battle changes", r.Mode)
 		}
-		a.printf("%s: error %.1f / noise %.1f = %.2f; bias %.1f", r.Mode, r.Error, r.Noise, r.Ratio, r.Bias)
 		a.printf("  noise  error  shift   bias  pairing")
 		for _, p := range r.Pairings {
-			a.printf("%7.1f%7.1f%+7.1f%7.1f  %s", p.Noise, p.Error, p.Shift, p.Bias, strings.TrimSuffix(p.A+" v "+p.B+": "+p.Orders, ": "))
+			if p.Stalemate {
+				a.printf("%28s  %s", "nobody can win", p)
+			} else {
+				a.printf("%7.1f%7.1f%+7.1f%7.1f  %s", p.Noise, p.Error, p.Shift, p.Bias, p)
+			}
 		}
 	}
 }

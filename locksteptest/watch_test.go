@@ -73,6 +73,9 @@ func TestARuleThatReadsEventsIsCaught(t *testing.T) {
 			_, err = locksteptest.Check(t, locksteptest.Match{
 				Definition: config.Definition(), Setup: setup, Steps: 40,
 				Entries: func(_ int64, game lockstep.Game) []lockstep.Entry {
+					if test.reader != "command" {
+						return nil
+					}
 					data, _ := game.(*galaxy.Galaxy).Encode(&tally{}) // it has no fields to refuse
 					return []lockstep.Entry{{Kind: lockstep.Command, Data: data}}
 				},

@@ -50,20 +50,22 @@ func drills() []drill {
 	}
 }
 
-// mod gives the drill's orders before the first step. Each battle's first fleet is at its place among places.
-func (d drill) mod(places []fixed.Pos) galaxy.Mod {
-	return galaxy.Mod{Name: "fairness drill", Start: func(g *galaxy.Galaxy, _ int, _ *galaxy.Fields) {
-		for at, from := range places {
-			p := g.Inspect(at)
-			for side, row := range []int{0, p.Len() - 1} {
-				if p.Len() == 0 {
-					return // the scenario is only being checked
+// startDrill gives the drill's orders, if there is one, before the first step.
+func (b *batch) startDrill(g *galaxy.Galaxy, _ int, _ *galaxy.Fields) {
+	for i := 0; i < len(b.places) && b.drill.name != ""; i++ {
+		at, factions := b.sides(g, i)
+		from := b.places[i]
+		for side, f := range factions {
+			var leader planet.ShipID
+			for _, s := range g.Inspect(at).Ships() {
+				if s.Faction == f && (leader == 0 || g.Classes()[s.Class].Speed > 0) {
+					leader = s.ID
 				}
-				for _, c := range d.orders[side](at, from, p.Ship(row).ID) {
-					c.Apply(g, p.Ship(row).Faction)
-				}
-				from = fixed.Pos{}.Sub(from)
 			}
+			for _, c := range b.drill.orders[side](at, from, leader) {
+				c.Apply(g, f)
+			}
+			from = fixed.Pos{}.Sub(from)
 		}
-	}}
+	}
 }
