@@ -13,9 +13,9 @@ import (
 
 func (a *app) fairnessCommand() *cobra.Command {
 	var (
-		o                 fairness.Options
-		overrides         galaxy.Overrides
-		maxRatio, maxBias float64
+		o         fairness.Options
+		overrides galaxy.Overrides
+		maxRatio  float64
 	)
 	cmd := &cobra.Command{
 		Use:   "fairness SCENARIO",
@@ -32,14 +32,15 @@ has left, less the second's, in points. Pairings that nobody can win are not cou
   shift  what the first fleet gains on average from not being viewed
   bias   the size of the shift, less two standard errors, which may be chance
 
-The exit status is 1 if error over noise, or any pairing's bias, is past its threshold.`,
+The exit status is 1 if error over noise, or any pairing's bias, is past its threshold.
+A pairing whose bias is only just past it first gets three times as many battles again.`,
 		Example: `starstep fairness duel
 starstep fairness mine.toml --class fighter,turret --battles 400 --json
 starstep fairness mine.toml --flip 1,7,30 --set bundle=6`,
 		Args: takes("SCENARIO"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if !(maxRatio >= 0 && maxBias >= 0) {
-				return fmt.Errorf("the thresholds are %v and %v, and must be 0 or more", maxRatio, maxBias)
+			if !(maxRatio >= 0 && o.MaxBias >= 0) {
+				return fmt.Errorf("the thresholds are %v and %v, and must be 0 or more", maxRatio, o.MaxBias)
 			}
 			id, _, err := a.identity(args[0], overrides)
 			if err != nil {
@@ -52,7 +53,7 @@ starstep fairness mine.toml --flip 1,7,30 --set bundle=6`,
 			if _ = bar.Finish(); err != nil {
 				return err
 			}
-			return a.printFairness(report, maxRatio, maxBias)
+			return a.printFairness(report, maxRatio, o.MaxBias)
 		},
 	}
 	cmd.Flags().StringSliceVar(&o.Classes, "class", nil, "use only the classes with these `NAMES`")
@@ -60,7 +61,7 @@ starstep fairness mine.toml --flip 1,7,30 --set bundle=6`,
 	cmd.Flags().IntVar(&o.Steps, "steps", 1500, "let a battle last `N` steps")
 	cmd.Flags().IntSliceVar(&o.Flips, "flip", nil, "also let a player look away and back, every so many `STEPS`")
 	cmd.Flags().Float64Var(&maxRatio, "max-ratio", 1.25, "fail if error is more than `X` times noise")
-	cmd.Flags().Float64Var(&maxBias, "max-bias", 4, "fail if a pairing's bias is more than `POINTS`")
+	cmd.Flags().Float64Var(&o.MaxBias, "max-bias", 4, "fail if a pairing's bias is more than `POINTS`")
 	a.scenarioFlags(cmd, &overrides)
 	a.simulationFlags(cmd)
 	return cmd

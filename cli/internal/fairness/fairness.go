@@ -21,8 +21,12 @@ const (
 	MaxBattles = 100_000
 )
 
-// maxOwners is how many of a scenario's own factions get a pairing.
-const maxOwners = 16
+const (
+	// maxOwners is how many of a scenario's own factions get a pairing.
+	maxOwners = 16
+	// rematches is how many times its battles a pairing gets again, if its bias is in doubt.
+	rematches = 3
+)
 
 // Options say what to fight.
 type Options struct {
@@ -33,6 +37,7 @@ type Options struct {
 	Battles  int                   // for each pairing
 	Steps    int                   // that a battle lasts
 	Flips    []int                 // periods, in steps, at which a player's view is also to come and go
+	MaxBias  float64               // a pairing that may have passed it by chance gets more battles
 	Progress func(done, total int) // in battles; may be nil
 }
 
@@ -57,17 +62,29 @@ func Measure(ctx context.Context, o Options) (Report, error) {
 		modes = append(modes, viewMode{name: fmt.Sprint("flip ", period), player: true, flip: period})
 	}
 	pairings := make([][]Pairing, len(modes))
-	matches, dice, done := s.matches(), rand.New(rand.NewPCG(s.seed, 0)), 0
+	matches, dice := s.matches(), rand.New(rand.NewPCG(s.seed, 0))
+	done, total := 0, len(matches)*o.Battles
 	for _, m := range matches {
 		samples := make([]sample, len(modes))
-		for left := o.Battles; left > 0; left -= s.batchSize() {
-			b := newBatch(s, m, min(left, s.batchSize()), dice)
-			if err := b.sample(ctx, o.Steps, modes, samples); err != nil {
-				return Report{}, err
+		fight := func(battles int) error {
+			for ; battles > 0; battles -= s.batchSize() {
+				b := newBatch(s, m, min(battles, s.batchSize()), dice)
+				if err := b.sample(ctx, o.Steps, modes, samples); err != nil {
+					return err
+				}
+				if done += len(b.places); o.Progress != nil {
+					o.Progress(done, total)
+				}
 			}
-			if done += len(b.places); o.Progress != nil {
-				o.Progress(done, len(matches)*o.Battles)
-			}
+			return nil
+		}
+		err := fight(o.Battles)
+		if err == nil && slices.ContainsFunc(samples, func(s sample) bool { return compare(s).inDoubt(o.MaxBias) }) {
+			total += rematches * o.Battles
+			err = fight(rematches * o.Battles)
+		}
+		if err != nil {
+			return Report{}, err
 		}
 		for i, margins := range samples {
 			if margins[0] != nil {

@@ -30,7 +30,7 @@ func must[T any](value T, err error) T {
 func quick(scenario string, rules int, mods ...galaxy.Mod) Options {
 	config := galaxy.Config{Mods: mods, Workers: 1}
 	setup := must(config.Resolve("scenario", []byte(scenario), galaxy.Overrides{Rules: rules}))
-	return Options{Config: config, Rules: rules, Setup: setup, Battles: 8, Steps: 200}
+	return Options{Config: config, Rules: rules, Setup: setup, Battles: 8, Steps: 200, MaxBias: 200}
 }
 
 func twoBattles(s *stage, m match) *batch { return newBatch(s, m, 2, rand.New(rand.NewPCG(1, 0))) }
@@ -48,6 +48,23 @@ func TestCompareTellsBiasFromChance(t *testing.T) {
 		if got := compare(sample{viewed, reseeded, c.unviewed}); got != c.want {
 			t.Errorf("%v gives %+v, want %+v", c.unviewed, got, c.want)
 		}
+	}
+}
+
+func TestOnlyAPairingInDoubtGetsMoreBattles(t *testing.T) {
+	if (Pairing{Shift: -30, Bias: 25}).inDoubt(4) || (Pairing{Shift: 12, Bias: 3}).inDoubt(4) || !(Pairing{Shift: -12, Bias: 5}).inDoubt(4) {
+		t.Error("a bias is in doubt only if it is just past the limit")
+	}
+	o := quick(gnats, 2)
+	var fought int
+	o.Battles, o.Progress = 2, func(done, _ int) { fought = done }
+	planned := o.Battles * len(must(Measure(t.Context(), o)).Results[0].Pairings)
+	if fought != planned {
+		t.Errorf("%d battles were fought, want %d", fought, planned)
+	}
+	o.MaxBias = 0 // which chance passes in so few battles
+	if must(Measure(t.Context(), o)); fought <= planned {
+		t.Errorf("%d battles were fought, want more than %d", fought, planned)
 	}
 }
 

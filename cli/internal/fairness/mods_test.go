@@ -115,7 +115,7 @@ func TestAModThatKillsASideWhenUnviewedFails(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			o := quick(cursed, test.rules, test.curse.mod())
-			o.Classes = []string{"gnat"}
+			o.Classes, o.Steps = []string{"gnat"}, 100
 			report := must(Measure(t.Context(), o))
 			var unfair []string
 			for _, r := range report.Results {

@@ -49,12 +49,21 @@ func (p Pairing) String() string {
 	}
 }
 
+// inDoubt reports whether the bias is past a limit by less than two more standard errors. Among a hundred pairings, one
+// often is by chance.
+func (p Pairing) inDoubt(limit float64) bool {
+	return p.Bias > limit && p.Bias-limit < math.Abs(p.Shift)-p.Bias
+}
+
 // sample is the margins of the same battles: viewed, viewed with a new seed, and unviewed with that seed.
 type sample [3][]float64
 
 func compare(s sample) (p Pairing) {
 	viewed, reseeded, unviewed := s[0], s[1], s[2]
 	n := float64(len(viewed))
+	if n == 0 {
+		return p
+	}
 	var squares, viewedSize, unviewedSize float64
 	for i, v := range viewed {
 		p.Noise += math.Abs(reseeded[i]-v) / n

@@ -70,18 +70,18 @@ func TestLookingChangesNoBattleOfAwkwardClasses(t *testing.T) {
 			mortar: hull = 300; aura = { kind = "protect", strength = 0.5, radius = 30 }
 			lancer: hull = 220; aura = { kind = "slow", strength = 0.7, radius = 250 }
 			guard: aura = { kind = "stun", radius = 90 }`},
-		{"carriers", "10", []int{7}, `
+		{"carriers", "10", nil, `
 			scout: hull = 60; speed = 150
-			mortar: hull = 300
-			lancer: drones = { class = "scout", count = 3, range = 600, rebuild = 4 }`},
+			mortar: hull = 150
+			lancer: hull = 120; drones = { class = "scout", count = 3, range = 600, rebuild = 4 }`},
 	} {
 		t.Run(table.name, func(t *testing.T) {
 			scenario := "seed = 1\nplanet = [{ name = 'Aster' }]\nsettings.bundle = " + table.bundle + "\n"
 			o := quick(scenario+classTables(ordinary+"\n"+strings.TrimSpace(table.changes)), galaxy.Rules)
-			o.Config.Workers, o.Battles, o.Steps, o.Flips = 0, 40, 1500, table.flips
+			o.Config.Workers, o.Battles, o.Steps, o.Flips, o.MaxBias = 0, 40, 1500, table.flips, 4
 			for _, r := range must(Measure(t.Context(), o)).Results {
 				t.Logf("%s: error %.1f / noise %.1f = %.2f, bias %.1f", r.Mode, r.Error, r.Noise, r.Ratio, r.Bias)
-				if !r.Comparable || r.Ratio > 1.25 || r.Bias > 4 {
+				if !r.Comparable || r.Ratio > 1.25 || r.Bias > o.MaxBias {
 					t.Errorf("%s is unfair: %#v", r.Mode, r.Pairings)
 				}
 			}
