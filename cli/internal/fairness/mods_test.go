@@ -73,15 +73,12 @@ func (c curse) Step(g *galaxy.Galaxy) {
 }
 
 func TestAModThatKillsASideWhenUnviewedFails(t *testing.T) {
-	type sign = func(*galaxy.Galaxy, int) bool
-	var (
-		tier      sign = func(g *galaxy.Galaxy, at int) bool { return g.Inspect(at).Tier() != planet.Viewed }
-		remote    sign = func(g *galaxy.Galaxy, at int) bool { return g.Inspect(at).Tier() == planet.Remote }
-		longRun   sign = func(g *galaxy.Galaxy, at int) bool { return g.Inspect(at).LocalDeltaTime() > fixed.Step }
-		siteTier  sign = func(g *galaxy.Galaxy, at int) bool { return g.Site(at).Tier != planet.Viewed }
-		firstSeat sign = func(g *galaxy.Galaxy, at int) bool { return g.Seat(0).View != at }
-		always    sign = func(*galaxy.Galaxy, int) bool { return true }
-	)
+	tier := func(g *galaxy.Galaxy, at int) bool { return g.Inspect(at).Tier() != planet.Viewed }
+	remote := func(g *galaxy.Galaxy, at int) bool { return g.Inspect(at).Tier() == planet.Remote }
+	longRun := func(g *galaxy.Galaxy, at int) bool { return g.Inspect(at).LocalDeltaTime() > fixed.Step }
+	siteTier := func(g *galaxy.Galaxy, at int) bool { return g.Site(at).Tier != planet.Viewed }
+	firstSeat := func(g *galaxy.Galaxy, at int) bool { return g.Seat(0).View != at }
+	always := func(*galaxy.Galaxy, int) bool { return true }
 	noSeat := func(g *galaxy.Galaxy, at int) bool {
 		for seat := range g.Seats() {
 			if g.Seat(seat).View == at && g.Seat(seat).Status == galaxy.Taken {
