@@ -30,4 +30,4 @@ func (p brainPlanner) Plan(g *Galaxy, f planet.Faction, at int) {
 }
 
 // pause returns how many seconds a brain takes to come back to a planet.
-func (d Difficulty) pause() int64 { return pauses[d] }
+func (d Difficulty) pause() int64 { return [...]int64{Easy: 8, Normal: 4, Hard: 1}[d] }

@@ -34,17 +34,14 @@ type skill struct {
 	charges           int64 // at these, it doesn't wait for stragglers
 	splits            int   // into at most so many fleets at a time
 	horizon           int   // how many planets it considers
-	regroups          bool  // it has its quick ships wait for the slow ones before a battle
+	regroups          bool  // it gathers its ships before a battle, and at the wormhole that the enemy will come from
 }
 
 func skillOf(d Difficulty) skill {
-	if Tune != nil {
-		return Tune(d)
-	}
 	return [...]skill{
 		Easy:   {attacks: 200, splits: 1, horizon: 12},
-		Normal: {attacks: 150, retreats: 70, charges: 250, splits: 2, horizon: 32, regroups: true},
-		Hard:   {attacks: 140, retreats: 85, charges: 250, splits: 4, horizon: 32, regroups: true},
+		Normal: {attacks: 200, retreats: 100, charges: 250, splits: 2, horizon: 32, regroups: true},
+		Hard:   {attacks: 115, retreats: 55, charges: 180, splits: 2, horizon: 32, regroups: true},
 	}[d]
 }
 
@@ -67,7 +64,7 @@ const (
 	// staleSteps is how long it trusts what it saw of a planet that can change hands.
 	staleSteps = 600
 	// comfort is the odds that it sends a detachment at, which wins with few losses.
-	comfort0 = 300
+	comfort = 500
 	// pickets is how many ships stay on a planet that borders a rival's.
 	pickets = 2
 	// garrisonShips is how many stay on every planet once it is winning.

@@ -85,7 +85,7 @@ func (c *conquest) campaign() {
 	// Only the main army takes risks. Smaller groups join it, unless they have an easy target.
 	asked, own := c.asked(), c.strength(c.squadsOf(f.free))
 	if own < c.army.strength*6/10 {
-		asked = max(asked, small)
+		asked = max(asked, comfort*7/10)
 	}
 	for fleets := 0; fleets < c.splits && len(c.commands) < 8; {
 		target, odds := c.bestTarget(asked)
