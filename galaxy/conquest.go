@@ -15,14 +15,16 @@ type conquest struct {
 	claims  []claim
 	army    landmark // where its strongest fleet is
 	foe     landmark // the strongest enemy fleet that it has seen lately
-	typical int64    // the strength of a garrison, which it expects on a planet that it has never seen
-	struck  int64    // the step at which it last attacked
-	hoped   int64    // the step at which it last had hope
+	outlook outlook
+	typical int64 // the strength of a garrison, which it expects on a planet that it has never seen
+	struck  int64 // the step at which it last attacked
+	hoped   int64 // the step at which it last had hope
 
 	// Scratch space, for one decision.
 	Sight
 	skill
 	at       int
+	weakest  int // the rival with the fewest planets, or -1
 	fleet    forces
 	commands []Command
 	places   []place
@@ -71,8 +73,8 @@ const (
 	garrisonShips = 15
 	// patience is how long, with no attack, it takes to lower the odds that it asks for to even.
 	patience = 3000
-	// despairSteps is how long it goes on with no hope.
-	despairSteps = 600
+	// From boldSteps on, every difficulty that retreats at all takes the risks that hard does, so that wars end.
+	boldSteps = 12_000
 )
 
 func (c *conquest) Describe(v *state.Visitor) {
@@ -84,6 +86,7 @@ func (c *conquest) Describe(v *state.Visitor) {
 	})
 	v.Group("army", &c.army)
 	v.Group("foe", &c.foe)
+	v.Group("outlook", &c.outlook)
 	state.Int(v, "typical", &c.typical)
 	state.Int(v, "struck", &c.struck)
 	state.Int(v, "hoped", &c.hoped)
@@ -107,10 +110,13 @@ func (c *conquest) Decide(s Sight, at int) []Command {
 		return nil
 	}
 	c.Sight, c.skill, c.at, c.commands = s, skillOf(s.Side(s.Faction()).Difficulty), at, nil
+	if hard := skillOf(Hard); s.Steps() > boldSteps && c.retreats > 0 {
+		c.attacks, c.retreats = hard.attacks, hard.retreats
+	}
 	c.claims = slices.DeleteFunc(c.claims, func(cl claim) bool { return cl.until < s.Steps() })
 	c.muster()
 	here := s.Planet(at)
-	if c.despairs(here) {
+	if c.assess(here) {
 		return []Command{&Resign{}}
 	}
 	if c.hostile(here) && !c.fight(here) {
@@ -160,23 +166,4 @@ func (c *conquest) watch(at int, seen Sighting) []combat.Squad {
 // friends returns the team's squads on a planet, in a new slice.
 func (c *conquest) friends(seen Sighting) []combat.Squad {
 	return slices.DeleteFunc(slices.Clone(seen.Squads), func(s combat.Squad) bool { return !c.Allied(s.Faction) })
-}
-
-// despairs reports whether, for a minute, all that its team has left would have been no match for one enemy fleet. It takes
-// the ships that it sees here for a sample of the rest.
-func (c *conquest) despairs(here Sighting) bool {
-	var team, present int64
-	for f := range planet.Faction(c.Factions()) {
-		if c.Allied(f) {
-			team += int64(c.Side(f).Ships)
-		}
-	}
-	ours := c.friends(here)
-	for _, s := range ours {
-		present += int64(s.Ships)
-	}
-	if c.Steps()-c.foe.step > 2*staleSteps || team*c.strength(ours)*8 >= max(present, 1)*c.foe.strength {
-		c.hoped = c.Steps()
-	}
-	return c.Steps()-c.hoped > despairSteps
 }

@@ -97,7 +97,7 @@ func (c *conquest) campaign() {
 			n = max(n, siegeShips, len(f.free)/3*int(codec.Bit(c.winning())))
 		}
 		if odds < combat.Overwhelming {
-			if fleets++; fleets == c.splits && c.splits == 1 || n > len(f.free)*2/3 || threatened && n > len(f.free)/4 {
+			if fleets++; c.splits == 1 || n > len(f.free)*2/3 || threatened && n > len(f.free)/4 {
 				n = len(f.free)
 			}
 		}
@@ -139,6 +139,9 @@ func (c *conquest) bestTarget(asked int64) (best *place, odds int64) {
 		worth := int64(100)
 		if p.seen.Owned && (c.rival(p.seen.Owner) || c.hostile(p.seen) && c.Allied(p.seen.Owner)) {
 			worth = 150
+		}
+		if p.seen.Owned && int(p.seen.Owner) == c.weakest {
+			worth = 300
 		}
 		if theirs := c.watch(p.planet, p.seen); len(theirs) > 0 && c.rival(theirs[0].Faction) {
 			worth += 30_000 / chance // the fleet that it destroys
