@@ -1,6 +1,8 @@
 package galaxy
 
 import (
+	"math/bits"
+
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/state"
 )
@@ -44,20 +46,14 @@ func (c *conquest) owns(f planet.Faction) int32 {
 }
 
 // assess notes the weakest rival, and reports whether the team has had no hope for a minute. It has none if all its ships
-// are no match for one enemy fleet, or if they are hardly a match and a rival has four times its planets. It takes the ships
-// that it sees here for a sample of the rest.
+// are no match for one enemy fleet, or if they are few beside that and a rival has several times its planets. It takes the
+// ships that it sees here for a sample of the rest.
 func (c *conquest) assess(here Sighting) (despairs bool) {
-	var ships, present int64
-	var planets, most int32
 	c.outlook.update(c.Sight)
-	c.weakest = -1
+	var ships, present int64
 	for f := range planet.Faction(c.Factions()) {
 		if c.Allied(f) {
-			ships, planets = ships+int64(c.Side(f).Ships), planets+c.owns(f)
-		} else if c.owns(f) > 0 && c.rival(f) {
-			if most = max(most, c.owns(f)); c.weakest < 0 || c.owns(f) < c.owns(planet.Faction(c.weakest)) {
-				c.weakest = int(f)
-			}
+			ships += int64(c.Side(f).Ships)
 		}
 	}
 	ours := c.friends(here)
@@ -65,8 +61,31 @@ func (c *conquest) assess(here Sighting) (despairs bool) {
 		present += int64(s.Ships)
 	}
 	strength := c.strength(ours) / max(present, 1) * ships
-	if outnumbered := 4*planets <= most && strength < 2*c.foe.strength; !outnumbered && 8*strength >= c.foe.strength || c.Steps()-c.foe.step > 2*staleSteps {
+	if outgrown := c.outgrown(); !(outgrown && strength < 4*c.foe.strength) && 8*strength >= c.foe.strength || c.Steps()-c.foe.step > 2*staleSteps {
 		c.hoped = c.Steps()
 	}
 	return c.Steps()-c.hoped > despairSteps
+}
+
+// outgrown reports whether a rival has four times the team's planets, or late in a war twice. It notes the weakest.
+func (c *conquest) outgrown() bool {
+	var own, most, all, unknown int32
+	var teams teamSet
+	c.weakest, unknown = -1, int32(c.Planets())
+	for f := range planet.Faction(c.Factions()) {
+		if unknown -= c.owns(f); c.Allied(f) {
+			own += c.owns(f)
+		} else if c.rival(f) {
+			teams.add(c.Side(f).Team)
+			if most, all = max(most, c.owns(f)), all+c.owns(f); c.owns(f) > 0 && (c.weakest < 0 || c.owns(f) < c.owns(planet.Faction(c.weakest))) {
+				c.weakest = int(f)
+			}
+		}
+	}
+	if c.Steps() <= boldSteps {
+		return 4*own <= most
+	}
+	// By now, what lies behind the rivals' planets is probably theirs.
+	rivals := bits.OnesCount64(teams[0]) + bits.OnesCount64(teams[1]) + bits.OnesCount64(teams[2]) + bits.OnesCount64(teams[3])
+	return 2*own <= max(most, (all+min(unknown, all))/int32(max(rivals, 1)))
 }
