@@ -1,61 +1,66 @@
 package view
 
-import (
-	"github.com/starstep-engine/starstep/fixed"
-	"github.com/starstep-engine/starstep/galaxy"
-	"github.com/starstep-engine/starstep/planet"
+import "github.com/starstep-engine/starstep/view/show"
+
+// The terms in which a game puts its own mechanics on the page. Package show describes them.
+type (
+	// Extension shows a game's own mechanics on the page. The zero value adds nothing.
+	Extension = show.Extension
+	// Marker is a shape on a planet.
+	Marker = show.Marker
+	// Shape says how a marker is drawn.
+	Shape = show.Shape
+	// Picture is a shape of a game's own.
+	Picture = show.Picture
+	// Figure is a value in the top bar.
+	Figure = show.Figure
+	// Menu is a page of buttons.
+	Menu = show.Menu
+	// Queue is work that a menu's actions have ordered.
+	Queue = show.Queue
+	// Action is a button that gives one of a game's own commands.
+	Action = show.Action
+	// Use is one use of an action.
+	Use = show.Use
+	// Yard is something that new ships come from.
+	Yard = show.Yard
 )
 
-// Extension shows a game's own mechanics on the page. Its classes of ship need none: each is drawn
-// by what it can do. The zero value adds nothing.
-//
-// Its functions run between steps, and must only read the galaxy.
-type Extension struct {
-	// Markers calls mark for each of the game's own things on the planet at. It runs for every frame.
-	Markers func(g *galaxy.Galaxy, at int, mark func(Marker))
-
-	// Actions are offered in the page's Actions menu.
-	Actions []Action
-}
-
-// Marker is a shape on a planet, in the colour of a faction.
-type Marker struct {
-	Shape   Shape
-	Pos     fixed.Pos
-	Radius  fixed.Dist // it is never drawn smaller than a few pixels
-	Faction planet.Faction
-	Neutral bool // it is grey, whatever Faction says
-}
-
-// Shape says how a [Marker] is drawn.
-type Shape uint8
-
-// The shapes. Ring and Bubble leave what is under them in sight, so they suit an area.
+// The shapes: see [show.Shape].
 const (
-	Dot Shape = iota
-	Diamond
-	Square
-	Star
-	Ring
-	Bubble
+	Dot      = show.Dot
+	Diamond  = show.Diamond
+	Square   = show.Square
+	Star     = show.Star
+	Ring     = show.Ring
+	Bubble   = show.Bubble
+	Landmark = show.Landmark
+	Custom   = show.Custom
 )
 
-// Action is a button that gives one of a game's own commands.
-type Action struct {
-	Name string
-	Hint string // a sentence on what it does
+// extensions are all that a server shows.
+type extensions []extension
 
-	// Aimed has the player click a place on the planet after the button.
-	Aimed bool
-
-	// Command returns the command to give. An error is shown to the player, and nothing is sent.
-	Command func(g *galaxy.Galaxy, use Use) (galaxy.Command, error)
+type extension struct {
+	Extension
+	picturesBefore Shape // in the page's one list of them
 }
 
-// Use is one use of an [Action].
-type Use struct {
-	Faction planet.Faction // the player's
-	Planet  int
-	Pos     fixed.Pos      // where the player clicked, or else the middle of the window
-	Ships   galaxy.ShipSet // the player's selected ships, which may be none
+func listExtensions(all ...Extension) (list extensions) {
+	var pictures Shape
+	for _, e := range all {
+		list, pictures = append(list, extension{e, pictures}), pictures+Shape(len(e.Pictures))
+	}
+	return list
+}
+
+// onPage returns the page's number for one of the extension's shapes. A picture that it lacks is a dot.
+func (e *extension) onPage(s Shape) Shape {
+	switch {
+	case s <= Landmark:
+		return s
+	case s >= Custom && int(s-Custom) < len(e.Pictures):
+		return s + e.picturesBefore
+	}
+	return Dot
 }

@@ -1,8 +1,8 @@
 package view
 
 import (
-	"github.com/starstep-engine/starstep/economy"
 	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/planet"
 )
 
 // frame is one picture's worth of news for a tab.
@@ -14,18 +14,20 @@ type frame struct {
 
 // framer makes one tab's frames. It remembers what the tab has, and leaves that out.
 type framer struct {
-	source    source
-	extension Extension
-	tables    tables
-	proxies   *proxies
-	survey    survey
+	source     source
+	extensions extensions
+	tables     tables
+	scenery    scenery
+	survey     survey
 
 	sentWorld  bool // the tab has the world
 	lastEvent  int
+	messages   []galaxy.Message
+	researched tableSource // of the variants, with the rules' revision for a step
 	visit      int32
 	shown      tableSource // of the planet's tables
 	mapped     tableSource // of the map's table
-	unfinished bool        // proxies or planets wait for their turn, so the next frame need not wait for a step
+	unfinished bool        // scenery or planets wait for their turn, so the next frame need not wait for a step
 }
 
 // tableSource names what a table was made from. A reload or a seek makes a new galaxy.
@@ -41,8 +43,24 @@ func (m tableSource) farFrom(earlier tableSource) bool {
 	return m.galaxy != earlier.galaxy || m.step >= earlier.step+galaxy.MaxBundle
 }
 
-func newFramer(from source, extension Extension) *framer {
-	return &framer{source: from, extension: extension}
+// viewer is whom a tab shows the game to.
+type viewer struct {
+	sight
+	faction int32 // that of its seat or of the one that it follows, or nobody
+}
+
+func viewerOf(g *galaxy.Galaxy, seat int, l look) viewer {
+	switch {
+	case seat >= 0 && seat < g.Seats():
+		return viewer{sightOf(g, g.Seat(seat).Faction), int32(g.Seat(seat).Faction)}
+	case l.Seat >= 0 && l.Seat < g.Seats():
+		return viewer{faction: int32(g.Seat(l.Seat).Faction)}
+	}
+	return viewer{faction: nobody}
+}
+
+func newFramer(from source, all extensions) *framer {
+	return &framer{source: from, extensions: all, tables: newTables(len(newScenery(all)))}
 }
 
 // frame's result is valid until the next call.
@@ -51,25 +69,29 @@ func (f *framer) frame(l look) frame {
 	f.tables.reset()
 	f.source.read(func(g *galaxy.Galaxy) {
 		if !f.sentWorld {
-			out.world, f.sentWorld = describeWorld(g, f.extension), true
+			out.world, f.sentWorld = describeWorld(g, f.extensions), true
 		}
-		out.status.fillFrom(g)
-		seat := out.status.Seat
-		if seat < 0 {
-			seat = l.Seat
+		v := viewerOf(g, out.status.Seat, l)
+		hidden := v.count(g)
+		out.status.fillFrom(g, hidden)
+		if now := (tableSource{galaxy: g, step: int64(g.Inspect(0).Rules().Revision)}); now != f.researched {
+			f.researched, out.status.Variants = now, describeVariants(g)
 		}
-		own := nobody
-		if seat >= 0 && seat < g.Seats() {
-			own = int32(g.Seat(seat).Faction)
+		if v.faction != nobody {
+			f.brief(g, planet.Faction(v.faction), out.status)
+		} else if g.Seats() > 0 {
+			f.brief(g, g.Seat(0).Faction, out.status)
 		}
-		if now := (tableSource{g, g.Steps(), int(own)}); now != f.mapped && (l.Map || now.farFrom(f.mapped)) {
+		if now := (tableSource{g, g.Steps(), int(v.faction)}); now != f.mapped && (l.Map || now.farFrom(f.mapped)) {
 			f.mapped = now
-			f.tables.addSites(g, own)
+			f.tables.addSites(g, v.faction, hidden)
 		}
 		if l.Planet >= 0 && l.Planet < g.Planets() {
-			f.showPlanet(g, l)
-			out.status.Holdings = holdingsAt(g, l.Planet, own)
-			f.survey.advance(g, l, own)
+			f.showPlanet(g, l, v.sight)
+			if v.faction != nobody {
+				out.status.offer(g, planet.Faction(v.faction), l, f.extensions)
+			}
+			f.survey.advance(g, l, v, f.extensions)
 			f.survey.report(g, l, out.status, &f.tables)
 			f.unfinished = f.unfinished || out.status.Paused && f.survey.due > 0
 		}
@@ -83,27 +105,22 @@ func (f *framer) frame(l look) frame {
 	return out
 }
 
-func (f *framer) showPlanet(g *galaxy.Galaxy, l look) {
-	on := economy.At(g, l.Planet)
-	if f.proxies == nil || l.Planet != f.shown.of || l.Visit != f.visit {
+func (f *framer) showPlanet(g *galaxy.Galaxy, l look, v sight) {
+	if f.shown.galaxy == nil || l.Planet != f.shown.of || l.Visit != f.visit {
 		if l.Planet != f.shown.of {
 			f.unwatch(g)
 		}
-		f.proxies, f.visit, f.shown = newProxies(on.Blueprints()), l.Visit, tableSource{}
+		f.scenery, f.visit, f.shown = newScenery(f.extensions), l.Visit, tableSource{}
 		f.tables.addObstacles(g.Inspect(l.Planet))
 	}
 	// This is said for every frame, since another tab may have left the planet meanwhile.
 	g.Watch(l.Planet, true)
 	f.tables.addPlanet(g, l)
-	f.unfinished = f.proxies.addProxies(&f.tables, on, l)
+	f.unfinished = f.tables.addScenery(g, l, f.scenery)
 	if now := (tableSource{g, g.Steps(), l.Planet}); now != f.shown {
 		f.shown = now
-		f.tables.addBattle(g, l.Planet)
-		f.tables.addMachinesAndMiners(on)
-		if f.extension.Markers != nil {
-			f.tables.begin(markersTable)
-			f.extension.Markers(g, l.Planet, f.tables.addMarker)
-		}
+		f.tables.addBattle(g, l.Planet, v)
+		f.tables.addMarkersAndBeams(g, l.Planet, f.extensions)
 	}
 }
 

@@ -16,7 +16,8 @@ import (
 // still is a source whose galaxy the test steps itself.
 type still struct {
 	source
-	g *galaxy.Galaxy
+	g    *galaxy.Galaxy
+	seat int
 }
 
 func newStill(t testing.TB, scenario string) still {
@@ -25,11 +26,11 @@ func newStill(t testing.TB, scenario string) still {
 }
 
 func (s still) read(f func(*galaxy.Galaxy)) { f(s.g) }
-func (still) report(int) report             { return report{} }
+func (s still) report(int) report           { return report{Seat: s.seat} }
 
 func TestDrawingChangesNoHash(t *testing.T) {
 	shown, unseen := newStill(t, "outpost"), newStill(t, "outpost")
-	f := newFramer(shown, flagsView)
+	f := newFramer(shown, withEconomy(flagsView))
 	for step := range 300 {
 		f.frame(look{Planet: step / 12 % shown.g.Planets(), Reach: 4000, Map: true, Selection: 1, selected: galaxy.AllShips()})
 		shown.g.Step(nil)
@@ -42,7 +43,7 @@ func TestDrawingChangesNoHash(t *testing.T) {
 
 func TestAPlanetIsWatchedOnlyWhileItIsShown(t *testing.T) {
 	from := newStill(t, "outpost")
-	f := newFramer(from, Extension{})
+	f := newFramer(from, withEconomy(Extension{}))
 	shots := func() (n int) {
 		for range 300 {
 			from.g.Step(nil)
@@ -75,7 +76,7 @@ func TestAFrameHoldsOnePlanetInOrderOfID(t *testing.T) {
 }
 
 func TestAPlanetIsSentAgainOnlyIfThePageForgotIt(t *testing.T) {
-	f := newFramer(newStill(t, "outpost"), Extension{})
+	f := newFramer(newStill(t, "outpost"), withEconomy(Extension{}))
 	for i, c := range []struct {
 		visit int32
 		sent  bool
@@ -96,7 +97,7 @@ func TestBasesComeAndGoWithTheCamera(t *testing.T) {
 	}
 	c.look(fixture.Aster, 560, -480, 100)
 	c.until(func() bool { return len(c.tables[partsTable]) == 0 })
-	if ore := len(c.rows(nodesTable, len(nodeRow{}))); ore != 20 {
+	if ore := len(c.rows(nodesTable, markerWidth)); ore != 20 {
 		t.Errorf("the ore field came as %d nodes, want 20", ore)
 	}
 }
@@ -124,7 +125,7 @@ func TestAStalledTabSkipsStepsAndHoldsUpNothing(t *testing.T) {
 
 func BenchmarkFrame(b *testing.B) {
 	from := newStill(b, "armada")
-	f := newFramer(from, Extension{})
+	f := newFramer(from, withEconomy(Extension{}))
 	for range 20 {
 		f.frame(look{})
 		from.g.Step(nil)

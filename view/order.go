@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/starstep-engine/starstep/economy"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/planet"
@@ -13,7 +12,7 @@ import (
 // order makes a faction's commands from the galaxy as it is.
 type order func(g *galaxy.Galaxy, by planet.Faction) ([]galaxy.Command, error)
 
-// checker is a command that can say why it would be dropped, as those of package economy can.
+// checker is a command that can say why it would be dropped.
 type checker interface {
 	Check(g *galaxy.Galaxy, by planet.Faction) error
 }
@@ -55,7 +54,7 @@ func (o order) encode(g *galaxy.Galaxy, by planet.Faction) (encoded [][]byte, er
 }
 
 // order returns the order that a request gives, or nil if it gives none.
-func (r request) order(actions []Action) order {
+func (r request) order(all extensions) order {
 	switch r.Verb {
 	case "command":
 		return r.parseCommand
@@ -66,15 +65,11 @@ func (r request) order(actions []Action) order {
 	case "dispatch":
 		return r.onPlanet(r.sendWarships)
 	case "act":
-		return r.onPlanet(func(g *galaxy.Galaxy, by planet.Faction) ([]galaxy.Command, error) {
-			if r.Action < 0 || r.Action >= len(actions) {
-				return nil, fmt.Errorf("there is no action %d", r.Action)
-			}
-			named := galaxy.ShipsOf(r.Ships...)
-			ships := g.Select(r.Planet, by, func(s planet.Ship) bool { return named.Has(s.ID) })
-			command, err := actions[r.Action].Command(g, Use{Faction: by, Planet: r.Planet, Pos: r.At.pos(), Ships: ships})
-			return []galaxy.Command{command}, err
-		})
+		return r.onPlanet(all.act(r))
+	case "clear":
+		return r.onPlanet(all.clearQueues(r))
+	case "rally":
+		return r.onPlanet(all.setRally(r))
 	}
 	return nil
 }
@@ -90,12 +85,6 @@ func (r request) onPlanet(o order) order {
 
 func (r request) parseCommand(g *galaxy.Galaxy, _ planet.Faction) ([]galaxy.Command, error) {
 	command, err := g.ParseCommand(r.Command)
-	switch c := command.(type) {
-	case *galaxy.Rally:
-		err = checkRoute(g, c.Planet, c.To.Planet)
-	case *economy.StationRally:
-		err = checkRoute(g, c.Planet, c.To.Planet)
-	}
 	return []galaxy.Command{command}, err
 }
 
@@ -114,7 +103,7 @@ func checkRoute(g *galaxy.Galaxy, from, to int) error {
 func controlsOf(g *galaxy.Galaxy) map[string]bool {
 	controls := map[string]bool{"queue": has(g, &galaxy.Move{Queue: true}), "formation": has(g, &galaxy.Move{Formation: true})}
 	for _, c := range []galaxy.Command{
-		&galaxy.AttackMove{}, &galaxy.Patrol{}, &galaxy.Escort{Target: 1}, &galaxy.SetStance{}, &galaxy.Rally{}, &economy.StationRally{},
+		&galaxy.AttackMove{}, &galaxy.Patrol{}, &galaxy.Escort{Target: 1}, &galaxy.SetStance{}, &galaxy.Rally{},
 	} {
 		controls[c.Name()] = has(g, c)
 	}

@@ -19,7 +19,7 @@ func playing(t *testing.T) (*netsync.Match, *client) {
 	match := fixture.Solo(t, "outpost", netsync.HostOptions{Speed: 10})
 	c := dial(t, play(t, match, flagsView))
 	c.look(fixture.Aster, 0, 0, 4000)
-	c.until(func() bool { return c.status.Step > 0 })
+	c.until(func() bool { return c.status.Step > 0 && len(c.ships()) > 0 })
 	return match, c
 }
 
@@ -52,11 +52,12 @@ func TestDispatchLeavesTheMinersAtHome(t *testing.T) {
 
 func TestAGameDrawsAndCommandsItsOwnThings(t *testing.T) {
 	_, c := playing(t)
-	const use = `{"verb":"act","action":0,"planet":0,"at":[40,-50]}`
+	const use = `{"verb":"act","menu":"Actions","name":"Plant","planet":0,"at":[40,-50]}`
 	c.ask(use)
-	c.until(func() bool { return len(c.tables[markersTable]) > 0 })
+	before := len(c.tables[markersTable])
+	c.until(func() bool { return len(c.tables[markersTable]) > before })
 	unit := int32(fixed.Unit)
-	if got, want := c.tables[markersTable], []int32{40 * unit, -50 * unit, 30 * unit, int32(Star), nobody}; !slices.Equal(got, want) {
+	if got, want := c.tables[markersTable][before:], []int32{40 * unit, -50 * unit, 30 * unit, nobody, 0, int32(Star), 1000, 0, 0}; !slices.Equal(got, want) {
 		t.Errorf("the marker is %v, want %v", got, want)
 	}
 	if got := c.refusal(use); got != "A flag stands here already." {
@@ -84,14 +85,17 @@ var badRequests = [][2]string{
 	{`{"verb":"order","planet":4,"ships":[1],"queue":true,"command":{"patrol":{"planet":"Aster","to":[0,0]}}}`, "No wormholes lead from Aster"},
 	{`{"verb":"order","ships":[1],"command":{"view":"Aster"}}`, "no order for ships"},
 	{`{"verb":"order","ships":[13],"command":{"stop":{"planet":"Aster"}}}`, "None of those ships"},
-	{`{"verb":"command","command":{"rally":{"planet":"Aster","on":"Zenith"}}}`, "No wormholes lead from Aster"},
+	{`{"verb":"rally","on":true,"to":1}`, "No wormholes lead from Aster"},
+	{`{"verb":"rally","name":"station 9"}`, "Station 9 is gone"},
+	{`{"verb":"clear","menu":"Craft"}`, "queues are empty"},
+	{`{"verb":"act","menu":"Build","name":"repair","at":[900,900]}`, "nothing to repair"},
 	{`{"verb":"command","command":{"build":{"planet":"Aster","part":"wall","cell":[50,50,3]}}}`, "support"},
 	{`{"verb":"dispatch","planet":3,"to":0}`, "no warships at Calm"},
 	{`{"verb":"dispatch","planet":0,"to":99}`, "no planet 99"},
 	{`{"verb":"strike","planet":-1}`, "no planet -1"},
-	{`{"verb":"strike","planet":0,"cell":[90,90,0]}`, "part is gone"},
-	{`{"verb":"act","action":1}`, "no action 1"},
-	{`{"verb":"act","action":0,"at":[9000,0]}`, "Bad command"},
+	{`{"verb":"strike","planet":0,"part":"7"}`, "part is gone"},
+	{`{"verb":"act","name":"Dance"}`, `no action "Dance"`},
+	{`{"verb":"act","menu":"Actions","name":"Plant","at":[9000,0]}`, "Bad command"},
 }
 
 func TestABadRequestIsRefusedWithItsCause(t *testing.T) {
@@ -140,7 +144,7 @@ func FuzzRequest(f *testing.F) {
 		f.Add([]byte(bad[0]))
 	}
 	f.Add([]byte(`{"verb":"look","look":{"planet":0,"at":[-32768,32767],"reach":2147483647,"map":true,"seat":7,"selection":1},"ships":[0,1,4294967295]}`))
-	f.Add([]byte(`{"verb":"strike","planet":1,"ships":[1,2],"cell":[0,-24,0]}`))
+	f.Add([]byte(`{"verb":"strike","planet":1,"ships":[1,2],"part":"18446744073709551615"}`))
 	from := newStill(f, "outpost")
 	hash := from.g.Hash()
 	f.Fuzz(func(t *testing.T, text []byte) {
@@ -149,8 +153,8 @@ func FuzzRequest(f *testing.F) {
 			return
 		}
 		r.Look.selected = galaxy.ShipsOf(r.Ships...)
-		newFramer(from, flagsView).frame(r.Look)
-		if o := r.order(flagsView.Actions); o != nil {
+		newFramer(from, withEconomy(flagsView)).frame(r.Look)
+		if o := r.order(withEconomy(flagsView)); o != nil {
 			if data, err := o.encode(from.g, 0); err == nil && len(data) == 0 {
 				t.Error("an order was accepted, and is empty")
 			}

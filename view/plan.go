@@ -74,11 +74,7 @@ func (p plan) described(g *galaxy.Galaxy, at int, known routes) plan {
 			w.Route = append([]int{next}, known.find(g, trip{p.Faction, next, int(o.Dest)})...)
 			at = int(o.Dest)
 		case o.Kind == planet.Attack && o.Target == 0:
-			structures, ok := g.Inspect(at).System("economy").(planet.Structures)
-			if !ok {
-				continue
-			}
-			part, stands := structures.Part(o.Part)
+			part, stands := g.Inspect(at).Part(o.Part)
 			if w.place = placeOf(part.Pos); !stands {
 				continue
 			}

@@ -1,42 +1,74 @@
 package view
 
 import (
-	"github.com/starstep-engine/starstep/economy"
+	"fmt"
+
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/planet"
 )
 
-// rally is where a faction's new ships go from a planet, or from one station on it.
+// rally is where a faction's new ships go from a yard.
 type rally struct {
 	place
-	Planet  int       `json:"planet"`
-	From    int       `json:"from"`
-	Station *[3]int16 `json:"station,omitempty"` // its cell
+	Planet int    `json:"planet"`
+	From   int    `json:"from"`
+	Yard   string `json:"yard"`
 }
 
-// ralliesAt returns the rally points that lead from a planet, and how many machines it read for them.
-func ralliesAt(g *galaxy.Galaxy, at int, faction int32) (rallies []rally, machines int) {
-	if faction == nobody {
-		return nil, 0
+// yard is a [Yard] as the page gets it.
+type yard struct {
+	place
+	Name  string `json:"name"`
+	Shape Shape  `json:"shape"`
+}
+
+// yards returns a faction's yards on a planet. The first is the planet itself, and has no name.
+func (all extensions) yards(g *galaxy.Galaxy, f planet.Faction, at int) []Yard {
+	yards := []Yard{{Command: func(r galaxy.Rally) galaxy.Command { return &r }}}
+	if to, ok := g.RallyPoint(f, at); ok {
+		yards[0].Rally = new(to)
 	}
-	add := func(to galaxy.RallyPoint, station *[3]int16) {
-		if to.Planet >= 0 && to.Planet < g.Planets() { // a snapshot may name any
-			rallies = append(rallies, rally{placeOf(to.At), to.Planet, at, station})
-		}
-	}
-	if to, ok := g.RallyPoint(planet.Faction(faction), at); ok {
-		add(to, nil)
-	}
-	for _, b := range economy.At(g, at).Bases() {
-		if int32(b.Owner()) != faction {
+	for _, e := range all {
+		if e.Yards == nil {
 			continue
 		}
-		for _, m := range b.Machines() {
-			if machines++; m.Rallies {
-				cell := cellOf(m)
-				add(m.Rally, &cell)
-			}
+		for _, y := range e.Yards(g, f, at) {
+			y.Shape = e.onPage(y.Shape)
+			yards = append(yards, y)
 		}
 	}
-	return rallies, machines
+	return yards
+}
+
+// describeYards leaves out those whose command the match lacks.
+func describeYards(g *galaxy.Galaxy, yards []Yard) []yard {
+	out := []yard{}
+	for _, y := range yards {
+		if has(g, y.Command(galaxy.Rally{})) {
+			out = append(out, yard{placeOf(y.Pos), y.Name, y.Shape})
+		}
+	}
+	return out
+}
+
+// ralliesOf returns the rally points of the yards on a planet.
+func ralliesOf(g *galaxy.Galaxy, at int, yards []Yard) (rallies []rally) {
+	for _, y := range yards {
+		if to := y.Rally; to != nil && to.Planet >= 0 && to.Planet < g.Planets() { // a snapshot may name any
+			rallies = append(rallies, rally{placeOf(to.At), to.Planet, at, y.Name})
+		}
+	}
+	return rallies
+}
+
+func (all extensions) setRally(r request) order {
+	return func(g *galaxy.Galaxy, by planet.Faction) ([]galaxy.Command, error) {
+		for _, y := range all.yards(g, by, r.Planet) {
+			if y.Name == r.Name {
+				c := galaxy.Rally{Planet: r.Planet, To: galaxy.RallyPoint{Planet: r.To, At: r.At.pos()}, Clear: !r.On}
+				return []galaxy.Command{y.Command(c)}, checkRoute(g, r.Planet, r.To)
+			}
+		}
+		return nil, fmt.Errorf("%s is gone", r.Name)
+	}
 }

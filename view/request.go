@@ -18,16 +18,21 @@ type request struct {
 
 	Look look `json:"look"` // look; and "next" asks for a frame
 
-	Command json.RawMessage `json:"command"` // command, order: as in a commands file
-	Planet  int             `json:"planet"`  // order, strike, dispatch, act
-	Ships   []planet.ShipID `json:"ships"`   // order, strike, act; look: the selection, if it has changed
-	Queue   bool            `json:"queue"`   // order, strike, dispatch
-	Cell    [3]int16        `json:"cell"`    // strike: attack the part there
-	To      int             `json:"to"`      // dispatch: send all warships to that planet
-	Action  int             `json:"action"`  // act: use that action of the extension
-	At      point           `json:"at"`      // act
+	Command json.RawMessage `json:"command"`     // command, order: as in a commands file
+	Planet  int             `json:"planet"`      // order, strike, dispatch, act, clear, rally
+	Ships   []planet.ShipID `json:"ships"`       // order, strike, act; look: the selection, if it has changed
+	Queue   bool            `json:"queue"`       // order, strike, dispatch
+	Part    planet.PartID   `json:"part,string"` // strike: attack that part
+	To      int             `json:"to"`          // dispatch: send all warships to that planet; rally: the point's planet
 
-	On    bool    `json:"on"`    // pause
+	Menu   string        `json:"menu"`   // act; clear: empty its queues
+	Name   string        `json:"name"`   // act: use that action; rally: set that yard's point
+	At     point         `json:"at"`     // act, rally
+	Target planet.ShipID `json:"target"` // act
+	Turns  uint8         `json:"turns"`  // act
+	Shift  bool          `json:"shift"`  // act
+
+	On    bool    `json:"on"`    // pause; rally: false takes the point away
 	Speed float64 `json:"speed"` // speed
 	Text  string  `json:"text"`  // chat, set
 	Peer  int     `json:"peer"`  // kick; and "start" and "fork" have no fields

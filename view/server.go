@@ -15,6 +15,7 @@ import (
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/replays"
+	"github.com/starstep-engine/starstep/view/show"
 )
 
 const (
@@ -30,15 +31,15 @@ const (
 // Server serves the page of one match or replay. It listens on loopback only, and answers only
 // those who have its [Server.URL].
 type Server struct {
-	extension Extension
-	gate      gate
-	http      http.Server
-	closing   context.Context
-	close     context.CancelFunc
-	running   sync.WaitGroup
-	tabsMoved notifier
-	shown     chan struct{}
-	markShown func()
+	extensions extensions
+	gate       gate
+	http       http.Server
+	closing    context.Context
+	close      context.CancelFunc
+	running    sync.WaitGroup
+	tabsMoved  notifier
+	shown      chan struct{}
+	markShown  func()
 
 	mu     sync.Mutex
 	source source
@@ -63,12 +64,16 @@ func Watch(player *replays.Player, resume Resumer, extension Extension) (*Server
 }
 
 func serve(from source, extension Extension) (*Server, error) {
+	if n := len(extension.Pictures); n > show.MaxPictures {
+		from.close()
+		return nil, fmt.Errorf("an extension can have %d pictures, and this one has %d", show.MaxPictures, n)
+	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		from.close()
 		return nil, fmt.Errorf("serving the page: %w", err)
 	}
-	s := &Server{extension: extension, source: from, gate: gate{host: listener.Addr().String(), token: rand.Text()}}
+	s := &Server{extensions: withEconomy(extension), source: from, gate: gate{host: listener.Addr().String(), token: rand.Text()}}
 	s.closing, s.close = context.WithCancel(context.Background())
 	s.shown = make(chan struct{})
 	s.markShown = sync.OnceFunc(func() { close(s.shown) })

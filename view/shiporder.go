@@ -18,10 +18,17 @@ func (r request) parseOrder(g *galaxy.Galaxy, by planet.Faction) ([]galaxy.Comma
 	return r.orderShips(g, by, command)
 }
 
+func (r request) attackPart(g *galaxy.Galaxy, by planet.Faction) ([]galaxy.Command, error) {
+	if _, stands := g.Inspect(r.Planet).Part(r.Part); !stands {
+		return nil, errors.New("that part is gone")
+	}
+	return r.orderShips(g, by, &galaxy.Attack{Part: r.Part})
+}
+
 func (r request) sendWarships(g *galaxy.Galaxy, by planet.Faction) ([]galaxy.Command, error) {
 	r.Ships = nil
 	for _, s := range g.Inspect(r.Planet).Ships() {
-		if class := &g.Classes()[s.Class]; s.Faction == by && class.Damage > 0 && class.Speed > 0 {
+		if s.Faction == by && isWarship(&g.Classes()[s.Class]) {
 			r.Ships = append(r.Ships, s.ID)
 		}
 	}

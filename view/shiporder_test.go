@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/starstep-engine/starstep/bases"
 	"github.com/starstep-engine/starstep/economy"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/lockstep"
@@ -19,7 +20,7 @@ func (s still) try(format string, args ...any) error {
 	if err != nil {
 		return err
 	}
-	encoded, err := r.order(nil).encode(s.g, 0)
+	encoded, err := r.order(withEconomy(fixture.StoryView)).encode(s.g, 0)
 	var entries []lockstep.Entry
 	for _, data := range encoded {
 		entries = append(entries, lockstep.Entry{Kind: lockstep.Command, Data: data})
@@ -90,8 +91,9 @@ func TestAnOrderFindsItsShipsOnEveryPlanet(t *testing.T) {
 
 func TestStrikesAndDispatchesQueue(t *testing.T) {
 	s := newStill(t, "siege")
+	part, _ := economy.At(s.g, fixture.Aster).PartAt(bases.Cell{X: 16, Y: -5})
 	succeed(t, s.tell(0, "[1]", false, "move", `,"to":[900,900]`),
-		s.try(`{"verb":"strike","ships":[1],"cell":[16,-5,0],"queue":true}`), s.try(`{"verb":"dispatch","to":1,"queue":true}`))
+		s.try(`{"verb":"strike","ships":[1],"part":"%d","queue":true}`, part), s.try(`{"verb":"dispatch","to":1,"queue":true}`))
 	s.wantQueue(t, fixture.Aster, 1, planet.Move, planet.Attack, planet.Travel)
 	if got := s.plans(look{}, 1)[0].Waypoints[1].place; got != (place{320, -100}) {
 		t.Errorf("the part's waypoint is at %v", got)
@@ -141,8 +143,8 @@ func TestOnlyTheControlsThatWorkAreOffered(t *testing.T) {
 		missing string
 	}{
 		{2, []galaxy.Mod{economy.Mod()}, ""},
-		{2, []galaxy.Mod{patrols}, "patrol station_rally"},
-		{1, []galaxy.Mod{economy.Mod()}, "attack_move escort formation patrol queue rally stance station_rally"},
+		{2, []galaxy.Mod{patrols}, "patrol"},
+		{1, []galaxy.Mod{economy.Mod()}, "attack_move escort formation patrol queue rally stance"},
 	} {
 		config := galaxy.Config{Mods: c.mods, Workers: 1}
 		setup := fixture.Must(config.Load("duel", galaxy.Overrides{Rules: c.rules}))(t)

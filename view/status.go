@@ -17,7 +17,18 @@ type status struct {
 	Seats    []seat     `json:"seats"`
 	Over     bool       `json:"over"`
 	Winners  []int      `json:"winners"`
-	Holdings *holdings  `json:"holdings,omitempty"`
+
+	// These two are left out while the tab has them.
+	Variants []variant        `json:"variants,omitzero"`
+	Messages []galaxy.Message `json:"messages,omitzero"`
+
+	Objectives []galaxy.Objective `json:"objectives"`
+	Figures    []figure           `json:"figures"` // of the briefing
+
+	// What the extensions give the player on the planet shown.
+	PlanetFigures []figure `json:"planetFigures"`
+	Menus         []menu   `json:"menus"`
+	Yards         []yard   `json:"yards"`
 
 	Selection int     `json:"selection"` // of the look that Plans are for
 	Plans     []plan  `json:"plans"`
@@ -87,9 +98,10 @@ type settings struct {
 }
 
 type standing struct {
-	Ships    int  `json:"ships"`
-	Planets  int  `json:"planets"`
-	Standing bool `json:"standing"`
+	Team     planet.Team `json:"team"`
+	Ships    int         `json:"ships"`
+	Planets  int         `json:"planets"`
+	Standing bool        `json:"standing"`
 }
 
 type seat struct {
@@ -101,11 +113,30 @@ type seat struct {
 
 func newStatus(r report) *status {
 	r.Peers, r.Events = append([]peer{}, r.Peers...), append([]event{}, r.Events...)
-	return &status{report: r, Factions: []standing{}, Seats: []seat{}, Winners: []int{}, Plans: []plan{}, Rallies: []rally{}}
+	return &status{
+		report: r, Factions: []standing{}, Seats: []seat{}, Winners: []int{}, Plans: []plan{}, Rallies: []rally{},
+		Objectives: []galaxy.Objective{}, Figures: []figure{}, PlanetFigures: []figure{}, Menus: []menu{}, Yards: []yard{},
+	}
+}
+
+// offer fills in what the extensions give a faction's player on the planet shown.
+func (s *status) offer(g *galaxy.Galaxy, f planet.Faction, l look, all extensions) {
+	for _, e := range all {
+		if e.Figures == nil {
+			continue
+		}
+		for _, n := range e.Figures(g, f, l.Planet) {
+			s.PlanetFigures = addFigure(s.PlanetFigures, n)
+		}
+	}
+	for _, m := range all.menus(g, f, l.Planet) {
+		s.Menus = append(s.Menus, describeMenu(g, m, Use{Faction: f, Planet: l.Planet, Pos: l.At.pos(), Ships: l.selected}))
+	}
+	s.Yards = describeYards(g, all.yards(g, f, l.Planet))
 }
 
 // fillFrom fills in what the galaxy tells.
-func (s *status) fillFrom(g *galaxy.Galaxy) {
+func (s *status) fillFrom(g *galaxy.Galaxy, hidden unseen) {
 	totals := g.Totals()
 	s.Step, s.Tiers, s.Over = g.Steps(), totals.Tiers, g.Over()
 	// A rewind can go back to before loading.
@@ -113,7 +144,7 @@ func (s *status) fillFrom(g *galaxy.Galaxy) {
 	s.Settings = settings{g.Settings().Coarse, g.Settings().Bundle}
 	for i := range g.Factions() {
 		f := g.Faction(planet.Faction(i))
-		s.Factions = append(s.Factions, standing{f.Ships, f.Planets, f.Standing})
+		s.Factions = append(s.Factions, standing{f.Team, f.Ships - hidden.ofFaction[planet.Faction(i)], f.Planets, f.Standing})
 	}
 	for i := range g.Seats() {
 		at := g.Seat(i)

@@ -8,8 +8,12 @@ import (
 	"github.com/starstep-engine/starstep/planet"
 )
 
-// surveyBudget is how many ships and machines a frame reads before it leaves the other planets to the next.
-const surveyBudget = 20_000
+const (
+	// surveyBudget is how many ships a frame reads before it leaves the other planets to the next.
+	surveyBudget = 20_000
+	// yardCost is as many ships as take the time that a yard takes to find.
+	yardCost = 10
+)
 
 // survey is what a tab knows of the whole galaxy: the fleets under way, the selected ships and the rally points. A frame
 // reads the planet shown and those with selected ships, and takes the others in turn.
@@ -42,8 +46,8 @@ type fleetKey struct {
 	inside  bool
 }
 
-func (s *survey) advance(g *galaxy.Galaxy, l look, own int32) {
-	now := tableSource{g, g.Steps(), int(own)}
+func (s *survey) advance(g *galaxy.Galaxy, l look, v viewer, all extensions) {
+	now := tableSource{g, g.Steps(), int(v.faction)}
 	if now.galaxy != s.of.galaxy {
 		s.planets = make([]sighting, g.Planets())
 	}
@@ -60,26 +64,32 @@ func (s *survey) advance(g *galaxy.Galaxy, l look, own int32) {
 	}
 	first, turns := s.next, 0
 	for spent := 0; s.due > 0 && spent < surveyBudget; turns++ {
-		spent += s.planets[s.next].read(g, s.next, l, own)
+		spent += s.planets[s.next].read(g, s.next, l, v, all)
 		s.next, s.due = (s.next+1)%len(s.planets), s.due-1
 	}
 	for n := turns; n < len(s.planets); n++ {
 		if at := (first + n) % len(s.planets); at == l.Planet || len(s.planets[at].plans) > 0 {
-			s.planets[at].read(g, at, l, own)
+			s.planets[at].read(g, at, l, v, all)
 		}
 	}
 }
 
 // read returns what it cost.
-func (s *sighting) read(g *galaxy.Galaxy, at int, l look, own int32) (cost int) {
-	s.fleets, s.plans = s.fleets[:0], s.plans[:0]
-	s.rallies, cost = ralliesAt(g, at, own)
+func (s *sighting) read(g *galaxy.Galaxy, at int, l look, v viewer, all extensions) (cost int) {
+	s.fleets, s.plans, s.rallies = s.fleets[:0], s.plans[:0], nil
+	if v.faction != nobody {
+		yards := all.yards(g, planet.Faction(v.faction), at)
+		s.rallies, cost = ralliesOf(g, at, yards), yardCost*(len(yards)-1)
+	}
 	if !l.Map && l.Selection == 0 {
 		return cost
 	}
 	p := g.Inspect(at)
 	var orders []planet.Order
 	for row, ship := range p.Ships() {
+		if v.hides(ship) {
+			continue
+		}
 		if ship.Order.Kind == planet.Travel {
 			s.count(fleetKey{ship.Order.To, ship.Faction, false})
 		}
@@ -89,7 +99,9 @@ func (s *sighting) read(g *galaxy.Galaxy, at int, l look, own int32) (cost int) 
 		}
 	}
 	for t := range p.Inbound() {
-		cost++
+		if cost++; t.Launched() || v.mayHide(t.Ship.Faction, t.Ship.Class) {
+			continue
+		}
 		if s.count(fleetKey{t.Ship.Pos, t.Ship.Faction, true}); l.selected.Has(t.Ship.ID) {
 			s.plans = enlist(s.plans, t.Ship, []planet.Order{t.Ship.Order}, true)
 		}

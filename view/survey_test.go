@@ -15,7 +15,7 @@ import (
 // plans returns what a new tab is told of some selected ships.
 func (s still) plans(l look, ids ...planet.ShipID) []plan {
 	l.Selection, l.selected = 1, galaxy.ShipsOf(ids...)
-	return newFramer(s, Extension{}).frame(l).status.Plans
+	return newFramer(s, withEconomy(Extension{})).frame(l).status.Plans
 }
 
 func TestPlansShowQueuesStancesAndRoutes(t *testing.T) {
@@ -57,7 +57,7 @@ func TestPlansAreFewAndCountEveryShip(t *testing.T) {
 func TestTheMapFollowsAFleet(t *testing.T) {
 	s := newStill(t, "drill")
 	succeed(t, s.tell(fixture.Aster, "[5]", false, "travel", `,"to":"<i>Crux</i>"`))
-	f := newFramer(s, Extension{})
+	f := newFramer(s, withEconomy(Extension{}))
 	var seen []string
 	s.stepUntil(t, "the scout is at Crux", func() bool {
 		plans := f.frame(look{Map: true, Selection: 1, selected: galaxy.ShipsOf(5)}).status.Plans
@@ -83,7 +83,7 @@ func TestAFrameSurveysOnlyPartOfALargeGalaxy(t *testing.T) {
 	for i := range planets {
 		s.g.Send(i, 0, func(planet.Ship) bool { return true }, (i+1)%planets)
 	}
-	f := newFramer(s, Extension{})
+	f := newFramer(s, withEconomy(Extension{}))
 	for _, want := range []int{2, 4, 6, 6} {
 		if f.frame(look{Map: true}); len(f.tables.words[fleetsTable]) != 5*want {
 			t.Fatalf("the fleets are %v, want %d of them", f.tables.words[fleetsTable], want)
@@ -95,7 +95,7 @@ func TestARallyPointOffTheMapIsLeftOut(t *testing.T) {
 	s := newStill(t, "drill")
 	for to, want := range map[int][]rally{fixture.Briar: {{Planet: fixture.Briar}}, 99: nil} {
 		(&galaxy.Rally{To: galaxy.RallyPoint{Planet: to}}).Apply(s.g, 0)
-		if got, _ := ralliesAt(s.g, fixture.Aster, 0); !slices.Equal(got, want) {
+		if got := s.offered().Rallies; !slices.Equal(got, want) {
 			t.Errorf("a rally point on planet %d came as %v", to, got)
 		}
 	}

@@ -89,7 +89,7 @@ func (t *tab) handle(text []byte) error {
 		return t.server.resume(max(t.looking().Seat, 0))
 	}
 	from := t.server.current()
-	o := r.order(t.server.extension.Actions)
+	o := r.order(t.server.extensions)
 	if o == nil {
 		return from.control(r)
 	}
@@ -128,7 +128,7 @@ func (t *tab) sendFrames(ctx context.Context) {
 		changed, looked = t.server.current().changed(), t.looked.next()
 		if from := t.server.current(); f == nil || f.source != from {
 			f.close()
-			f, changed, commanded = newFramer(from, t.server.extension), from.changed(), -1
+			f, changed, commanded = newFramer(from, t.server.extensions), from.changed(), -1
 		}
 		l := t.looking()
 		frame := f.frame(l)

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/planet"
@@ -18,16 +19,12 @@ const (
 	shipsTable
 	shotsTable
 	eventsTable
-	partsTable
-	machinesTable
-	nodesTable
 	beamsTable
-	basesTable
 	markersTable
 	sitesTable
 	obstaclesTable
 	fleetsTable
-	tableCount
+	sceneryTable // the first of any number
 )
 
 // nobody stands in a table where a faction would.
@@ -36,16 +33,25 @@ const nobody int32 = -1
 // tables is the binary part of a frame. Filling it only copies numbers, since the game waits for
 // that. Sorting and encoding come afterward.
 type tables struct {
-	begun [tableCount]bool
-	words [tableCount][]int32
+	begun []bool // by table
+	words [][]int32
 	ships []shipRow
 	bytes []byte
 }
 
-type shipRow [8]int32
+type shipRow [10]int32
+
+// hiddenFlag lies above a ship's effects, in the same column.
+const hiddenFlag = 1 << 8
+
+func newTables(layers int) tables {
+	n := int(sceneryTable) + layers
+	return tables{begun: make([]bool, n), words: make([][]int32, n)}
+}
 
 func (t *tables) reset() {
-	t.begun, t.ships = [tableCount]bool{}, t.ships[:0]
+	clear(t.begun)
+	t.ships = t.ships[:0]
 	for i := range t.words {
 		t.words[i] = t.words[i][:0]
 	}
@@ -98,37 +104,37 @@ func (t *tables) addObstacles(p planet.Reader) {
 // shotsFly reports whether all shots of the latest run flew. Otherwise the page draws them from events.
 func shotsFly(p planet.Reader) bool { return p.Tier() == planet.Viewed }
 
-func (t *tables) addBattle(g *galaxy.Galaxy, at int) {
+func (t *tables) addBattle(g *galaxy.Galaxy, at int, v sight) {
 	p, classes := g.Inspect(at), g.Classes()
 	t.begin(shipsTable, shotsTable, eventsTable)
 	for _, s := range p.Ships() {
+		if v.hides(s) {
+			continue
+		}
 		class := &classes[s.Class]
 		t.ships = append(t.ships, shipRow{
 			int32(s.ID), int32(s.Pos.X), int32(s.Pos.Y), int32(s.Faction), int32(s.Class),
 			thousandths(s.Hull, class.Hull), thousandths(s.Field, class.FieldStrength), int32(s.Order.Kind),
+			thousandths(s.Shield, class.Shield), int32(s.Effects) | hiddenFlag*flag(s.Hidden),
 		})
 	}
 	if shotsFly(p) {
 		for s := range p.Shots() {
-			t.add(shotsTable, int32(s.Pos.X), int32(s.Pos.Y), int32(s.To.X), int32(s.To.Y), int32(s.Faction), int32(s.Class), int32(s.Left))
+			t.add(shotsTable, int32(s.Pos.X), int32(s.Pos.Y), int32(s.To.X), int32(s.To.Y), int32(s.Faction), int32(s.Class),
+				int32(s.Weapon), int32(s.Left))
 		}
 	}
 	for _, e := range p.Events() {
+		if e.Kind == combat.EventArrival && v.mayHide(e.Faction, e.Class) {
+			continue
+		}
 		t.add(eventsTable, int32(e.Kind), int32(e.Pos.X), int32(e.Pos.Y), int32(e.To.X), int32(e.To.Y),
-			int32(e.Faction), int32(e.Class), int32(e.Ship), int32(e.Step))
+			int32(e.Faction), int32(e.Class), int32(e.Weapon), int32(e.Ship), int32(e.Step))
 	}
-}
-
-func (t *tables) addMarker(m Marker) {
-	faction := int32(m.Faction)
-	if m.Neutral {
-		faction = nobody
-	}
-	t.add(markersTable, int32(m.Pos.X), int32(m.Pos.Y), int32(m.Radius), int32(m.Shape), faction)
 }
 
 // addSites adds a row for each planet on the map, with the ships that one faction has there.
-func (t *tables) addSites(g *galaxy.Galaxy, own int32) {
+func (t *tables) addSites(g *galaxy.Galaxy, own int32, hidden unseen) {
 	t.begin(sitesTable)
 	for i := range g.Planets() {
 		var ownShips, ships int32
@@ -138,7 +144,7 @@ func (t *tables) addSites(g *galaxy.Galaxy, own int32) {
 			}
 		}
 		site := g.Site(i)
-		t.add(sitesTable, ownerOf(site), int32(site.Tier), flag(site.Fighting), ownShips, ships)
+		t.add(sitesTable, ownerOf(site), int32(site.Tier), flag(site.Fighting), ownShips, ships-hidden.onPlanet[i])
 	}
 }
 
@@ -150,7 +156,10 @@ func ownerOf(site galaxy.Site) int32 {
 }
 
 func thousandths(part, whole fixed.Amount) int32 {
-	return int32(1000 * int64(part) / int64(max(whole, 1)))
+	if whole <= 0 {
+		return 0
+	}
+	return int32(1000 * int64(part) / int64(whole))
 }
 
 func flag(on bool) int32 {

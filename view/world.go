@@ -1,6 +1,7 @@
 package view
 
 import (
+	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/planet"
@@ -12,9 +13,8 @@ type world struct {
 	Planets  []site          `json:"planets"`
 	Factions []side          `json:"factions"`
 	Classes  []class         `json:"classes"`
-	Actions  []actionLabel   `json:"actions"`
+	Pictures []Picture       `json:"pictures"`
 	Controls map[string]bool `json:"controls"`
-	Economy  *catalogue      `json:"economy,omitempty"`
 }
 
 type site struct {
@@ -34,32 +34,12 @@ type place struct {
 }
 
 type side struct {
-	Name   string      `json:"name"`
-	Team   planet.Team `json:"team"`
-	Colour string      `json:"colour"`
+	Name   string `json:"name"`
+	Colour string `json:"colour"`
 }
 
-type class struct {
-	Name      string  `json:"name"`
-	Hull      float64 `json:"hull"`
-	Damage    float64 `json:"damage"`
-	Speed     float64 `json:"speed"`
-	ShotSpeed float64 `json:"shotSpeed"`
-	Radius    float64 `json:"radius"`
-	Range     float64 `json:"range"`
-	Blast     float64 `json:"blast"`
-	Field     float64 `json:"field"`
-	Gravity   float64 `json:"gravity"`
-}
-
-type actionLabel struct {
-	Name  string `json:"name"`
-	Hint  string `json:"hint"`
-	Aimed bool   `json:"aimed"`
-}
-
-func describeWorld(g *galaxy.Galaxy, extension Extension) *world {
-	w := &world{Radius: units(planet.Radius), Factions: []side{}, Classes: []class{}, Actions: []actionLabel{}, Economy: catalogueOf(g)}
+func describeWorld(g *galaxy.Galaxy, all extensions) *world {
+	w := &world{Radius: units(planet.Radius), Factions: []side{}, Classes: []class{}, Pictures: []Picture{}}
 	w.Controls = controlsOf(g)
 	for i := range g.Planets() {
 		s := g.Site(i)
@@ -74,16 +54,13 @@ func describeWorld(g *galaxy.Galaxy, extension Extension) *world {
 		factions[i] = g.Faction(planet.Faction(i))
 	}
 	for i, colour := range coloursOf(factions) {
-		w.Factions = append(w.Factions, side{factions[i].Name, factions[i].Team, colour})
+		w.Factions = append(w.Factions, side{factions[i].Name, colour})
 	}
 	for _, c := range g.Classes() {
-		w.Classes = append(w.Classes, class{
-			Name: c.Name, Hull: points(c.Hull), Damage: points(c.Damage), Speed: units(c.Speed), ShotSpeed: units(c.ShotSpeed),
-			Radius: units(c.Radius), Range: units(c.Range), Blast: units(c.Blast), Field: units(c.Field), Gravity: units(c.Gravity),
-		})
+		w.Classes = append(w.Classes, describeClass(c, combat.Modifier{}))
 	}
-	for _, a := range extension.Actions {
-		w.Actions = append(w.Actions, actionLabel{a.Name, a.Hint, a.Aimed})
+	for _, e := range all {
+		w.Pictures = append(w.Pictures, e.Pictures...)
 	}
 	return w
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/starstep-engine/starstep/view/testdata/fixture"
 )
 
-// browser is a page in headless Chromium, worked by mouse and keys. Its scripts only look.
+// browser is a page in headless Chromium, worked by mouse and keys. Its scripts only look, and point the camera.
 type browser struct {
 	t   testing.TB
 	ctx context.Context
@@ -30,7 +30,7 @@ const density = 0.5
 type pixel struct{ X, Y float64 }
 
 // modules puts what the page's modules export in reach of a test's expressions.
-const modules = `Promise.all(["game", "fleet", "ground", "place", "selection", "wire", "wormholes", "input/orders", "input/tool"]
+const modules = `Promise.all(["game", "effects", "fleet", "markers", "place", "selection", "wire", "wormholes", "input/orders", "input/tool"]
 	.map((name) => import("./js/" + name + ".js"))).then((all) => void Object.assign(window, ...all))`
 
 // browse opens a server's page. Anything that the page logs as an error fails the test. Chromedp

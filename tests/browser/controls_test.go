@@ -64,7 +64,7 @@ func TestPageOfASiege(t *testing.T) {
 	b.reads("#notices", "is not damaged")
 	b.push(`#card [name="demolish"]`)
 	b.click(b.onPlanet(-280, 60))
-	b.until(`!topAt({x: -14, y: 3}) && topAt({x: -15, y: 3})`)
+	b.until(`!partAt({x: -280, y: 60}) && partAt({x: -300, y: 60})`)
 }
 
 func TestPageOfALobby(t *testing.T) {

@@ -72,20 +72,23 @@ func TestPageBuildsAndCrafts(t *testing.T) {
 		_, built := economy.On(g.Planet(fixture.Aster)).PartAt(wall)
 		return built
 	})
-	b.until(`nameOf(topAt({x: 2, y: -22})) === "wall"`)
+	b.until(`partAt({x: 40, y: -440}).level === 1`)
 	b.click(b.onPlanet(-200, -400))
 	b.reads("#notices", "support")
 
 	b.keys("c")
-	b.push(`#card [name="fighter"]`)
+	b.click(b.within(`#card [name="fighter"]`, 0.5), shift)
+	b.reads("#card-queues", " fighter")
 	fixture.Await(t, match, "a ship is crafted", func(g *galaxy.Galaxy) bool { return economy.On(g.Planet(fixture.Aster)).Totals().Ships > 0 })
+	b.push("#clear-queue")
+	b.reads("#card-queues", "Idle")
 
-	b.push("#actions-tab")
+	b.push(`#card nav [name="Actions"]`)
 	b.push(`#card [name="Plant"]`)
 	flagAt := b.onPlanet(-200, -300)
 	b.click(flagAt)
-	b.until(`game.tables.markers.length`)
-	if b.keys(kb.Escape); !b.shows("#8b95a5", flagAt, 20) {
+	b.until(`game.tables.markers.at(MARKER.faction - MARKER.width) === NOBODY && !orderMarks().length`)
+	if !b.shows("#8b95a5", flagAt, 20) {
 		t.Error("the game's own marker is not drawn")
 	}
 

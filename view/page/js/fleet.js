@@ -3,7 +3,7 @@
 // The page runs a little behind the planet's own clock. Each state is reached over the time that
 // the planet took to get there, be that one step or a whole bundle.
 
-import { game } from "./game.js";
+import { classOf, game } from "./game.js";
 import { EVENT, EventKind, SHIP, STEPS_A_SECOND, UNIT } from "./wire.js";
 
 /** The longest glide, in steps. A wider gap is a seek or a tab that slept, and the ships jump. */
@@ -11,6 +11,9 @@ const LONGEST_GLIDE = 40;
 
 /** A crowd is pushed apart in hops. Each glide leaves up to this many units for the next, which evens them out. */
 const JOSTLE = 3;
+
+/** A ship that is this many units beyond twice what it could have flown was teleported, and jumps. */
+const LEAP = 40;
 
 /** Radians a step. */
 const TURN_RATE = 0.6;
@@ -74,7 +77,9 @@ class Fleet {
       const movedX = toX[row] - this.get(old, SHIP.x) * UNIT;
       const movedY = toY[row] - this.get(old, SHIP.y) * UNIT;
       const cruise = (classes[table[at + SHIP.class]].speed * delta) / STEPS_A_SECOND;
-      flying[row] = delta ? Number(cruise > 0 && movedX * movedX + movedY * movedY > (0.55 * cruise) ** 2) : this.flying[old];
+      const moved = Math.sqrt(movedX * movedX + movedY * movedY);
+      if (moved > 2 * cruise + LEAP && moved > (2 * this.#topSpeed(old) * delta) / STEPS_A_SECOND + LEAP) continue;
+      flying[row] = delta ? Number(cruise > 0 && moved > 0.55 * cruise) : this.flying[old];
       // One hop in a crowd is no reason to turn.
       if (flying[row] && delta && (this.flying[old] || delta > 1 || table[at + SHIP.order])) wanted[row] = Math.atan2(movedY, movedX);
 
@@ -94,13 +99,18 @@ class Fleet {
     return glide;
   }
 
+  /** @param {number} row */
+  #topSpeed(row) {
+    return classOf(this.get(row, SHIP.faction), this.get(row, SHIP.class)).speed;
+  }
+
   /**
-   * Turns the ships that fired toward their targets.
+   * Turns the ships that fired their first weapons toward their targets.
    * @param {Int32Array} events
    */
   aim(events) {
     for (let at = 0; at < events.length; at += EVENT.width) {
-      const row = events[at + EVENT.kind] === EventKind.shot ? this.find(events[at + EVENT.ship]) : -1;
+      const row = events[at + EVENT.kind] === EventKind.shot && !events[at + EVENT.weapon] ? this.find(events[at + EVENT.ship]) : -1;
       if (row < 0) continue;
       this.#wanted[row] = Math.atan2(events[at + EVENT.toY] - events[at + EVENT.y], events[at + EVENT.toX] - events[at + EVENT.x]);
     }

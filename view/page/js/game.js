@@ -2,7 +2,7 @@
 
 import { NOBODY } from "./wire.js";
 
-/** @import {Status, Tables, World} from "./wire.js" */
+/** @import {Message, Scenery, ShipClass, Status, Tables, World} from "./wire.js" */
 
 const none = new Int32Array();
 
@@ -13,9 +13,15 @@ export const game = {
 
   /** @type {Required<Tables>} */
   tables: {
-    planet: none, ships: none, shots: none, events: none, parts: none, machines: none,
-    nodes: none, beams: none, bases: none, markers: none, sites: none, obstacles: none, fleets: none,
+    planet: none, ships: none, shots: none, events: none, beams: none, markers: none, sites: none, obstacles: none, fleets: none,
   },
+  /** @type {Scenery} */
+  scenery: {},
+
+  /** @type {Message[]} */
+  messages: [],
+  /** By 256 times the faction, plus the class. @type {Map<number, ShipClass>} */
+  variants: new Map(),
 };
 
 /** Forgets all that stood on the planet that was shown. */
@@ -23,6 +29,19 @@ export function clearPlanet() {
   for (const name of /** @type {(keyof Tables)[]} */ (Object.keys(game.tables))) {
     if (name !== "sites" && name !== "fleets") game.tables[name] = none;
   }
+  game.scenery = {};
+}
+
+/** Takes in a status, and keeps from earlier ones what it leaves out. @param {Status} status */
+export function setStatus(status) {
+  game.status = status;
+  game.messages = status.messages ?? game.messages;
+  if (status.variants) game.variants = new Map(status.variants.map((v) => [256 * v.faction + v.of, v.class]));
+}
+
+/** A class as a faction has it now. @param {number} faction @param {number} kind */
+export function classOf(faction, kind) {
+  return game.variants.get(256 * faction + kind) ?? game.world.classes[kind];
 }
 
 /** The faction that this page commands. */
@@ -36,7 +55,7 @@ export function canCommand() {
 
 /** @param {number} faction */
 export function isEnemy(faction) {
-  const { factions } = game.world;
+  const { factions } = game.status;
   return factions[faction].team !== factions[ownFaction()]?.team;
 }
 

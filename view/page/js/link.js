@@ -3,12 +3,12 @@
 
 import { readTables } from "./wire.js";
 
-/** @import {Status, Tables, World} from "./wire.js" */
+/** @import {Scenery, Status, Tables, World} from "./wire.js" */
 
 /**
  * @typedef {object} Listener
  * @property {(world: World) => void} world
- * @property {(status: Status, tables: Tables) => void} frame
+ * @property {(status: Status, tables: Tables, scenery: Scenery) => void} frame
  * @property {(reason: string) => void} refused
  * @property {(open: boolean) => void} connection
  */
@@ -25,8 +25,7 @@ let lastLook = "";
 
 /** @param {Listener} listener */
 export function connect(listener) {
-  /** @type {Tables} */
-  let tables = {};
+  let latest = readTables(new ArrayBuffer());
   socket = new WebSocket(new URL("socket", location.href.replace(/^http/, "ws")));
   socket.binaryType = "arraybuffer";
   socket.addEventListener("open", () => {
@@ -40,7 +39,7 @@ export function connect(listener) {
   });
   socket.addEventListener("message", ({ data }) => {
     if (data instanceof ArrayBuffer) {
-      tables = readTables(data);
+      latest = readTables(data);
       return;
     }
     const { world, status, refused } = JSON.parse(data);
@@ -48,8 +47,8 @@ export function connect(listener) {
     if (refused) listener.refused(refused);
     if (status) {
       framePending = false;
-      listener.frame(status, tables);
-      tables = {};
+      listener.frame(status, latest.tables, latest.scenery);
+      latest = readTables(new ArrayBuffer());
     }
   });
 }

@@ -8,10 +8,11 @@ import { drawPlanet } from "./draw/planet.js";
 import { loadTheme } from "./draw/theme.js";
 import { effects } from "./effects.js";
 import { fleet } from "./fleet.js";
-import { clearPlanet, game } from "./game.js";
+import { clearPlanet, game, setStatus } from "./game.js";
 import { listenToKeys, panByKeys } from "./input/keys.js";
 import { listenToPointer } from "./input/pointer.js";
 import { ask, askForFrame, connect } from "./link.js";
+import { updateBriefing } from "./panels/briefing.js";
 import { updateCard } from "./panels/card.js";
 import { clearLog, logEvents } from "./panels/chat.js";
 import { setText, show } from "./panels/dom.js";
@@ -29,7 +30,7 @@ import { selection } from "./selection.js";
 import { restoreTab, saveTab } from "./storage.js";
 import { PLANET } from "./wire.js";
 
-/** @import {Status, Tables, World} from "./wire.js" */
+/** @import {Scenery, Status, Tables, World} from "./wire.js" */
 
 /** The panels follow the player's own input at least this often. */
 const PANEL_MS = 100;
@@ -50,10 +51,10 @@ function receiveWorld(world) {
   caughtUp = false;
 }
 
-/** @param {Status} status @param {Tables} tables */
-function receiveFrame(status, tables) {
+/** @param {Status} status @param {Tables} tables @param {Scenery} scenery */
+function receiveFrame(status, tables, scenery) {
   const tookSeat = started && status.seat >= 0 && status.seat !== game.status.seat && !game.status.timeline;
-  game.status = status;
+  setStatus(status);
   if (!game.world.planets) {
     setText("splash", `Loading the match… ${Math.round(100 * status.loaded)}% ${status.failure}`);
     return;
@@ -72,11 +73,12 @@ function receiveFrame(status, tables) {
   }
   game.tables.fleets = tables.fleets ?? game.tables.fleets;
   // A frame may still be of the planet that the player has just left.
-  if (tables.planet?.[PLANET.visit] === place.visit) receivePlanet(tables.planet, tables);
+  if (tables.planet?.[PLANET.visit] === place.visit) receivePlanet(tables.planet, tables, scenery);
 }
 
-/** @param {Int32Array} planet @param {Tables} tables */
-function receivePlanet(planet, tables) {
+/** @param {Int32Array} planet @param {Tables} tables @param {Scenery} scenery */
+function receivePlanet(planet, tables, scenery) {
+  Object.assign(game.scenery, scenery);
   Object.assign(game.tables, tables);
   if (!tables.ships) return;
   const ran = planet[PLANET.clock] !== fleet.clock;
@@ -122,7 +124,7 @@ function render(now) {
   }
   if (now - lastPanels < PANEL_MS) return;
   lastPanels = now;
-  for (const update of [updateHud, updateRoster, updateOrders, updatePlans, updateCard, updateTimeline, updateLobby, updateMenu, updateEnding]) update();
+  for (const update of [updateHud, updateBriefing, updateRoster, updateOrders, updatePlans, updateCard, updateTimeline, updateLobby, updateMenu, updateEnding]) update();
   show("splash", false);
 }
 

@@ -3,9 +3,10 @@
 import { Camera } from "./camera.js";
 import { effects } from "./effects.js";
 import { fleet } from "./fleet.js";
-import { clearPlanet, game, ownFaction } from "./game.js";
+import { clearPlanet, ownFaction } from "./game.js";
+import { landmarks } from "./markers.js";
 import { selection } from "./selection.js";
-import { BASE, SHIP, UNIT } from "./wire.js";
+import { SHIP } from "./wire.js";
 
 export const planetCamera = new Camera(8);
 export const mapCamera = new Camera(2.5);
@@ -73,12 +74,7 @@ export function fitCamera() {
   const own = rows.filter((row) => fleet.get(row, SHIP.faction) === ownFaction());
   const chosen = selection.rows();
   const places = ([chosen, own].find((some) => some.length) ?? rows).map((row) => fleet.position(row));
-  const { bases } = game.tables;
-  for (let at = 0; at < bases.length && !chosen.length; at += BASE.width) {
-    if (bases[at + BASE.faction] === ownFaction() || !own.length) {
-      places.push({ x: bases[at + BASE.x] * UNIT, y: bases[at + BASE.y] * UNIT });
-    }
-  }
+  if (!chosen.length) places.push(...landmarks().filter(({ faction }) => faction === ownFaction() || !own.length));
   if (places.length) planetCamera.frame(places, 1.3);
   else planetCamera.frame([{ x: 0, y: 0 }], 0.25);
   place.aimed = true;

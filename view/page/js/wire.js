@@ -1,31 +1,39 @@
-// What the server sends. The Go side of each type is in world.go, status.go, holdings.go, plan.go, rally.go or tables.go.
+// What the server sends. The Go side of each type has the same name, and the tables are filled in tables.go and markers.go.
 
 /**
  * @typedef {object} World What never changes in a match.
  * @property {number} radius of a planet, in units
  * @property {Site[]} planets
- * @property {{name: string, team: number, colour: string}[]} factions
+ * @property {{name: string, colour: string}[]} factions
  * @property {ShipClass[]} classes
- * @property {{name: string, hint: string, aimed: boolean}[]} actions the game's own commands
+ * @property {{path: string, tint: number, white: number}[][]} pictures the mods' own shapes
  * @property {Record<string, boolean>} controls whether the match has each later command, and "queue" and "formation"
- * @property {{cell: number, blueprints: Offer[], recipes: Offer[]}} [economy]
  *
  * @typedef {{name: string, x: number, y: number, wormholes: Wormhole[]}} Site
  * @typedef {{to: number, x: number, y: number}} Wormhole
- * @typedef {{item: string, count: number}} Stack
- * @typedef {{name: string, cost: Stack[], power: number, seconds: number}} Offer
+ * @typedef {{kind: number, strength: number, time: number}} ShipEffect
+ * @typedef {{damage: number, reload: number, range: number, shotSpeed: number, blast: number,
+ *   against: Record<string, number>, effect: ShipEffect}} Weapon
  *
  * @typedef {object} ShipClass Distances are in units, and speeds in units a second.
  * @property {string} name
+ * @property {boolean} warship
  * @property {number} hull
- * @property {number} damage
+ * @property {number} regen
+ * @property {string} armour
+ * @property {number} taken what damage to it is multiplied by
+ * @property {number} shield
+ * @property {number} shieldRegen
  * @property {number} speed
- * @property {number} shotSpeed
  * @property {number} radius
- * @property {number} range
- * @property {number} blast
+ * @property {Weapon[]} weapons
  * @property {number} field
  * @property {number} gravity
+ * @property {boolean} cloaked
+ * @property {number} detect
+ * @property {ShipEffect & {radius: number, allies: boolean}} aura
+ * @property {number} drones
+ * @property {number} droneClass
  */
 
 /**
@@ -50,11 +58,17 @@
  * @property {number} shotsHit
  * @property {number} deaths
  * @property {Settings} settings
- * @property {{ships: number, planets: number, standing: boolean}[]} factions
+ * @property {{team: number, ships: number, planets: number, standing: boolean}[]} factions
  * @property {{faction: number, player: string, view: number, viewing: boolean}[]} seats
  * @property {boolean} over
  * @property {number[]} winners
- * @property {Holdings} [holdings]
+ * @property {{faction: number, of: number, class: ShipClass}[]} [variants] the classes that factions have modified, if those have changed
+ * @property {Message[]} [messages] if they have changed
+ * @property {{text: string, done: boolean, failed: boolean}[]} objectives
+ * @property {Figure[]} figures
+ * @property {Figure[]} planetFigures
+ * @property {Menu[]} menus
+ * @property {{name: string, shape: number, x: number, y: number}[]} yards the planet itself has no name
  * @property {number} selection the serial of the one that the plans are for
  * @property {Plan[]} plans
  * @property {Rally[]} rallies
@@ -64,9 +78,12 @@
  * @typedef {{kind: string, name: string, text: string}} MatchEvent
  * @typedef {{first: number, last: number, target: number, resumable: boolean, marks: {step: number, text: string}[]}} Timeline
  * @typedef {{coarse: boolean, bundle: number}} Settings
- * @typedef {{stock: Stack[], supply: number, demand: number, stations: Station[]}} Holdings
- * @typedef {{cell: number[], powered: boolean, progress: number, queue: Stack[]}} Station
- * @typedef {{from: number, station?: number[], planet: number, x: number, y: number}} Rally
+ * @typedef {{step: number, from: string, text: string}} Message
+ * @typedef {{name: string, value: number, of: number, warning: boolean}} Figure
+ * @typedef {{name: string, key: string, hint: string, actions: Action[], queues: {text: string, progress: number}[], clearable: boolean}} Menu
+ * @typedef {{name: string, hint: string, key: string, cost: string, class: string, shape: number, colour: number,
+ *   aimed: boolean, grid: number, preview: number, disabled: string}} Action
+ * @typedef {{from: number, yard: string, planet: number, x: number, y: number}} Rally
  * @typedef {{kind: number, planet: number, x: number, y: number, target: number, formation: boolean, route: number[]}} Waypoint
  *
  * @typedef {object} Plan Some of the selected ships that are on one planet and have the same orders, though some may be further on.
@@ -94,43 +111,56 @@ export const NOBODY = -1;
 
 // The columns of each table.
 export const PLANET = { visit: 0, clock: 1, delta: 2, tier: 3, owner: 4, shotsFly: 5, width: 6 };
-export const SHIP = { id: 0, x: 1, y: 2, faction: 3, class: 4, hull: 5, field: 6, order: 7, width: 8 };
-export const SHOT = { x: 0, y: 1, toX: 2, toY: 3, faction: 4, class: 5, msLeft: 6, width: 7 };
-export const EVENT = { kind: 0, x: 1, y: 2, toX: 3, toY: 4, faction: 5, class: 6, ship: 7, step: 8, width: 9 };
-export const PART = { x: 0, y: 1, level: 2, kind: 3, rotation: 4, faction: 5, health: 6, width: 7 };
-export const MACHINE = { ...PART, powered: 7, width: 8 };
-export const NODE = { x: 0, y: 1, tree: 2, width: 3 };
+export const SHIP = { id: 0, x: 1, y: 2, faction: 3, class: 4, hull: 5, field: 6, order: 7, shield: 8, state: 9, width: 10 };
+export const SHOT = { x: 0, y: 1, toX: 2, toY: 3, faction: 4, class: 5, weapon: 6, msLeft: 7, width: 8 };
+export const EVENT = { kind: 0, x: 1, y: 2, toX: 3, toY: 4, faction: 5, class: 6, weapon: 7, ship: 8, step: 9, width: 10 };
 export const BEAM = { ship: 0, x: 1, y: 2, width: 3 };
-export const BASE = { x: 0, y: 1, faction: 2, width: 3 };
-export const MARKER = { x: 0, y: 1, radius: 2, shape: 3, faction: 4, width: 5 };
+export const MARKER = { x: 0, y: 1, radius: 2, faction: 3, colour: 4, style: 5, health: 6, partLow: 7, partHigh: 8, width: 9 };
 export const SITE = { owner: 0, tier: 1, fighting: 2, own: 3, ships: 4, width: 5 };
 export const OBSTACLE = { x: 0, y: 1, radius: 2, width: 3 };
 export const FLEET = { from: 0, to: 1, faction: 2, ships: 3, inside: 4, width: 5 };
 
-export const EventKind = { shot: 1, hit: 2, blast: 3, death: 4, arrival: 5 };
+export const EventKind = { shot: 1, hit: 2, blast: 3, death: 4, arrival: 5, strike: 6 };
+
+/** A ship's state has a bit for each of these, and HIDDEN. */
+export const EFFECTS = /** @type {const} */ (["slow", "stun", "boost", "weaken", "expose", "protect", "reveal"]);
+export const HIDDEN = 1 << 8;
+
+// The four bytes of a marker's style.
+export const shapeOf = (/** @type {number} */ style) => style & 255;
+export const levelOf = (/** @type {number} */ style) => (style >> 8) & 255;
+export const lightOf = (/** @type {number} */ style) => (style >> 16) & 255;
+export const angleOf = (/** @type {number} */ style) => ((style >> 24) * Math.PI) / 128;
+
+// As in package show.
+export const LANDMARK = 6;
+export const CUSTOM = 128;
+export const Light = { glowing: 1, dimmed: 2 };
 
 // By their numbers in package planet, and named as in a command.
 export const ORDERS = ["stop", "move", "attack", "travel", "attack_move", "patrol", "escort"];
 export const STANCES = ["pursue", "guard", "hold"];
 
-const TABLES = /** @type {const} */ ([
-  "planet", "ships", "shots", "events", "parts", "machines", "nodes", "beams", "bases", "markers", "sites", "obstacles", "fleets",
-]);
+const TABLES = /** @type {const} */ (["planet", "ships", "shots", "events", "beams", "markers", "sites", "obstacles", "fleets"]);
 
 /** @typedef {Partial<Record<(typeof TABLES)[number], Int32Array>>} Tables */
+/** @typedef {Record<number, Int32Array>} Scenery The tables after those, each of markers. */
 
 /**
  * Splits a binary message into its tables. Each is its number, its length in words, and its rows.
  * A table that is missing has not changed.
  * @param {ArrayBuffer} message
- * @returns {Tables}
  */
 export function readTables(message) {
   const words = new Int32Array(message);
   /** @type {Tables} */
   const tables = {};
+  /** @type {Scenery} */
+  const scenery = {};
   for (let at = 0; at < words.length; at += 2 + words[at + 1]) {
-    tables[TABLES[words[at]]] = words.subarray(at + 2, at + 2 + words[at + 1]);
+    const table = words.subarray(at + 2, at + 2 + words[at + 1]);
+    if (words[at] < TABLES.length) tables[TABLES[words[at]]] = table;
+    else scenery[words[at]] = table;
   }
-  return tables;
+  return { tables, scenery };
 }

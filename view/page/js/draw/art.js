@@ -1,4 +1,4 @@
-// The pictures of ships and parts, as layers of SVG paths in a square from -50 to 50. Ships point right.
+// The pictures of ships and signs, as layers of SVG paths in a square from -50 to 50. Ships point right.
 
 /** @import {ShipClass} from "../wire.js" */
 
@@ -39,30 +39,21 @@ export const ART = {
   fork: [["M44-16L0-6V6L44 16L-10 32L-38 12V-12L-10-32z", 1, 0], ["M0 0V6L44 16L-10 32L-38 12V0z", 0.7, 0], [circle(8, -16), 0.4, 0.7]],
   kite: [["M44 0L-10 30L-42 0L-10-30z", 1, 0], ["M44 0L-10 30L-42 0z", 0.7, 0], [polygon(4, 12), 0.4, 0.7]],
 
-  foundation: [[box(44, 44), 0.16, 0.14], [box(38, 38), 0.12, 0.2], [[-30, 30].flatMap((x) => [-30, 30].map((y) => circle(3, x, y))).join(""), 0.2, 0.08]],
-  pillar: [[circle(24), 0.45, 0.12], [circle(14), 0.5, 0.35]],
-  wall: [[box(44, 20), 0.6, 0.04], [box(44, 11, 0, -2), 0.8, 0.16], [box(2, 20, -22) + box(2, 20, 22), 0.4, 0]],
-  floor: [[box(43, 43), 0.34, 0.12], [[-26, 0, 26].map((y) => box(39, 10, 0, y)).join(""), 0.4, 0.18]],
-  generator: [[circle(40), 0.75, 0.05], [circle(31), 0.15, 0.03], ["M8-27L-16 5H-2L-8 27L16-6H2z", 0.3, 0.85]],
-  furnace: [[polygon(8, 42), 0.75, 0.05], [polygon(8, 32), 0.15, 0.03], ["M0-25C22-2 20 22 0 22S-20 4-10-8C-8 2-2 0 0-25z", 0.3, 0.85]],
-  storage: [[box(38, 38), 0.75, 0.05], [box(30, 30), 0.15, 0.03], [box(11, 11, -13, 13) + box(11, 11, 13, 13) + box(11, 11, 0, -13), 0.3, 0.7]],
-  station: [[box(40, 40), 0.75, 0.05], [box(32, 32), 0.15, 0.03], [polygon(16, 28, 19), 0.3, 0.85], [circle(9), 0.15, 0.03]],
-
-  ore: [
-    ["M-38 10L-22-22L-6-16L8-40L28-18L40 14L16 34L-20 32z", 0.45, 0], ["M8-40L28-18L14 12L-6-16z", 0.95, 0.14],
-    ["M-38 10L-22-22L-10 14z", 0.9, 0.08], ["M14 12L40 14L16 34L-10 14z", 0.65, 0],
-  ],
-  tree: [[polygon(18, 42, 33), 0.5, 0], [circle(25, -4, -5), 0.75, 0], [circle(12, -9, -11), 1, 0.03]],
-
   dot: [[circle(40), 1, 0], [circle(16), 0.5, 0.6]],
   diamond: [[polygon(4, 44), 1, 0], [polygon(4, 18), 0.5, 0.6]],
   square: [[box(36, 36), 1, 0], [box(14, 14), 0.5, 0.6]],
   star: [[polygon(16, 45, 22), 1, 0], [circle(11), 0.5, 0.6]],
-  cross: [["M-38-24L-24-38L0-14L24-38L38-24L14 0L38 24L24 38L0 14L-24 38L-38 24L-14 0z", 1, 0]],
-  wrench: [["M-40 28L-2-10A26 26 0 0 1 28-40L12-24L24-12L40-28A26 26 0 0 1 10 2L-28 40z", 1, 0]],
   flag: [["M-26-42H-18L38-20L-18 4V42H-26z", 1, 0], [box(4, 42, -22), 0.4, 0.7]],
   eye: [["M-44 0Q0-48 44 0Q0 48-44 0z", 1, 0], [circle(15), 0.05, 0], [circle(5, 5, -5), 0, 1]],
   swords: [["M-40-40L-22-36L0-13L22-36L40-40L36-22L13 0L26 13L34 8L40 16L33 23L42 34L34 42L23 33L16 40L8 34L13 26L0 13L-13 26L-8 34L-16 40L-23 33L-34 42L-42 34L-33 23L-40 16L-34 8L-26 13L-13 0L-36-22z", 1, 0]],
+
+  // The effects.
+  slow: [["M-32-42H32L6 0L32 42H-32L-6 0z", 1, 0]],
+  stun: [["M14-44L-30 8H-4L-14 44L30-10H4z", 1, 0]],
+  boost: [["M0-44L40 4H15V42H-15V4H-40z", 1, 0]],
+  weaken: [["M0 44L40-4H15V-42H-15V-4H-40z", 1, 0]],
+  expose: [[circle(40), 1, 0], [circle(27), 0.1, 0], [circle(14), 1, 0]],
+  protect: [["M0-42L36-30C36 10 24 30 0 44C-24 30-36 10-36-30z", 1, 0]],
 };
 
 /** @typedef {keyof typeof ART} ArtName */
@@ -89,25 +80,20 @@ export function artOfClasses(classes) {
 function suitedArt(c) {
   if (c.speed === 0) return "turret";
   if (c.field > 0 || c.gravity > 0) return "shield";
-  if (c.damage === 0) return "tug";
-  if (c.blast > 0) return "wing";
+  if (!c.warship) return "tug";
+  if (c.weapons[0]?.blast) return "wing";
   return c.radius >= 5 ? "hull" : "dart";
-}
-
-/** @param {string} name of a blueprint @returns {ArtName} */
-export function artOfPart(name) {
-  return Object.hasOwn(ART, name) ? /** @type {ArtName} */ (name) : "square";
 }
 
 /**
  * @param {CanvasRenderingContext2D} pen
- * @param {ArtName} name
+ * @param {Layer[]} art
  * @param {(tint: number, white: number) => string} ink
  */
-export function paint(pen, name, ink) {
+export function paint(pen, art, ink) {
   Object.assign(pen, { strokeStyle: "rgb(0 0 0 / 0.7)", lineWidth: 7, lineJoin: "round" });
-  pen.stroke(new Path2D(ART[name][0][0]));
-  for (const [path, tint, white] of ART[name]) {
+  pen.stroke(new Path2D(art[0]?.[0]));
+  for (const [path, tint, white] of art) {
     pen.fillStyle = ink(tint, white);
     pen.fill(new Path2D(path));
   }
@@ -115,14 +101,14 @@ export function paint(pen, name, ink) {
 
 /**
  * Makes a picture for a panel.
- * @param {ArtName} name
+ * @param {Layer[]} art
  * @param {string} colour as #rrggbb
  */
-export function icon(name, colour) {
+export function icon(art, colour) {
   const canvas = Object.assign(document.createElement("canvas"), { width: 64, height: 64, className: "icon" });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.setTransform(0.64, 0, 0, 0.64, 32, 32);
   const channels = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
-  paint(pen, name, (tint, white) => `rgb(${channels.map((c) => c * tint + 255 * white).join(" ")})`);
+  paint(pen, art, (tint, white) => `rgb(${channels.map((c) => c * tint + 255 * white).join(" ")})`);
   return canvas;
 }

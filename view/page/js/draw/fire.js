@@ -1,14 +1,15 @@
-// Shots, hits, blasts, deaths and arrivals.
+// Shots, hits, blasts, strikes, deaths and arrivals.
 
 import { effects } from "../effects.js";
 import { fleet } from "../fleet.js";
 import { game } from "../game.js";
 import { EventKind, SHOT, STEPS_A_SECOND, UNIT } from "../wire.js";
 import { Shape } from "./sprites.js";
-import { factionInk, Ink, theme, shipSize } from "./theme.js";
+import { EFFECT_INKS, factionInk, Ink, theme, shipSize } from "./theme.js";
 
 /** @import {Camera} from "../camera.js" */
 /** @import {Effect} from "../effects.js" */
+/** @import {Weapon} from "../wire.js" */
 /** @import {Batch} from "./sprites.js" */
 
 /**
@@ -26,8 +27,9 @@ export function addShots(batch, camera) {
     const dx = shots[at + SHOT.toX] * UNIT - x;
     const dy = shots[at + SHOT.toY] * UNIT - y;
     const share = ms / shots[at + SHOT.msLeft];
-    if (share < 1 && camera.sees(x + dx * share, y + dy * share, 20)) {
-      addBolt(batch, x + dx * share, y + dy * share, Math.atan2(dy, dx), shots[at + SHOT.faction], shots[at + SHOT.class], scale);
+    const weapon = game.world.classes[shots[at + SHOT.class]].weapons[shots[at + SHOT.weapon]];
+    if (share < 1 && weapon?.shotSpeed && camera.sees(x + dx * share, y + dy * share, 20)) {
+      addBolt(batch, x + dx * share, y + dy * share, Math.atan2(dy, dx), shots[at + SHOT.faction], weapon, scale);
     }
   }
 }
@@ -43,15 +45,33 @@ function boltScale(camera) {
  * @param {number} y
  * @param {number} angle
  * @param {number} faction
- * @param {number} kind the class that fired
+ * @param {Weapon} weapon
  * @param {number} scale
  */
-function addBolt(batch, x, y, angle, faction, kind, scale) {
-  const { blast, shotSpeed } = game.world.classes[kind];
-  const length = (blast ? 9 : Math.min(8 + shotSpeed / 60, 28)) * scale;
-  const breadth = (blast ? 7 : 3.2) * scale;
+function addBolt(batch, x, y, angle, faction, weapon, scale) {
+  const { blast, shotSpeed } = weapon;
+  const size = scale * weightOf(weapon);
+  const length = (blast ? 9 : Math.min(8 + shotSpeed / 60, 28)) * size;
+  const breadth = (blast ? 7 : 3.2) * size;
   batch.add(Shape.glow, x, y, length, theme.inks[faction], 1, angle, breadth);
-  batch.add(Shape.glow, x, y, 0.7 * length, Ink.flash, 0.8, angle, 0.55 * breadth);
+  batch.add(Shape.glow, x, y, 0.7 * length, flashOf(weapon), 0.8, angle, 0.55 * breadth);
+}
+
+/** Heavier weapons are drawn larger. @param {Weapon} [weapon] */
+function weightOf(weapon) {
+  return weapon ? Math.min(0.65 + Math.sqrt(weapon.damage) / 9, 1.6) : 1;
+}
+
+/** A weapon that leaves an effect flashes in its colour. @param {Weapon} [weapon] */
+function flashOf(weapon) {
+  return weapon?.effect.time ? EFFECT_INKS[weapon.effect.kind] : Ink.flash;
+}
+
+/** @param {Batch} batch @param {Effect} effect @param {number} breadth @param {number} core its ink @param {number} opacity */
+function addBeam(batch, effect, breadth, core, opacity) {
+  const to = { x: effect.toX, y: effect.toY };
+  batch.line(effect, to, 2.5 * breadth, factionInk(effect.faction), 0.5 * opacity);
+  batch.line(effect, to, breadth, core, opacity);
 }
 
 /** @param {Batch} batch @param {Camera} camera */
@@ -59,7 +79,7 @@ export function addEffects(batch, camera) {
   const scale = boltScale(camera);
   for (const effect of effects.live) {
     const age = (fleet.shown - effect.born) / effect.life;
-    if (age >= 1 || !camera.sees(effect.x, effect.y, 500)) continue;
+    if (age >= 1 || !(effect.kind === EventKind.strike || camera.sees(effect.x, effect.y, 500))) continue;
     if (effect.kind === EventKind.death) addDeath(batch, effect, age, camera.zoom);
     else if (age >= 0) addEffect(batch, effect, age, scale);
   }
@@ -67,19 +87,24 @@ export function addEffects(batch, camera) {
 
 /** @param {Batch} batch @param {Effect} effect @param {number} age from 0 to 1 @param {number} scale */
 function addEffect(batch, effect, age, scale) {
-  const { x, y } = effect;
+  const { x, y, weapon } = effect;
   const left = 1 - age;
   switch (effect.kind) {
     case EventKind.shot: {
       const [dx, dy] = [effect.toX - x, effect.toY - y];
-      addBolt(batch, x + dx * age, y + dy * age, Math.atan2(dy, dx), effect.faction, effect.class, scale);
+      if (weapon?.shotSpeed) addBolt(batch, x + dx * age, y + dy * age, Math.atan2(dy, dx), effect.faction, weapon, scale);
+      else addBeam(batch, effect, 0.6 * scale * weightOf(weapon), flashOf(weapon), left);
       break;
     }
+    case EventKind.strike:
+      addBeam(batch, effect, 1.4 * scale, Ink.flash, left);
+      batch.add(Shape.glow, effect.toX, effect.toY, 26 * scale, Ink.flash, left);
+      break;
     case EventKind.hit:
-      batch.add(Shape.glow, x, y, (9 + 6 * age) * scale, Ink.flash, left);
+      batch.add(Shape.glow, x, y, (9 + 6 * age) * scale * weightOf(weapon), flashOf(weapon), left);
       break;
     case EventKind.blast: {
-      const radius = game.world.classes[effect.class].blast;
+      const radius = weapon?.blast ?? 0;
       batch.add(Shape.glow, x, y, 1.5 * radius, Ink.fire, 0.7 * left);
       batch.add(Shape.bubble, x, y, radius * Math.sqrt(age), Ink.fire, left);
       break;

@@ -5,9 +5,10 @@ import { fleet } from "../fleet.js";
 import { colourOf, game } from "../game.js";
 import { orderAt } from "../input/orders.js";
 import { tool, useTool } from "../input/tool.js";
+import { landmarks } from "../markers.js";
 import { byId } from "../panels/dom.js";
 import { place, planetCamera as camera } from "../place.js";
-import { BASE, SHIP, UNIT } from "../wire.js";
+import { SHIP } from "../wire.js";
 import { climateOf } from "./backdrop.js";
 import { obstacles } from "./structures.js";
 
@@ -70,10 +71,9 @@ export function drawMinimap() {
     pen.arc(x, y, 6 * dot, 0, 2 * Math.PI);
     pen.stroke();
   }
-  const { bases } = game.tables;
-  for (let at = 0; at < bases.length; at += BASE.width) {
-    pen.fillStyle = colourOf(bases[at + BASE.faction]);
-    pen.fillRect(bases[at + BASE.x] * UNIT - 5 * dot, bases[at + BASE.y] * UNIT - 5 * dot, 10 * dot, 10 * dot);
+  for (const landmark of landmarks()) {
+    pen.fillStyle = colourOf(landmark.faction);
+    pen.fillRect(landmark.x - 5 * dot, landmark.y - 5 * dot, 10 * dot, 10 * dot);
   }
   let faction = NaN;
   for (let row = 0; row < fleet.count; row += Math.ceil(fleet.count / MOST_DOTS)) {

@@ -1,31 +1,33 @@
 // The planet view, from the ground up.
 
 import { game } from "../game.js";
-import { cellAt, middleOf } from "../ground.js";
 import { orderMarks } from "../input/orders.js";
 import { pointer } from "../input/pointer.js";
-import { cellsBetween, isAimed, tool } from "../input/tool.js";
+import { aimsOf, tool } from "../input/tool.js";
 import { place, planetCamera as camera } from "../place.js";
 import { mouths } from "../wormholes.js";
-import { artOfPart } from "./art.js";
 import { drawBackdrop } from "./backdrop.js";
 import { addEffects, addShots } from "./fire.js";
 import { drawBox, label } from "./overlay.js";
 import { addQueues, addRallies } from "./plans.js";
 import { addFields, addShips } from "./ships.js";
-import { Batch, Picture, Shape } from "./sprites.js";
-import { addActiveStructures, addAsteroids, drawGround, partSize } from "./structures.js";
-import { Ink, orderInk } from "./theme.js";
+import { Batch, inkOfNumber, Picture, Shape } from "./sprites.js";
+import { addAsteroids, addBeams, addMarkers, drawScenery } from "./structures.js";
+import { Ink, orderInk, spriteOfShape } from "./theme.js";
+
+/** @import {Point} from "../camera.js" */
+/** @import {Action} from "../wire.js" */
 
 const batch = new Batch();
 
 export function drawPlanet() {
   drawBackdrop(camera, place.planet, game.world.radius);
-  drawGround(camera);
+  drawScenery(camera);
   batch.clear();
   addAsteroids(batch);
   addWormholes();
-  addActiveStructures(batch, camera);
+  addMarkers(batch, camera);
+  addBeams(batch);
   addRallies(batch, camera);
   addQueues(batch, camera);
   addFields(batch, camera);
@@ -51,9 +53,9 @@ function addWormholes() {
 }
 
 function addOrderMarks() {
-  for (const { x, y, age, kind, part, rotation } of orderMarks()) {
-    if (part) {
-      batch.add(Picture[artOfPart(part)], x, y, partSize(), Ink.white, 0.7 * (1 - age), (rotation * Math.PI) / 2);
+  for (const { x, y, age, kind, action, turns } of orderMarks()) {
+    if (action?.preview) {
+      addPreview(action, { x, y, turns }, 0.7 * (1 - age));
       continue;
     }
     const ink = orderInk(kind);
@@ -69,13 +71,16 @@ function addTool() {
   const { held } = tool;
   if (!held) return;
   const here = camera.toWorld(pointer.at);
-  if (isAimed(held)) {
-    batch.add(Shape.ring, here.x, here.y, 14 / camera.zoom, held.verb === "order" ? orderInk(held.name) : Ink.white);
-    return;
+  const { action } = held;
+  if (!action?.grid) batch.add(Shape.ring, here.x, here.y, 14 / camera.zoom, held.verb === "order" ? orderInk(held.name) : Ink.white);
+  if (!action) return;
+  for (const aim of aimsOf(action, pointer.dragFrom ?? here, here)) {
+    if (action.grid) batch.add(Shape.solid, aim.x, aim.y, action.grid / 2, action.colour ? inkOfNumber(action.colour) : Ink.white, 0.25);
+    if (action.preview) addPreview(action, aim, 0.7);
   }
-  for (const { cell, rotation } of cellsBetween(cellAt(pointer.dragFrom ?? here), cellAt(here))) {
-    const { x, y } = middleOf(cell);
-    batch.add(Shape.solid, x, y, 0.9 * partSize(), held.verb === "demolish" ? Ink.danger : Ink.white, 0.25);
-    if (held.verb === "build") batch.add(Picture[artOfPart(held.name)], x, y, partSize(), Ink.white, 0.7, (rotation * Math.PI) / 2);
-  }
+}
+
+/** @param {Action} action @param {Point & {turns: number}} aim @param {number} opacity */
+function addPreview({ shape, preview }, { x, y, turns }, opacity) {
+  batch.add(spriteOfShape(shape), x, y, preview, Ink.white, opacity, (turns * Math.PI) / 2);
 }

@@ -2,8 +2,8 @@
 
 import { fleet } from "../fleet.js";
 import { colourOf, game, ownFaction } from "../game.js";
-import { middleOf } from "../ground.js";
 import { pointer } from "../input/pointer.js";
+import { placeOfYard } from "../input/rally.js";
 import { tool } from "../input/tool.js";
 import { place } from "../place.js";
 import { selection } from "../selection.js";
@@ -61,14 +61,14 @@ export function addRallies(batch, camera) {
     label(text, camera.toScreen({ x: at.x, y: at.y + 10 * pixel }), colourOf(ownFaction()), "600 11px");
   };
   for (const rally of game.status.rallies) {
-    const station = rally.from === place.planet && rally.station && middleOf({ x: rally.station[0], y: rally.station[1] });
+    const yard = placeOfYard({ from: rally.from, name: rally.yard });
     if (rally.planet === place.planet) {
-      if (station) batch.line(station, rally, 1.2 * pixel, ink, 0.5);
+      if (yard) batch.line(yard, rally, 1.2 * pixel, ink, 0.5);
       addFlag(rally, rally.from === place.planet ? "Rally" : `From ${planets[rally.from].name}`);
-    } else if (station) {
-      addFlag(station, `To ${planets[rally.planet].name}`);
+    } else if (yard) {
+      addFlag(yard, `To ${planets[rally.planet].name}`);
     }
   }
-  const { from, station } = tool.held?.yard ?? {};
-  if (station && from === place.planet) batch.line(middleOf({ x: station[0], y: station[1] }), camera.toWorld(pointer.at), pixel, Ink.white, 0.5);
+  const inHand = tool.held?.yard && placeOfYard(tool.held.yard);
+  if (inHand) batch.line(inHand, camera.toWorld(pointer.at), pixel, Ink.white, 0.5);
 }

@@ -5,7 +5,7 @@ import { NOISE_UNIT } from "./backdrop.js";
 import { gl, loadTexture, Program } from "./gl.js";
 
 /** @import {Camera} from "../camera.js" */
-/** @import {ArtName} from "./art.js" */
+/** @import {ArtName, Layer} from "./art.js" */
 
 const ATLAS_UNIT = 0;
 const ATLAS_COLUMNS = 8;
@@ -19,19 +19,23 @@ const artNames = /** @type {ArtName[]} */ (Object.keys(ART));
 /** Sprites from the atlas. */
 export const Picture = /** @type {Record<ArtName, number>} */ (Object.fromEntries(artNames.map((name, i) => [name, i])));
 
-/** In the atlas, red is how much of a sprite's colour a texel takes, and green how much white. */
-function atlas() {
+/** The sprite of the first of the mods' pictures. */
+export const FIRST_CUSTOM = artNames.length;
+
+/**
+ * Paints the atlas, in which red is how much of a sprite's colour a texel takes, and green how much white.
+ * @param {Layer[][]} custom the mods' pictures
+ */
+export function loadAtlas(custom) {
   const side = ATLAS_COLUMNS * TILE;
   const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  artNames.forEach((name, i) => {
+  [...Object.values(ART), ...custom].forEach((art, i) => {
     pen.setTransform(TILE / 100, 0, 0, TILE / 100, ((i % ATLAS_COLUMNS) + 0.5) * TILE, (Math.floor(i / ATLAS_COLUMNS) + 0.5) * TILE);
-    paint(pen, name, (tint, white) => `rgb(${255 * tint} ${255 * white} 0)`);
+    paint(pen, art, (tint, white) => `rgb(${255 * tint} ${255 * white} 0)`);
   });
-  return canvas;
+  loadTexture(ATLAS_UNIT, canvas);
 }
-
-loadTexture(ATLAS_UNIT, atlas());
 
 const program = new Program(
   `layout(location = 0) in vec4 box;  // the middle and the half-sides
@@ -194,5 +198,10 @@ export class Batch {
  * @param {string} colour as #rrggbb
  */
 export function inkOf(colour) {
-  return parseInt(colour.slice(5, 7) + colour.slice(3, 5) + colour.slice(1, 3), 16);
+  return inkOfNumber(parseInt(colour.slice(1), 16));
+}
+
+/** @param {number} colour as 0xRRGGBB */
+export function inkOfNumber(colour) {
+  return ((colour >> 16) & 255) | (colour & 0xff00) | ((colour & 255) << 16);
 }

@@ -1,48 +1,77 @@
-// Asteroids, bases, ore, trees and a game's own markers.
+// Asteroids, and the scenery, markers and beams of the game's mods.
 
 import { fleet } from "../fleet.js";
 import { game } from "../game.js";
-import { cellSize, machines, middleOf, nameOf, parts } from "../ground.js";
-import { BEAM, MARKER, NODE, OBSTACLE, UNIT, WHOLE } from "../wire.js";
-import { artOfPart } from "./art.js";
-import { hashNoise } from "./backdrop.js";
+import { angleOf, BEAM, LANDMARK, levelOf, Light, lightOf, MARKER, OBSTACLE, shapeOf, UNIT, WHOLE } from "../wire.js";
 import { addBar } from "./ships.js";
-import { Batch, Picture, Shape } from "./sprites.js";
-import { factionInk, Ink } from "./theme.js";
+import { Batch, inkOfNumber, Picture, Shape } from "./sprites.js";
+import { factionInk, Ink, spriteOfShape } from "./theme.js";
 
 /** @import {Camera} from "../camera.js" */
-/** @import {Part} from "../ground.js" */
 
-/** In the order of Shape in extension.go. */
-const MARKER_SPRITES = [Picture.dot, Picture.diamond, Picture.square, Picture.star, Shape.ring, Shape.bubble];
-
-// What stands still is kept on the GPU until its table changes.
-const nodes = { batch: new Batch(), table: game.tables.nodes };
-const passive = { batch: new Batch(), table: game.tables.parts };
+/** Scenery is kept on the GPU until its table changes. @type {Record<string, {batch: Batch, table?: Int32Array}>} */
+const layers = {};
 
 /** @param {Camera} camera */
-export function drawGround(camera) {
-  if (nodes.table !== game.tables.nodes) {
-    nodes.table = game.tables.nodes;
-    nodes.batch.clear();
-    addNodes(nodes.batch, nodes.table);
+export function drawScenery(camera) {
+  for (const [number, table] of Object.entries(game.scenery)) {
+    const layer = (layers[number] ??= { batch: new Batch() });
+    if (layer.table !== table) {
+      layer.table = table;
+      layer.batch.clear();
+      for (const at of lowestFirst(table)) addMarker(layer.batch, table, at, table[at + MARKER.radius] * UNIT, 1.2);
+    }
+    layer.batch.draw(camera);
   }
-  if (passive.table !== game.tables.parts) {
-    passive.table = game.tables.parts;
-    passive.batch.clear();
-    for (const part of parts()) addPart(passive.batch, part);
-  }
-  nodes.batch.draw(camera);
-  passive.batch.draw(camera);
 }
 
-/** @param {Batch} batch @param {Int32Array} table */
-function addNodes(batch, table) {
-  for (let at = 0; at < table.length; at += NODE.width) {
-    const [x, y] = [table[at + NODE.x], table[at + NODE.y]];
-    const dice = hashNoise(x, y);
-    if (table[at + NODE.tree]) batch.add(Picture.tree, x * UNIT, y * UNIT, 9 + 7 * dice, Ink.tree);
-    else batch.add(Picture.ore, x * UNIT, y * UNIT, 6 + 4 * dice, Ink.ore, 1, 40 * dice);
+/** Where the rows of a table of markers begin, in the order in which to draw them. @param {Int32Array} table */
+function lowestFirst(table) {
+  /** @type {number[][]} */
+  const levels = [];
+  for (let at = 0; at < table.length; at += MARKER.width) {
+    const style = table[at + MARKER.style];
+    if (shapeOf(style) !== LANDMARK) (levels[levelOf(style)] ??= []).push(at);
+  }
+  return levels.flat();
+}
+
+/** @param {Batch} batch @param {Int32Array} table @param {number} at @param {number} radius @param {number} zoom */
+function addMarker(batch, table, at, radius, zoom) {
+  const x = table[at + MARKER.x] * UNIT;
+  const y = table[at + MARKER.y] * UNIT;
+  const style = table[at + MARKER.style];
+  const ink = table[at + MARKER.colour] ? inkOfNumber(table[at + MARKER.colour]) : factionInk(table[at + MARKER.faction]);
+  const health = table[at + MARKER.health] / WHOLE;
+  if (levelOf(style)) batch.add(Picture.dot, x + 1.5, y + 2, 0.8 * radius, Ink.black, 0.2);
+  batch.add(spriteOfShape(shapeOf(style)), x, y, radius, ink, lightOf(style) === Light.dimmed ? 0.55 : 1, angleOf(style));
+  if (health < 1) addBar(batch, x, y - 0.625 * radius, 0.625 * radius, health, zoom);
+  if (lightOf(style) === Light.glowing) batch.add(Shape.glow, x, y, 2.3 * radius, ink, 0.3 + 0.1 * Math.sin(fleet.shown / 3 + x));
+}
+
+/** @type {{table?: Int32Array, order: number[]}} */
+let sorted = { order: [] };
+
+/** @param {Batch} batch @param {Camera} camera */
+export function addMarkers(batch, camera) {
+  const { markers } = game.tables;
+  if (sorted.table !== markers) sorted = { table: markers, order: lowestFirst(markers) };
+  for (const at of sorted.order) {
+    const radius = Math.max(markers[at + MARKER.radius] * UNIT, 3 / camera.zoom);
+    if (camera.sees(markers[at + MARKER.x] * UNIT, markers[at + MARKER.y] * UNIT, 2.3 * radius)) addMarker(batch, markers, at, radius, camera.zoom);
+  }
+}
+
+/** @param {Batch} batch */
+export function addBeams(batch) {
+  const { beams } = game.tables;
+  for (let at = 0; at < beams.length; at += BEAM.width) {
+    const row = fleet.find(beams[at + BEAM.ship]);
+    if (row < 0) continue;
+    const to = { x: beams[at + BEAM.x] * UNIT, y: beams[at + BEAM.y] * UNIT };
+    const flicker = 0.55 + 0.25 * Math.sin(fleet.shown * 2 + row);
+    batch.line(fleet.position(row), to, 1.2, Ink.flash, flicker);
+    batch.add(Shape.glow, to.x, to.y, 12, Ink.fire, flicker);
   }
 }
 
@@ -58,42 +87,4 @@ export function obstacles() {
 /** @param {Batch} batch */
 export function addAsteroids(batch) {
   for (const { x, y, radius } of obstacles()) batch.add(Shape.asteroid, x, y, radius, Ink.rock);
-}
-
-/** Half the side of the sprite whose picture fills a cell. */
-export function partSize() {
-  return 0.56 * cellSize();
-}
-
-/** @param {Batch} batch @param {Part} part */
-function addPart(batch, part) {
-  const { x, y } = middleOf(part);
-  const angle = part.powered === undefined ? (part.rotation * Math.PI) / 2 : 0;
-  if (part.level > 0) batch.add(Picture.dot, x + 1.5, y + 2, 0.8 * partSize(), Ink.black, 0.2);
-  batch.add(Picture[artOfPart(nameOf(part))], x, y, partSize(), factionInk(part.faction), part.powered === false ? 0.55 : 1, angle);
-  if (part.health < WHOLE) addBar(batch, x, y - 0.35 * cellSize(), 0.35 * cellSize(), part.health / WHOLE, 1.2);
-}
-
-/** @param {Batch} batch @param {Camera} camera */
-export function addActiveStructures(batch, camera) {
-  for (const machine of machines()) {
-    const { x, y } = middleOf(machine);
-    if (!camera.sees(x, y, 2 * cellSize())) continue;
-    addPart(batch, machine);
-    if (machine.powered) batch.add(Shape.glow, x, y, 1.3 * cellSize(), factionInk(machine.faction), 0.3 + 0.1 * Math.sin(fleet.shown / 3 + x));
-  }
-  const { beams, markers } = game.tables;
-  for (let at = 0; at < beams.length; at += BEAM.width) {
-    const row = fleet.find(beams[at + BEAM.ship]);
-    if (row < 0) continue;
-    const node = { x: beams[at + BEAM.x] * UNIT, y: beams[at + BEAM.y] * UNIT };
-    const flicker = 0.55 + 0.25 * Math.sin(fleet.shown * 2 + row);
-    batch.line(fleet.position(row), node, 1.2, Ink.flash, flicker);
-    batch.add(Shape.glow, node.x, node.y, 12, Ink.fire, flicker);
-  }
-  for (let at = 0; at < markers.length; at += MARKER.width) {
-    const radius = Math.max(markers[at + MARKER.radius] * UNIT, 3 / camera.zoom);
-    const sprite = MARKER_SPRITES[markers[at + MARKER.shape]] ?? Picture.dot;
-    batch.add(sprite, markers[at + MARKER.x] * UNIT, markers[at + MARKER.y] * UNIT, radius, factionInk(markers[at + MARKER.faction]));
-  }
 }

@@ -1,11 +1,11 @@
-// How this match's factions and classes look.
+// How this match's factions, classes and shapes look.
 
 import { colourOf, game } from "../game.js";
-import { NOBODY } from "../wire.js";
-import { artOfClasses } from "./art.js";
-import { inkOf, Picture } from "./sprites.js";
+import { CUSTOM, NOBODY } from "../wire.js";
+import { ART, artOfClasses } from "./art.js";
+import { FIRST_CUSTOM, inkOf, loadAtlas, Picture, Shape } from "./sprites.js";
 
-/** @import {ArtName} from "./art.js" */
+/** @import {Layer} from "./art.js" */
 
 export const Ink = {
   white: inkOf("#ffffff"),
@@ -18,9 +18,11 @@ export const Ink = {
   patrol: inkOf("#ffd166"),
   rock: inkOf("#9a9088"),
   route: inkOf("#6f86ad"),
-  ore: inkOf("#97876c"),
-  tree: inkOf("#2f6b4c"),
+  shield: inkOf("#8fe3ff"),
 };
+
+/** By the kind of effect. */
+export const EFFECT_INKS = ["#6fb7ff", "#ffe14d", "#ff9a3c", "#c78bff", "#ff6a4d", "#7be0a0", "#ffffff"].map(inkOf);
 
 /** By the name of an order. The list of orders in hud.css has the same colours. @type {Record<string, number>} */
 const ORDER_INKS = { attack: Ink.danger, attack_move: Ink.danger, travel: Ink.wormhole, patrol: Ink.patrol, escort: Ink.ally };
@@ -33,16 +35,34 @@ export function orderInk(order) {
 export const theme = {
   /** By faction. @type {number[]} */
   inks: [],
-  /** By class. @type {ArtName[]} */
+  /** By class. @type {Layer[][]} */
   art: [],
   /** By class. @type {number[]} */
   pictures: [],
+  /** The mods' own. @type {Layer[][]} */
+  custom: [],
 };
 
 export function loadTheme() {
   theme.inks = game.world.factions.map((faction) => inkOf(faction.colour));
-  theme.art = artOfClasses(game.world.classes);
-  theme.pictures = theme.art.map((name) => Picture[name]);
+  const names = artOfClasses(game.world.classes);
+  theme.art = names.map((name) => ART[name]);
+  theme.pictures = names.map((name) => Picture[name]);
+  theme.custom = game.world.pictures.map((fills) => (fills ?? []).map(({ path, tint, white }) => [path, tint / 100, white / 100]));
+  loadAtlas(theme.custom);
+}
+
+/** In the order of package show. */
+const SHAPE_SPRITES = [Picture.dot, Picture.diamond, Picture.square, Picture.star, Shape.ring, Shape.bubble];
+
+/** @param {number} shape of a marker or an action */
+export function spriteOfShape(shape) {
+  return shape >= CUSTOM ? FIRST_CUSTOM + shape - CUSTOM : (SHAPE_SPRITES[shape] ?? Picture.dot);
+}
+
+/** The picture of a button. @param {number} shape */
+export function artOfShape(shape) {
+  return theme.custom[shape - CUSTOM] ?? [ART.star, ART.diamond, ART.square][shape] ?? ART.star;
 }
 
 /** @param {number} faction which may be nobody */

@@ -2,7 +2,7 @@
 
 import { fleet } from "../fleet.js";
 import { game, ownFaction } from "../game.js";
-import { toggleCard } from "../panels/card.js";
+import { pressCardKey, RALLY, toggleCard } from "../panels/card.js";
 import { openChat } from "../panels/chat.js";
 import { dialog, toggleDialog } from "../panels/dom.js";
 import { notify } from "../panels/notices.js";
@@ -33,9 +33,7 @@ const KEYS = {
   g: toggleMap,
   " ": togglePause,
   pause: togglePause,
-  b: () => toggleCard("build"),
-  c: () => toggleCard("craft"),
-  y: () => toggleCard("rally"),
+  y: () => toggleCard(RALLY),
   r: () => (tool.rotation = (tool.rotation + 1) % 4),
   f: () => (place.onMap ? mapCamera.moveTo(game.world.planets[place.planet]) : (place.seeking = true)),
   "+": () => activeCamera().zoomBy(1.3),
@@ -71,7 +69,7 @@ function press(event) {
   else if (event.altKey || chord) return false;
   else if (event.key in ARROWS) arrowsDown.add(event.key);
   else if (Object.hasOwn(KEYS, key)) KEYS[key](event);
-  else return false;
+  else return pressCardKey(key, event.shiftKey);
   return true;
 }
 
@@ -89,7 +87,7 @@ function back() {
 
 function selectWarships() {
   const own = ownFaction();
-  const warships = game.world.classes.map((c) => c.damage > 0 && c.speed > 0);
+  const warships = game.world.classes.map((c) => c.warship);
   selection.choose(fleet.rowsWhere((row) => fleet.get(row, SHIP.faction) === own && warships[fleet.get(row, SHIP.class)]));
 }
 

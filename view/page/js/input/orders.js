@@ -2,8 +2,8 @@
 
 import { fleet } from "../fleet.js";
 import { canCommand, game, isEnemy, ownFaction } from "../game.js";
-import { cellAt, middleOf, topAt } from "../ground.js";
 import { ask } from "../link.js";
+import { partAt } from "../markers.js";
 import { notify } from "../panels/notices.js";
 import { place, planetCamera } from "../place.js";
 import { selection } from "../selection.js";
@@ -11,14 +11,14 @@ import { SHIP } from "../wire.js";
 import { mouthAt } from "../wormholes.js";
 
 /** @import {Point} from "../camera.js" */
-/** @import {Plan} from "../wire.js" */
+/** @import {Action, Plan} from "../wire.js" */
 
 const ORDER_MARK_MS = 900;
 
 /** How orders to a place are given. */
 export const manner = { formation: false };
 
-/** @type {(Point & {kind: string, part: string, rotation: number, born: number})[]} */
+/** @type {(Point & {kind: string, action?: Action, turns: number, born: number})[]} */
 let given = [];
 
 /** @type {{to: number, born: number}[]} */
@@ -27,11 +27,11 @@ let sent = [];
 /**
  * @param {string} kind
  * @param {Point} at
- * @param {string} [part] the name of the part that is to be built there
- * @param {number} [rotation]
+ * @param {Action} [action] that was used there
+ * @param {number} [turns] of its preview
  */
-export function acknowledge(kind, at, part = "", rotation = 0) {
-  given.push({ x: at.x, y: at.y, kind, part, rotation, born: performance.now() });
+export function acknowledge(kind, at, action, turns = 0) {
+  given.push({ x: at.x, y: at.y, kind, action, turns, born: performance.now() });
 }
 
 /**
@@ -60,11 +60,6 @@ export function travelMarks() {
  */
 function line(name, fields) {
   return { [name]: { planet: game.world.planets[place.planet].name, ...fields } };
-}
-
-/** Gives a command that is not for ships. @param {string} name @param {object} fields */
-export function command(name, fields) {
-  ask("command", { command: line(name, fields) });
 }
 
 /** The selected ships on this planet that the player can command. */
@@ -155,11 +150,11 @@ export function aimOrder(name, at, queue) {
 /** @param {Point} at @param {boolean} queue @returns {boolean} whether an enemy is there */
 function attackAt(at, queue) {
   const target = fleet.nearest(at, pickReach(), (row) => isEnemy(fleet.get(row, SHIP.faction)));
-  const part = topAt(cellAt(at));
+  const part = partAt(at, 3 / planetCamera.zoom);
   if (target >= 0) order("attack", { target: fleet.get(target, SHIP.id) >>> 0 }, queue);
-  else if (part && isEnemy(part.faction)) askShips("strike", { cell: [part.x, part.y, part.level] }, queue);
+  else if (part && isEnemy(part.faction)) askShips("strike", { part: part.id }, queue);
   else return false;
-  acknowledge("attack", target < 0 && part ? middleOf(part) : fleet.position(target));
+  acknowledge("attack", target < 0 && part ? part : fleet.position(target));
   return true;
 }
 

@@ -1,26 +1,30 @@
 // Rally points, where new ships go.
 
 import { game } from "../game.js";
+import { ask } from "../link.js";
 import { place } from "../place.js";
-import { acknowledge, command, onPlanet } from "./orders.js";
+import { acknowledge, onPlanet } from "./orders.js";
 
 /** @import {Point} from "../camera.js" */
 
-/** @typedef {{from: number, station?: number[]}} Yard What new ships come from: a planet, or the station in a cell of it. */
+/** @typedef {{from: number, name: string}} Source A yard on some planet. */
 
-/** @param {Yard} yard */
-export function rallyOf({ from, station }) {
-  return game.status.rallies.find((rally) => rally.from === from && String(rally.station) === String(station));
+/** @param {Source} source */
+export function rallyOf({ from, name }) {
+  return game.status.rallies.find((rally) => rally.from === from && rally.yard === name);
+}
+
+/** Where a yard stands, if it is on the planet that is shown and is not the planet itself. @param {Source} source */
+export function placeOfYard({ from, name }) {
+  return name && from === place.planet ? game.status.yards.find((yard) => yard.name === name) : undefined;
 }
 
 /**
- * @param {Yard} yard
+ * @param {Source} source
  * @param {Point} [at] on the planet that is shown; without it, the rally point is cleared
  */
-export function setRally({ from, station }, at) {
-  const { planets } = game.world;
+export function setRally({ from, name }, at) {
   const to = at && onPlanet(at);
-  const fields = to ? { on: planets[place.planet].name, to: [to.x, to.y] } : { clear: true };
-  command(station ? "station_rally" : "rally", { planet: planets[from].name, cell: station, ...fields });
+  ask("rally", { planet: from, name, ...(to ? { on: true, to: place.planet, at: [to.x, to.y] } : { to: from }) });
   if (to) acknowledge("rally", to);
 }

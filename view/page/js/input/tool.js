@@ -1,20 +1,24 @@
-// What the next click does in place of selecting: aim an order, set a rally point, build, repair, demolish, or a game's own action.
+// What the next click does in place of selecting: aim an order, set a rally point, or use an action of a menu.
 
-import { game } from "../game.js";
-import { cellAt, middleOf, topAt } from "../ground.js";
+import { fleet } from "../fleet.js";
 import { ask } from "../link.js";
-import { place } from "../place.js";
-import { acknowledge, aimOrder, command, onPlanet, ownIds } from "./orders.js";
+import { notify } from "../panels/notices.js";
+import { place, planetCamera } from "../place.js";
+import { SHIP } from "../wire.js";
+import { acknowledge, aimOrder, onPlanet, ownIds, pickReach } from "./orders.js";
 import { setRally } from "./rally.js";
 
 /** @import {Point} from "../camera.js" */
-/** @import {Yard} from "./rally.js" */
+/** @import {Action} from "../wire.js" */
+/** @import {Source} from "./rally.js" */
 
 /**
  * @typedef {object} Tool
- * @property {"order" | "rally" | "build" | "repair" | "demolish" | "act"} verb
+ * @property {"order" | "rally" | "act"} verb
  * @property {string} name
- * @property {Yard} [yard] whose rally point it sets
+ * @property {Source} [yard] whose rally point it sets
+ * @property {string} [menu] that has its action
+ * @property {Action} [action]
  * @property {boolean} [queueing] it has been used, and is held only as long as Shift is
  */
 
@@ -29,35 +33,22 @@ export const tool = {
 };
 
 /**
- * The straight row of cells that a drag covers. Its parts lie along it.
+ * Where a drag uses an action: at its end or, on a grid, in each cell of a straight row. What it puts there lies along the row.
+ * @param {Action} action
  * @param {Point} from
  * @param {Point} to
  */
-export function cellsBetween(from, to) {
-  const [dx, dy] = [to.x - from.x, to.y - from.y];
+export function aimsOf({ grid }, from, to) {
+  if (!grid) return [{ x: to.x, y: to.y, turns: tool.rotation }];
+  const [x, y] = [Math.round(from.x / grid), Math.round(from.y / grid)];
+  const [dx, dy] = [Math.round(to.x / grid) - x, Math.round(to.y / grid) - y];
   const upright = Math.abs(dy) > Math.abs(dx);
   const length = Math.min(Math.abs(upright ? dy : dx) + 1, LONGEST_ROW);
   return Array.from({ length }, (_, i) => ({
-    cell: upright ? { x: from.x, y: from.y + i * Math.sign(dy) } : { x: from.x + i * Math.sign(dx), y: from.y },
-    rotation: length > 1 ? Number(upright) : tool.rotation,
+    x: grid * (upright ? x : x + i * Math.sign(dx)),
+    y: grid * (upright ? y + i * Math.sign(dy) : y),
+    turns: length > 1 ? Number(upright) : tool.rotation,
   }));
-}
-
-/**
- * A part goes on top of what is there, or else level with a neighbour that could hold it.
- * @param {Point} cell
- * @param {string} part
- */
-function levelFor(cell, part) {
-  if (part === "foundation") return 0;
-  const top = topAt(cell);
-  if (top) return top.level + 1;
-  return Math.max(...[[1, 0], [-1, 0], [0, 1], [0, -1]].map(([dx, dy]) => topAt({ x: cell.x + dx, y: cell.y + dy })?.level ?? 0));
-}
-
-/** Whether a tool is used on a place, and not on cells. @param {Tool} held */
-export function isAimed({ verb }) {
-  return verb === "order" || verb === "rally" || verb === "act";
 }
 
 /**
@@ -67,36 +58,42 @@ export function isAimed({ verb }) {
  * @param {boolean} shift
  */
 export function useTool(held, from, to, shift) {
-  const { verb, name, yard } = held;
-  if (verb === "order") {
-    if (aimOrder(name, to, shift)) tool.held = shift ? { ...held, queueing: true } : undefined;
-    return;
-  }
+  const { name, yard, menu = "", action } = held;
   if (yard) {
     setRally(yard, to);
     tool.held = undefined;
     return;
   }
-  if (verb === "act") {
-    act(name, to);
-    acknowledge(verb, to);
+  if (action) {
+    for (const aim of aimsOf(action, from, to)) {
+      const row = fleet.nearest(aim, pickReach());
+      act(menu, name, aim, { shift, turns: aim.turns, target: row < 0 ? 0 : fleet.get(row, SHIP.id) >>> 0 });
+      acknowledge("act", aim, action, aim.turns);
+    }
+  } else if (!aimOrder(name, to, shift)) {
     return;
   }
-  for (const { cell, rotation } of cellsBetween(cellAt(from), cellAt(to))) {
-    if (verb === "build") {
-      command(verb, { part: name, cell: [cell.x, cell.y, levelFor(cell, name)], rotation });
-      acknowledge(verb, middleOf(cell), name, rotation);
-      continue;
-    }
-    const top = topAt(cell);
-    if (!top) continue;
-    command(verb, { cell: [cell.x, cell.y, top.level] });
-    acknowledge(verb, middleOf(cell));
-  }
+  if (!action?.grid) tool.held = shift ? { ...held, queueing: true } : undefined;
 }
 
-/** @param {string} name of one of the game's actions @param {Point} at */
-export function act(name, at) {
+/**
+ * Does what an action's button or key does: uses it, or takes it in hand to be aimed.
+ * @param {string} menu
+ * @param {Action} action
+ * @param {boolean} shift
+ */
+export function pressAction(menu, action, shift) {
+  const { name, aimed, disabled } = action;
+  if (aimed) {
+    tool.held = tool.held?.menu === menu && tool.held.name === name ? undefined : { verb: "act", name, menu, action };
+    return;
+  }
+  act(menu, name, planetCamera, { shift });
+  if (!disabled) notify(`${name[0]?.toUpperCase()}${name.slice(1)}: ordered.`);
+}
+
+/** @param {string} menu @param {string} name @param {Point} at @param {object} details */
+function act(menu, name, at, details) {
   const { x, y } = onPlanet(at);
-  ask("act", { action: game.world.actions.findIndex((a) => a.name === name), planet: place.planet, at: [x, y], ships: ownIds() });
+  ask("act", { menu, name, planet: place.planet, at: [x, y], ships: ownIds(), ...details });
 }

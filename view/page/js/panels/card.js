@@ -1,182 +1,146 @@
-// The command card: the build menu, the craft menu, the rally points and a game's own actions.
+// The command card: the menus of the game's mods, and the rally points.
 
-import { artOfPart, icon } from "../draw/art.js";
-import { theme } from "../draw/theme.js";
+import { ART, icon } from "../draw/art.js";
+import { artOfShape, theme } from "../draw/theme.js";
 import { canCommand, colourOf, game, ownFaction } from "../game.js";
-import { middleOf } from "../ground.js";
-import { acknowledge, command } from "../input/orders.js";
 import { rallyOf, setRally } from "../input/rally.js";
-import { act, tool } from "../input/tool.js";
-import { place, planetCamera } from "../place.js";
-import { button, byId, make, onClick, rebuild, setText, show } from "./dom.js";
-import { notify } from "./notices.js";
+import { pressAction, tool } from "../input/tool.js";
+import { ask } from "../link.js";
+import { place } from "../place.js";
+import { button, byId, make, meter, onClick, rebuild, setText, show } from "./dom.js";
 
+/** @import {Layer} from "../draw/art.js" */
 /** @import {Tool} from "../input/tool.js" */
-/** @import {Offer, Stack, Station} from "../wire.js" */
+/** @import {Action, Menu} from "../wire.js" */
 
-const PAGES = { build: buildTiles, craft: craftTiles, rally: rallyTiles, actions: actionTiles };
+/** The page of rally points, which no menu's name can be taken for. */
+export const RALLY = Symbol();
 
-/** @type {keyof typeof PAGES | undefined} */
+/** @type {string | typeof RALLY | undefined} */
 let open;
 
-/** @param {keyof typeof PAGES} page */
+/** @param {string | typeof RALLY} page */
 export function toggleCard(page) {
   // With no rally point in hand, its key takes one up, even if the page was left open.
-  const closes = open === page && (page !== "rally" || tool.held?.yard);
-  open = closes || byId(`${page}-tab`).hidden ? undefined : page;
-  tool.held = open === "rally" ? rallyTools()[0] : undefined;
+  open = open === page && (page !== RALLY || tool.held?.yard) ? undefined : page;
+  tool.held = open === RALLY ? rallyTools()[0] : undefined;
 }
 
-const pages = /** @type {(keyof typeof PAGES)[]} */ (Object.keys(PAGES));
-for (const page of pages) onClick(`${page}-tab`, () => toggleCard(page));
-onClick("clear-queue", () => {
-  for (const { cell, queue } of stations()) if (queue.length) command("craft", { cell, product: queue[0].item, count: 0 });
-});
+/** Opens the menu or presses the action that has a key. @param {string} key @param {boolean} shift @returns {boolean} whether one has */
+export function pressCardKey(key, shift) {
+  const menus = canCommand() && !place.onMap ? game.status.menus : [];
+  const opened = menus.find((menu) => menu.key === key);
+  if (opened) {
+    toggleCard(opened.name);
+    return true;
+  }
+  for (const menu of menus.toSorted((a, b) => Number(b.name === open) - Number(a.name === open))) {
+    const action = menu.actions.find((a) => a.key === key);
+    if (!action) continue;
+    pressAction(menu.name, action, shift);
+    return true;
+  }
+  return false;
+}
+
+onClick("rally-tab", () => toggleCard(RALLY));
+onClick("clear-queue", () => ask("clear", { planet: place.planet, menu: open }));
 onClick("clear-rally", () => {
   if (tool.held?.yard) setRally(tool.held.yard);
   tool.held = undefined;
 });
 
 export function updateCard() {
-  const { economy, actions } = game.world;
-  const rallies = rallyTools();
+  const { menus, yards, rallies } = game.status;
   // A rally point is carried across the map, to be put down on another planet.
   if (!canCommand() || (place.onMap && !tool.held?.yard)) tool.held = undefined;
-  show("card", canCommand() && (economy || actions.length || rallies.length));
-  show("rally-tab", rallies.length);
-  show("build-tab", economy);
-  show("craft-tab", economy);
-  show("actions-tab", actions.length);
-  for (const page of pages) byId(`${page}-tab`).ariaPressed = String(page === open);
-  show("card-page", open);
-  if (!open) return;
+  show("card", canCommand() && (menus.length || yards.length));
+  show("rally-tab", yards.length);
+  byId("rally-tab").ariaPressed = String(open === RALLY);
+  const tabs = rebuild("menu-tabs", menus.map(({ name, key }) => [name, key]), () => menus.map(tab)).children;
+  menus.forEach(({ name }, i) => (tabs[i].ariaPressed = String(name === open)));
+  listKeys(menus);
 
-  const offers = (open === "build" ? economy?.blueprints : open === "craft" ? economy?.recipes : []) ?? [];
-  const tiles = rebuild("card-tiles", [open, ownFaction(), open === "rally" && [rallies, game.status.rallies]], PAGES[open]).children;
-  offers.forEach((offer, i) => tiles[i].classList.toggle("dear", !affordable(offer)));
-  for (const element of tiles) element.ariaPressed = String(element.getAttribute("name") === tool.held?.name);
+  const menu = menus.find(({ name }) => name === open);
+  show("card-page", menu || (open === RALLY && yards.length));
+  if (menu) updateActions(menu);
+  else if (open === RALLY) rebuild("card-tiles", [place.planet, ownFaction(), yards, rallies], rallyTiles);
+  for (const element of byId("card-tiles").children) element.ariaPressed = String(element.getAttribute("name") === tool.held?.name);
+  const queues = menu?.queues ?? [];
+  rebuild("card-queues", queues, () => queues.map(({ text, progress }) => make("li", "", make("span", "", text), meter(progress))));
+  setText("card-hint", hint(menu));
   show("clear-rally", tool.held?.yard && rallyOf(tool.held.yard));
-  setText("card-hint", hint());
-  show("clear-queue", open === "craft" && stations().some((s) => s.queue.length));
+  show("clear-queue", menu?.clearable);
 }
 
-function stations() {
-  return game.status.holdings?.stations ?? [];
+/** @param {string} key */
+function keycap(key) {
+  return key && make("kbd", "", key.toUpperCase());
 }
 
-/** @param {Stack[]} stacks */
-function list(stacks) {
-  return stacks.map(({ item, count }) => `${count} ${item}`).join(", ");
+/** @param {Menu} menu */
+function tab({ name, key }) {
+  return Object.assign(button("", () => toggleCard(name), name, keycap(key)), { name });
 }
 
-/** @param {string} item */
-function inStock(item) {
-  return game.status.holdings?.stock.find((stack) => stack.item === item)?.count ?? 0;
+/** Tells of the menus' keys in the help. @param {Menu[]} menus */
+function listKeys(menus) {
+  const keys = menus.flatMap((menu) => [[menu.key, `The ${menu.name} menu`], ...menu.actions.map((a) => [a.key, a.name])]).filter(([key]) => key);
+  rebuild("menu-keys", keys, () => keys.flatMap(([key, name]) => [make("dt", "", keycap(key)), make("dd", "", name)]));
 }
 
-/** @param {Offer} offer */
-function affordable({ name, cost }) {
-  return (open === "build" && inStock(`${name} kit`) > 0) || cost.every(({ item, count }) => inStock(item) >= count);
-}
-
-function hint() {
-  if (open === "craft") {
-    if (!stations().length) return "Build a station on this planet to craft.";
-    const lines = stations().slice(0, 4).map(({ queue, powered, progress }) =>
-      !queue.length ? "Idle" : `${list(queue)} · ${powered ? `${Math.round(100 * progress)}%` : "no power"}`);
-    return [...lines, "Click for one, Shift-click for five."].join("\n");
-  }
-  if (tool.held?.yard) return `Click where new ships from ${tool.held.name} should gather, here or on another planet. Right click cancels.`;
-  if (!tool.held || tool.held.verb === "order") return open === "build" ? "Foundations go on the ground, and the rest on top." : "";
-  if (tool.held.verb === "act") return game.world.actions.find((a) => a.name === tool.held?.name)?.hint ?? "";
-  if (tool.held.verb !== "build") return `Click a part of yours to ${tool.held.verb} it, or drag for a row. Right click cancels.`;
-  return "Click, or drag for a row. R turns, right click cancels.";
+/** @param {Menu} [menu] */
+function hint(menu) {
+  const { yard, action, name } = tool.held ?? {};
+  if (yard) return `Click where new ships from ${name} should gather, here or on another planet. Right click cancels.`;
+  if (!action) return menu?.hint ?? "";
+  const how = action.grid ? "Click, or drag for a row." : "Click a place.";
+  return `${action.hint} ${how} ${action.grid && action.preview ? "R turns, right" : "Right"} click cancels.`;
 }
 
 /**
  * @param {string} name
- * @param {Node} picture
+ * @param {Layer[]} art
+ * @param {string} colour
  * @param {string} note
- * @param {(event: MouseEvent) => void} action
+ * @param {(event: MouseEvent) => void} press
  */
-function tile(name, picture, note, action) {
-  const element = button("tile", action, picture, make("span", "", name), make("small", "", note));
-  element.setAttribute("name", name);
+function tile(name, art, colour, note, press) {
+  return Object.assign(button("tile", press, icon(art, colour), make("span", "", name), make("small", "", note)), { name });
+}
+
+/** What changes by the second is set in place, so that a button is not replaced under a click. @param {Menu} menu */
+function updateActions({ name: menu, actions }) {
+  const lasting = actions.map((a) => [a.name, a.key, a.class, a.shape, a.colour]);
+  const tiles = rebuild("card-tiles", [menu, ownFaction(), lasting], () => actions.map((action, i) => actionTile(menu, action, i))).children;
+  actions.forEach(({ hint: title, cost, disabled }, i) => {
+    tiles[i].classList.toggle("dear", Boolean(disabled));
+    tiles[i].setAttribute("title", `${title} ${disabled}`.trim());
+    setText(tiles[i].children[2], cost || disabled);
+  });
+}
+
+/** @param {string} menu @param {Action} action @param {number} i its place there */
+function actionTile(menu, action, i) {
+  const art = theme.art[game.world.classes.findIndex((c) => c.name === action.class)] ?? artOfShape(action.shape);
+  const colour = action.colour ? `#${action.colour.toString(16).padStart(6, "0")}` : colourOf(ownFaction());
+  const latest = () => game.status.menus.find(({ name }) => name === menu)?.actions[i] ?? action;
+  const element = tile(action.name, art, colour, "", (event) => pressAction(menu, latest(), event.shiftKey));
+  element.append(keycap(action.key));
   return element;
-}
-
-/** @param {Tool["verb"]} verb @param {string} name */
-function toolToggler(verb, name) {
-  return () => (tool.held = tool.held?.name === name ? undefined : { verb, name });
-}
-
-function buildTiles() {
-  const colour = colourOf(ownFaction());
-  const tiles = (game.world.economy?.blueprints ?? []).map(({ name, cost, power }) => {
-    const element = tile(name, icon(artOfPart(name), colour), list(cost), toolToggler("build", name));
-    if (power) element.title = `${power > 0 ? "Gives" : "Uses"} ${Math.abs(power)} power`;
-    return element;
-  });
-  return [
-    ...tiles,
-    tile("repair", icon("wrench", "#dbe4f2"), "", toolToggler("repair", "repair")),
-    tile("demolish", icon("cross", "#ff6a4d"), "", toolToggler("demolish", "demolish")),
-  ];
-}
-
-function craftTiles() {
-  return (game.world.economy?.recipes ?? []).map(({ name, cost, seconds }) => {
-    const ship = theme.art[game.world.classes.findIndex((c) => c.name === name)];
-    const element = tile(ship ? name : `${name} kit`, icon(ship ?? artOfPart(name), colourOf(ownFaction())), list(cost), (event) => craft(name, event.shiftKey ? 5 : 1));
-    element.title = `Takes ${seconds} s`;
-    return element;
-  });
-}
-
-/** @param {Station} station */
-function backlog(station) {
-  return station.queue.reduce((sum, stack) => sum + stack.count, station.powered ? 0 : 0.5);
-}
-
-/**
- * Gives the work to the station that has least to do.
- * @param {string} product
- * @param {number} count
- */
-function craft(product, count) {
-  const [station] = stations().toSorted((a, b) => backlog(a) - backlog(b));
-  if (!station) {
-    notify("You have no station on this planet.", true);
-    return;
-  }
-  command("craft", { cell: station.cell, product, count });
-  acknowledge("craft", middleOf({ x: station.cell[0], y: station.cell[1] }));
 }
 
 /** @returns {Tool[]} one for each rally point that can be set on this planet */
 function rallyTools() {
-  const { controls, planets } = game.world;
   const from = place.planet;
-  return [
-    ...(controls.rally ? [{ name: planets[from].name, yard: { from } }] : []),
-    ...(controls.station_rally ? stations() : []).map(({ cell }, i) => ({ name: `station ${i + 1}`, yard: { from, station: cell } })),
-  ].map((rally) => ({ verb: "rally", ...rally }));
+  return game.status.yards.map(({ name }) => ({ verb: "rally", name: name || game.world.planets[from].name, yard: { from, name } }));
 }
 
 function rallyTiles() {
-  return rallyTools().map((held) => {
+  return rallyTools().map((held, i) => {
     const rally = held.yard && rallyOf(held.yard);
     const note = !rally ? "not set" : rally.planet === place.planet ? "here" : `on ${game.world.planets[rally.planet].name}`;
-    return tile(held.name, icon(held.yard?.station ? "station" : "flag", colourOf(ownFaction())), note, () => (tool.held = held));
-  });
-}
-
-function actionTiles() {
-  return game.world.actions.map(({ name, hint: title, aimed }) => {
-    const atOnce = () => {
-      act(name, planetCamera);
-      notify(`${name}: ordered.`);
-    };
-    return Object.assign(tile(name, icon("star", colourOf(ownFaction())), "", aimed ? toolToggler("act", name) : atOnce), { title });
+    const art = held.yard?.name ? artOfShape(game.status.yards[i].shape) : ART.flag;
+    return tile(held.name, art, colourOf(ownFaction()), note, () => (tool.held = held));
   });
 }

@@ -60,6 +60,11 @@ export function swatch(colour) {
   return element;
 }
 
+/** A thin bar. @param {number} share from 0 to 1 */
+export function meter(share) {
+  return Object.assign(make("progress", ""), { value: share });
+}
+
 /** @param {Element | string} target or its id @param {string} text */
 export function setText(target, text) {
   const element = typeof target === "string" ? byId(target) : target;

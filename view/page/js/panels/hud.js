@@ -1,14 +1,14 @@
 // The top bar, the standings, the banner and the panel of the planet that is marked on the map.
 
 import { siteColumn } from "../draw/galaxy.js";
-import { canCommand, colourOf, game, ownFaction, seatName, viewersOf } from "../game.js";
+import { canCommand, colourOf, game, isEnemy, ownFaction, seatName, viewersOf } from "../game.js";
 import { selectionTravels } from "../input/orders.js";
 import { tool } from "../input/tool.js";
 import { ask } from "../link.js";
 import { place, toggleMap, visit } from "../place.js";
 import { togglePause } from "../playback.js";
 import { NOBODY, PLANET, SITE } from "../wire.js";
-import { byId, clock, count, make, onClick, rebuild, setText, setValue, show, swatch, input, toggleDialog } from "./dom.js";
+import { byId, clock, count, make, meter, onClick, rebuild, setText, setValue, show, swatch, input, toggleDialog } from "./dom.js";
 
 const TIERS = ["", "Tier 1 · viewed", "Tier 2 · held", "Tier 3 · remote"];
 const MOST_STANDINGS = 10;
@@ -39,7 +39,7 @@ export function updateHud() {
   setText("pause-label", status.paused ? "Resume" : "Pause");
   show("pause-button", status.phase === "playing");
   show("chat", status.invite);
-  updateStock();
+  updateFigures();
   updateFollow();
   updateStandings();
   updateBanner();
@@ -52,16 +52,13 @@ function ownerTag(owner, fighting) {
   return [swatch(colourOf(owner)), owner === NOBODY ? unowned : game.world.factions[owner].name];
 }
 
-function updateStock() {
-  const holdings = place.onMap ? undefined : game.status.holdings;
-  rebuild("stock", holdings ? [holdings.stock, holdings.supply, holdings.demand] : 0, () => {
-    if (!holdings) return [];
-    const { stock, supply, demand } = holdings;
-    return [
-      ...stock.map(({ item, count: n }) => make("span", "", make("small", "", item), count(n))),
-      make("span", demand > supply ? "short" : "", make("small", "", "power"), `${demand} / ${supply}`),
-    ];
-  });
+function updateFigures() {
+  const figures = [...game.status.figures, ...(place.onMap ? [] : game.status.planetFigures)];
+  rebuild("figures", figures, () =>
+    figures.map(({ name, value, of, warning }) =>
+      make("span", warning ? "short" : "", make("small", "", name), count(value), ...(of > 0 ? [` / ${count(of)}`, meter(value / of)] : [])),
+    ),
+  );
 }
 
 function updateFollow() {
@@ -78,16 +75,18 @@ function updateStandings() {
       const seat = seats.findIndex((s) => s.faction === faction);
       const peer = peers.find((p) => seat >= 0 && p.seat === seat);
       const trouble = !peer ? "" : !peer.connected ? "away" : peer.lagging ? "lagging" : "";
-      return { ...standing, faction, player: seats[seat]?.viewing ? seats[seat].player : "", trouble };
+      const player = seats[seat]?.viewing ? seats[seat].player : "";
+      const note = faction === ownFaction() ? "you" : [player, !isEnemy(faction) && "ally"].filter(Boolean).join(", ");
+      return { ...standing, faction, note, trouble };
     })
     .toSorted((a, b) => Number(b.faction === ownFaction()) - Number(a.faction === ownFaction()))
     .slice(0, MOST_STANDINGS);
   rebuild("standings-rows", rows, () =>
-    rows.map(({ faction, player, trouble, planets, ships, standing }) =>
+    rows.map(({ faction, note, trouble, planets, ships, standing }) =>
       make(
         "tr",
         standing ? "" : "out",
-        make("th", "", ...ownerTag(faction), make("small", trouble && "short", trouble || (faction === ownFaction() ? "you" : player))),
+        make("th", "", ...ownerTag(faction), make("small", trouble && "short", trouble || note)),
         make("td", "", count(planets)),
         make("td", "", count(ships)),
       ),

@@ -1,0 +1,157 @@
+package page
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/starstep-engine/starstep/bases"
+	"github.com/starstep-engine/starstep/economy"
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/view/show"
+)
+
+func menus(g *galaxy.Galaxy, f planet.Faction, at int) []show.Menu {
+	on := economy.At(g, at)
+	if on == nil {
+		return nil
+	}
+	stock := on.Stock(f)
+	return []show.Menu{buildMenu(on, stock), craftMenu(on, stock, at, slices.Collect(stations(on, f)))}
+}
+
+// priced gives an action its cost, and has it wait for what the stock lacks.
+func priced(a show.Action, cost, stock economy.Items) show.Action {
+	a.Cost = cost.String()
+	a.Ready = func(*galaxy.Galaxy, show.Use) error {
+		var short economy.Items
+		for item := range cost {
+			short[item] = max(cost[item]-stock[item], 0)
+		}
+		if short != (economy.Items{}) {
+			return fmt.Errorf("%w: it takes %v more", economy.ErrCost, short)
+		}
+		return nil
+	}
+	return a
+}
+
+func buildMenu(on *economy.Ground, stock economy.Items) show.Menu {
+	menu := show.Menu{Name: "Build", Key: "b", Hint: "Foundations go on the ground, and the rest on top."}
+	for _, b := range on.Blueprints() {
+		a := priced(show.Action{
+			Name: b.Name, Shape: shapeOf(b.Kind), Aimed: true, Grid: bases.CellSize, Preview: partRadius,
+			Command: func(_ *galaxy.Galaxy, use show.Use) (galaxy.Command, error) {
+				return &economy.Build{Planet: use.Planet, Kind: b.Kind, Cell: cellFor(on, b.Kind, use.Pos), Rotation: use.Turns}, nil
+			},
+		}, b.Cost, stock)
+		if stock[economy.Kit(b.Kind)] > 0 {
+			a.Ready = nil
+		}
+		if b.Power > 0 {
+			a.Hint = fmt.Sprintf("Gives %d power.", b.Power)
+		} else if b.Power < 0 {
+			a.Hint = fmt.Sprintf("Uses %d power.", -b.Power)
+		}
+		menu.Actions = append(menu.Actions, a)
+	}
+	menu.Actions = append(menu.Actions,
+		upkeep(on, "repair", wrench, 0xdbe4f2, func(at int, c bases.Cell) galaxy.Command { return &economy.Repair{Planet: at, Cell: c} }),
+		upkeep(on, "demolish", cross, 0xff6a4d, func(at int, c bases.Cell) galaxy.Command { return &economy.Demolish{Planet: at, Cell: c} }))
+	return menu
+}
+
+// cellFor puts a part on top of what is there, or else level with a neighbour that could hold it.
+func cellFor(on *economy.Ground, kind economy.Kind, at fixed.Pos) bases.Cell {
+	c := bases.CellAt(at, 0)
+	if kind == bases.Foundation {
+		return c
+	}
+	if top, ok := on.Top(c.X, c.Y); ok {
+		top.Z++
+		return top
+	}
+	for _, way := range [][2]int16{{1, 0}, {-1, 0}, {0, 1}, {0, -1}} {
+		top, _ := on.Top(c.X+way[0], c.Y+way[1])
+		c.Z = max(c.Z, top.Z)
+	}
+	return c
+}
+
+// upkeep is an action on the highest part of a cell.
+func upkeep(on *economy.Ground, name string, shape show.Shape, colour show.Colour, command func(at int, c bases.Cell) galaxy.Command) show.Action {
+	return show.Action{
+		Name: name, Hint: "Takes the highest part of yours in a cell.", Shape: shape, Colour: colour, Aimed: true, Grid: bases.CellSize,
+		Command: func(_ *galaxy.Galaxy, use show.Use) (galaxy.Command, error) {
+			c := bases.CellAt(use.Pos, 0)
+			if top, ok := on.Top(c.X, c.Y); ok {
+				return command(use.Planet, top), nil
+			}
+			return nil, fmt.Errorf("there is nothing to %s there", name)
+		},
+	}
+}
+
+func craftMenu(on *economy.Ground, stock economy.Items, at int, stations []economy.Machine) show.Menu {
+	menu := show.Menu{Name: "Craft", Key: "c", Hint: "Click for one, Shift-click for five."}
+	for _, r := range on.Recipes() {
+		a := priced(show.Action{
+			Name: r.Name, Class: r.Name, Hint: fmt.Sprintf("Takes %v s.", r.Time),
+			Command: func(_ *galaxy.Galaxy, use show.Use) (galaxy.Command, error) {
+				craft := &economy.Craft{Planet: at, Cell: slices.MinFunc(stations, byBacklog).Cell, Product: r.Name, Count: 1}
+				if use.Shift {
+					craft.Count = 5
+				}
+				return craft, nil
+			},
+		}, r.Cost, stock)
+		if kind := slices.IndexFunc(on.Blueprints(), func(b economy.Blueprint) bool { return b.Name == r.Name }); kind >= 0 {
+			a.Name, a.Shape = r.Name+" kit", shapeOf(economy.Kind(kind))
+		}
+		if len(stations) == 0 {
+			menu.Hint = "Build a station on this planet to craft."
+			a.Ready = func(*galaxy.Galaxy, show.Use) error { return errors.New("you have no station on this planet") }
+		}
+		menu.Actions = append(menu.Actions, a)
+	}
+	for _, m := range stations {
+		menu.Queues = append(menu.Queues, queueOf(m, on.Recipes(), at))
+	}
+	return menu
+}
+
+// byBacklog puts first the station that has least to do, and of equals one that has power.
+func byBacklog(a, b economy.Machine) int {
+	backlog := func(m economy.Machine) int {
+		if m.Powered {
+			return 2 * len(m.Queue)
+		}
+		return 2*len(m.Queue) + 1
+	}
+	return cmp.Compare(backlog(a), backlog(b))
+}
+
+func queueOf(m economy.Machine, recipes []economy.Recipe, at int) show.Queue {
+	if len(m.Queue) == 0 {
+		return show.Queue{Text: "Idle"}
+	}
+	var runs []string
+	for first, i := 0, 1; i <= len(m.Queue); i++ {
+		if i == len(m.Queue) || m.Queue[i] != m.Queue[first] {
+			runs, first = append(runs, fmt.Sprint(i-first, " ", recipes[m.Queue[first]].Name)), i
+		}
+	}
+	q := show.Queue{
+		Text:     strings.Join(runs, ", "),
+		Progress: fixed.Fraction(int64(m.Progress) * int64(fixed.Whole) / int64(max(recipes[m.Queue[0]].Time, 1))),
+		Clear:    &economy.Craft{Planet: at, Cell: m.Cell},
+	}
+	if !m.Powered {
+		q.Text = "No power: " + q.Text
+	}
+	return q
+}

@@ -1,0 +1,68 @@
+package view
+
+import (
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/view/show"
+)
+
+const markerWidth = 9
+
+// marking returns a function that adds an extension's markers to a table.
+func (t *tables) marking(to table, e *extension) func(Marker) {
+	return func(m Marker) {
+		faction, health := int32(m.Faction), int32(1000)
+		if m.Neutral {
+			faction = nobody
+		}
+		if m.Health < m.FullHealth {
+			health = thousandths(max(m.Health, 0), m.FullHealth)
+		}
+		style := int32(e.onPage(m.Shape)) | int32(m.Level)<<8 | int32(m.Light)<<16 | int32(m.Angle)*256/360<<24
+		row := [markerWidth]int32{
+			int32(m.Pos.X), int32(m.Pos.Y), int32(m.Radius), faction, int32(m.Colour), style, health, int32(m.Part), int32(m.Part >> 32),
+		}
+		t.add(to, row[:]...)
+	}
+}
+
+func (t *tables) addMarkersAndBeams(g *galaxy.Galaxy, at int, all extensions) {
+	t.begin(markersTable, beamsTable)
+	for _, e := range all {
+		if e.Markers != nil {
+			e.Markers(g, at, t.marking(markersTable, &e))
+		}
+		if e.Beams != nil {
+			e.Beams(g, at, func(from planet.ShipID, to fixed.Pos) { t.add(beamsTable, int32(from), int32(to.X), int32(to.Y)) })
+		}
+	}
+}
+
+// scenery is one tab's layers for the planet that it shows. Each has a table, from sceneryTable on.
+type scenery []layer
+
+type layer struct {
+	update show.Layer
+	of     *extension
+}
+
+func newScenery(all extensions) (s scenery) {
+	for i, e := range all {
+		for _, newLayer := range e.Scenery {
+			s = append(s, layer{newLayer(), &all[i]})
+		}
+	}
+	return s
+}
+
+// addScenery adds the layers that have changed, and reports whether more may be waiting.
+func (t *tables) addScenery(g *galaxy.Galaxy, l look, s scenery) (unfinished bool) {
+	reach := min(max(fixed.Dist(l.Reach), 0), 4*planet.Radius/fixed.Unit) * fixed.Unit
+	for i, layer := range s {
+		to := sceneryTable + table(i)
+		changed, more := layer.update(g, l.Planet, l.At.pos(), reach, t.marking(to, layer.of))
+		t.begun[to], unfinished = changed, unfinished || more
+	}
+	return unfinished
+}
