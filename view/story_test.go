@@ -58,6 +58,7 @@ func TestACloakedEnemyTravelsUnseen(t *testing.T) {
 	row, _ := p.Find(fixture.EnemyGhost)
 	p.Teleport(row, s.g.Site(fixture.Aster).Wormholes[0].Mouth)
 	s.g.Send(fixture.Aster, 1, func(ship planet.Ship) bool { return ship.ID == fixture.EnemyGhost }, fixture.Briar)
+	succeed(t, s.tell(fixture.Aster, "[1]", false, "stop", "")) // a command has the galaxy take stock of those edits
 	f := newFramer(s, nil)
 	s.stepUntil(t, "the ghost is at Briar", func() bool {
 		status := f.frame(look{Planet: fixture.Briar, Map: true}).status

@@ -33,11 +33,11 @@ func (b *browser) makePeace() {
 
 func TestPageShowsShieldsEffectsAndCloaks(t *testing.T) {
 	b, _ := story(t, 60, 0, 3)
-	b.until(`[%d, %d].every((id) => fleet.get(fleet.find(id), SHIP.state))`, fixture.Cruiser, fixture.Hulk)
+	b.until(`[%d, %d].every((id) => fleet.state[fleet.find(id)])`, fixture.Cruiser, fixture.Hulk)
 	if !b.shows("#ffe14d", b.onPlanet(120, 24), 12) || !b.shows("#7be0a0", b.onPlanet(0, 27), 12) {
 		t.Error("the stun or the protection has no sign")
 	}
-	if shield := "#6fa8c0"; !b.shows(shield, b.onPlanet(0, -24), 6) || b.shows(shield, b.onPlanet(120, -21), 6) {
+	if shield := "#5a909c"; !b.shows(shield, b.onPlanet(0, -22), 6) || b.shows(shield, b.onPlanet(120, -21), 4) {
 		t.Error("a shield is not drawn round the ship that has one, and no other")
 	}
 	b.click(b.onPlanet(0, 0))

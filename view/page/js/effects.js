@@ -43,7 +43,7 @@ export const effects = {
     for (let at = 0; at < events.length && this.live.length < MOST; at += EVENT.width) {
       const kind = events[at + EVENT.kind];
       const weapon = game.world.classes[events[at + EVENT.class]]?.weapons[events[at + EVENT.weapon]];
-      if (kind === EventKind.shot && shotsFly && weapon?.shotSpeed) continue;
+      if (kind === EventKind.shot && shotsFly) continue;
       const effect = {
         kind,
         x: events[at + EVENT.x] * UNIT,
@@ -57,7 +57,7 @@ export const effects = {
         life: LIVES[kind],
       };
       if (kind === EventKind.shot) {
-        const flight = weapon?.shotSpeed ? Math.hypot(effect.toX - effect.x, effect.toY - effect.y) / weapon.shotSpeed : 0.2;
+        const flight = Math.hypot(effect.toX - effect.x, effect.toY - effect.y) / (weapon?.shotSpeed ?? 1);
         effect.life = Math.max(1, Math.min(flight * STEPS_A_SECOND, 10));
       }
       this.live.push(effect);

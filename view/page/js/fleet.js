@@ -4,7 +4,7 @@
 // the planet took to get there, be that one step or a whole bundle.
 
 import { classOf, game } from "./game.js";
-import { EVENT, EventKind, SHIP, STEPS_A_SECOND, UNIT } from "./wire.js";
+import { EVENT, EventKind, HIDDEN, SHIP, STEPS_A_SECOND, UNIT } from "./wire.js";
 
 /** The longest glide, in steps. A wider gap is a seek or a tab that slept, and the ships jump. */
 const LONGEST_GLIDE = 40;
@@ -29,6 +29,8 @@ class Fleet {
   heading = new Float32Array();
   /** By row: 1 for a ship under way, and 0 for one that stands or is only jostled. */
   flying = new Uint8Array();
+  /** By row: its state, with the effects of the one before too. An aura's lapses at each whole second, and would blink. */
+  state = new Uint16Array();
 
   /** The planet's clock as it is drawn, in steps. */
   shown = 0;
@@ -60,11 +62,13 @@ class Fleet {
     const count = table.length / SHIP.width;
     const [x, y, toX, toY, heading, wanted] = Array.from({ length: 6 }, () => new Float32Array(count));
     const flying = new Uint8Array(count);
+    const state = new Uint16Array(count);
     const { classes } = game.world;
     for (let row = 0, old = 0; row < count; row++) {
       const at = row * SHIP.width;
       x[row] = toX[row] = table[at + SHIP.x] * UNIT;
       y[row] = toY[row] = table[at + SHIP.y] * UNIT;
+      state[row] = table[at + SHIP.state];
       while (old < this.count && this.get(old, SHIP.id) < table[at + SHIP.id]) old++;
       if (old === this.count || this.get(old, SHIP.id) !== table[at + SHIP.id]) {
         heading[row] = wanted[row] = Math.atan2(-y[row], -x[row]);
@@ -73,6 +77,7 @@ class Fleet {
       heading[row] = this.heading[old];
       wanted[row] = this.#wanted[old];
       if (!glide) continue;
+      state[row] |= this.get(old, SHIP.state) & ~HIDDEN;
 
       const movedX = toX[row] - this.get(old, SHIP.x) * UNIT;
       const movedY = toY[row] - this.get(old, SHIP.y) * UNIT;
@@ -94,7 +99,7 @@ class Fleet {
     // Whatever was left of the last glide shrinks with each state, which also absorbs jitter.
     this.#stepsLeft = !glide ? 0 : delta ? 1.05 * delta + 0.7 * (this.clock - this.shown) : this.#stepsLeft;
     if (!glide) this.shown = clock;
-    Object.assign(this, { table, count, x, y, heading, flying, clock, since: this.shown });
+    Object.assign(this, { table, count, x, y, heading, flying, state, clock, since: this.shown });
     [this.#fromX, this.#fromY, this.#toX, this.#toY, this.#wanted] = [x.slice(), y.slice(), toX, toY, wanted];
     return glide;
   }

@@ -36,6 +36,12 @@ export const ART = {
   shield: [[polygon(6, 42), 1, 0], ["M42 0L21 36H-21L-42 0z", 0.7, 0], [circle(23), 0.25, 0], [circle(14), 0.4, 0.75]],
   turret: [[polygon(8, 36) + box(12, 9, 33), 0.6, 0], [circle(22), 1, 0], [box(22, 3, 23, 6) + box(22, 3, 23, -6), 0.4, 0.6]],
   tug: [["M-34-22H12L38-30L42-14L20-8V8L42 14L38 30L12 22H-34z", 0.85, 0], [box(16, 14, -11), 0.25, 0.12], [box(4, 8, 12), 0.4, 0.7]],
+  deck: [
+    ["M44-12V12L34 26H-40L-44 14V-14L-40-26H34z", 1, 0], ["M44 0V12L34 26H-40L-44 14V0z", 0.7, 0],
+    [box(40, 9, 4), 0.2, 0.05], [[-22, 2, 26].map((x) => box(7, 2, x)).join(""), 0.4, 0.7],
+  ],
+  blade: [["M40 0L-4 40L-40 42L-12 16L-26 0L-12-16L-40-42L-4-40z", 1, 0], ["M40 0L-4 40L-40 42L-12 16L-26 0z", 0.7, 0], [polygon(4, 9), 0.4, 0.7]],
+  dish: [["M40-34Q10-30 8-10L-28-20L-42 0L-28 20L8 10Q10 30 40 34Q22 0 40-34z", 1, 0], ["M-42 0L-28 20L8 10Q10 30 40 34Q31 17 31 0z", 0.7, 0], [circle(8, -18), 0.4, 0.7]],
   fork: [["M44-16L0-6V6L44 16L-10 32L-38 12V-12L-10-32z", 1, 0], ["M0 0V6L44 16L-10 32L-38 12V0z", 0.7, 0], [circle(8, -16), 0.4, 0.7]],
   kite: [["M44 0L-10 30L-42 0L-10-30z", 1, 0], ["M44 0L-10 30L-42 0z", 0.7, 0], [polygon(4, 12), 0.4, 0.7]],
 
@@ -81,7 +87,10 @@ function suitedArt(c) {
   if (c.speed === 0) return "turret";
   if (c.field > 0 || c.gravity > 0) return "shield";
   if (!c.warship) return "tug";
-  if (c.weapons[0]?.blast) return "wing";
+  if (c.drones) return "deck";
+  if (c.cloaked) return "blade";
+  if (c.aura.radius || c.detect || c.weapons[0].effect.time) return "dish";
+  if (c.weapons[0].blast) return "wing";
   return c.radius >= 5 ? "hull" : "dart";
 }
 

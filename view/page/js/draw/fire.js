@@ -28,7 +28,7 @@ export function addShots(batch, camera) {
     const dy = shots[at + SHOT.toY] * UNIT - y;
     const share = ms / shots[at + SHOT.msLeft];
     const weapon = game.world.classes[shots[at + SHOT.class]].weapons[shots[at + SHOT.weapon]];
-    if (share < 1 && weapon?.shotSpeed && camera.sees(x + dx * share, y + dy * share, 20)) {
+    if (share < 1 && weapon && camera.sees(x + dx * share, y + dy * share, 20)) {
       addBolt(batch, x + dx * share, y + dy * share, Math.atan2(dy, dx), shots[at + SHOT.faction], weapon, scale);
     }
   }
@@ -67,13 +67,6 @@ function flashOf(weapon) {
   return weapon?.effect.time ? EFFECT_INKS[weapon.effect.kind] : Ink.flash;
 }
 
-/** @param {Batch} batch @param {Effect} effect @param {number} breadth @param {number} core its ink @param {number} opacity */
-function addBeam(batch, effect, breadth, core, opacity) {
-  const to = { x: effect.toX, y: effect.toY };
-  batch.line(effect, to, 2.5 * breadth, factionInk(effect.faction), 0.5 * opacity);
-  batch.line(effect, to, breadth, core, opacity);
-}
-
 /** @param {Batch} batch @param {Camera} camera */
 export function addEffects(batch, camera) {
   const scale = boltScale(camera);
@@ -92,14 +85,16 @@ function addEffect(batch, effect, age, scale) {
   switch (effect.kind) {
     case EventKind.shot: {
       const [dx, dy] = [effect.toX - x, effect.toY - y];
-      if (weapon?.shotSpeed) addBolt(batch, x + dx * age, y + dy * age, Math.atan2(dy, dx), effect.faction, weapon, scale);
-      else addBeam(batch, effect, 0.6 * scale * weightOf(weapon), flashOf(weapon), left);
+      if (weapon) addBolt(batch, x + dx * age, y + dy * age, Math.atan2(dy, dx), effect.faction, weapon, scale);
       break;
     }
-    case EventKind.strike:
-      addBeam(batch, effect, 1.4 * scale, Ink.flash, left);
-      batch.add(Shape.glow, effect.toX, effect.toY, 26 * scale, Ink.flash, left);
+    case EventKind.strike: {
+      const to = { x: effect.toX, y: effect.toY };
+      batch.line(effect, to, 3.5 * scale, factionInk(effect.faction), 0.5 * left);
+      batch.line(effect, to, 1.4 * scale, Ink.flash, left);
+      batch.add(Shape.glow, to.x, to.y, 26 * scale, Ink.flash, left);
       break;
+    }
     case EventKind.hit:
       batch.add(Shape.glow, x, y, (9 + 6 * age) * scale * weightOf(weapon), flashOf(weapon), left);
       break;

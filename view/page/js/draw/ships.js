@@ -51,7 +51,7 @@ export function addShips(batch, camera) {
     const size = sizes[kind];
     if (!camera.sees(x[row], y[row], 2 * size)) continue;
     const ink = theme.inks[table[at + SHIP.faction]];
-    const state = table[at + SHIP.state];
+    const state = fleet.state[row];
     const opacity = state & HIDDEN ? GHOST : 1;
     if (detailed && fleet.flying[row]) {
       const [behindX, behindY] = [x[row] - Math.cos(heading[row]) * size, y[row] - Math.sin(heading[row]) * size];
@@ -60,9 +60,9 @@ export function addShips(batch, camera) {
     batch.add(theme.pictures[kind], x[row], y[row], size, ink, opacity, heading[row]);
     const hull = table[at + SHIP.hull] / WHOLE;
     const shield = table[at + SHIP.shield] / WHOLE;
-    if (shield) batch.add(Shape.bubble, x[row], y[row], 1.25 * size, Ink.shield, (0.15 + 0.6 * shield) * opacity);
+    if (shield) batch.add(Shape.shell, x[row], y[row], 1.3 * size, Ink.shield, (0.15 + 0.55 * shield) * opacity);
     if (detailed && hull > 0 && hull < 0.7) addBar(batch, x[row], y[row] - 1.2 * size, 0.7 * size, hull, camera.zoom);
-    if (state & ~HIDDEN) addSigns(batch, x[row], y[row] + 1.2 * size, state, (detailed ? 5 : 3) / Math.min(camera.zoom, camera.zoom ** 0.5));
+    if (state & ~HIDDEN) addSigns(batch, x[row], y[row] + 1.2 * size, state, (detailed ? 6 : 4) / Math.min(camera.zoom, camera.zoom ** 0.5));
   }
 }
 

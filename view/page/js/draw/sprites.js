@@ -12,7 +12,7 @@ const ATLAS_COLUMNS = 8;
 const TILE = 128;
 
 /** Sprites that the shader works out, so that they are sharp at any size. */
-export const Shape = { solid: -1, glow: -2, ring: -3, bubble: -4, well: -5, wormhole: -6, globe: -7, line: -8, asteroid: -9 };
+export const Shape = { solid: -1, glow: -2, ring: -3, bubble: -4, well: -5, wormhole: -6, globe: -7, line: -8, asteroid: -9, shell: -10 };
 
 const artNames = /** @type {ArtName[]} */ (Object.keys(ART));
 
@@ -80,6 +80,7 @@ const program = new Program(
     float edge = clamp(1.3 - abs(inset - 1.3), 0.0, 1.0);
     if (sprite == ${Shape.ring}) return vec4(tint.rgb, 1) * edge;
     if (sprite == ${Shape.bubble}) return vec4(tint.rgb * (0.03 + 0.3 * pow(r, 8.0) + 0.5 * edge), 0);
+    if (sprite == ${Shape.shell}) return vec4(tint.rgb * pow(r, 4.0) * (1.0 - smoothstep(0.85, 1.0, r)), 0);
     if (sprite == ${Shape.well}) return vec4(tint.rgb * (pow(fract(r * 3.0 + time * 0.3), 8.0) * (1.0 - r) + 0.3 * edge), 0);
     if (sprite == ${Shape.wormhole}) {
       float arms = 0.6 + 0.4 * sin(3.0 * atan(uv.y, uv.x + 1e-6) + 14.0 * r + time * 2.0);

@@ -25,7 +25,7 @@ export function updateRoster() {
     squad.ships++;
     squad.hull += fleet.get(row, SHIP.hull);
     squad.shield += fleet.get(row, SHIP.shield);
-    squad.state |= fleet.get(row, SHIP.state);
+    squad.state |= fleet.state[row];
   }
   const squads = [...byKey.values()].slice(0, MOST_SQUADS);
   const tiles = rebuild("squad-tiles", [...byKey.keys()], () => squads.map(squadButton)).children;
