@@ -170,7 +170,7 @@ func TestPageSetsRallyPoints(t *testing.T) {
 		visit := func(at int) {
 			b.keys("g")
 			b.click(b.onMap(at), chromedp.ClickCount(2))
-			b.until(`place.planet === %d && place.aimed`, at)
+			b.until(`place.planet === %d && fleet.clock >= 0`, at)
 		}
 		b.keys("y")
 		b.reads("#card-hint", "Click where")

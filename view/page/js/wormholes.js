@@ -31,7 +31,7 @@ export function mouths() {
  * @param {number} angle
  */
 function signpostToward(angle) {
-  const panels = ["bar", "standings", "briefing", "minimap", "plans", "squads", "orders", "first-steps", "card", "timeline"].map((id) => byId(id).getBoundingClientRect());
+  const panels = ["bar", "standings", "briefing", "minimap", "plans", "facts", "squads", "orders", "first-steps", "card", "timeline"].map((id) => byId(id).getBoundingClientRect());
   const [dx, dy] = [Math.cos(angle), Math.sin(angle)];
   let far = Math.min((viewport.width / 2 - MARGIN) / Math.abs(dx), (viewport.height / 2 - MARGIN) / Math.abs(dy));
   for (; ; far -= 4) {

@@ -28,7 +28,7 @@ export function updateRoster() {
     squad.state |= fleet.state[row];
   }
   const squads = [...byKey.values()].slice(0, MOST_SQUADS);
-  const tiles = rebuild("squad-tiles", [...byKey.keys()], () => squads.map(squadButton)).children;
+  const tiles = rebuild("squads", [...byKey.keys()], () => squads.map(squadButton)).children;
   squads.forEach((squad, i) => {
     const [, number, , hull, shield] = tiles[i].children;
     setText(number, count(squad.ships));
@@ -38,6 +38,7 @@ export function updateRoster() {
   });
   const facts = squads.length === 1 ? describe(squads[0]) : [];
   rebuild("facts", facts, () => facts.map((fact) => make("li", "", fact)));
+  show("facts", facts.length);
   show("squads", squads.length);
   show("first-steps", !selection.ids.size && canCommand() && game.status.step < 600 && !game.status.objectives.length);
 
@@ -48,7 +49,8 @@ export function updateRoster() {
 /** @param {Squad} squad */
 function describe({ faction, kind, state }) {
   const now = [...EFFECTS.filter((_, bit) => (state >> bit) & 1), ...(state & HIDDEN ? ["hidden"] : [])];
-  return [...factsOf(classOf(faction, kind)), ...(now.length ? [`Now: ${now.join(", ")}`] : [])];
+  const c = classOf(faction, kind);
+  return [c.name, ...factsOf(c), ...(now.length ? [`Now: ${now.join(", ")}`] : [])];
 }
 
 /** @param {Squad} squad */
