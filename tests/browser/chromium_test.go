@@ -150,6 +150,8 @@ func (b *browser) selectWarships() {
 func (b *browser) shows(colour string, at pixel, reach int) bool {
 	b.t.Helper()
 	shot := fixture.Must(png.Decode(bytes.NewReader(fixture.Must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot()))(b.t))))(b.t)
+	// Until Chromium has drawn again, it scales a click as it did the screenshot.
+	value[float64](b, `new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))`)
 	want := fixture.Must(hex.DecodeString(colour[1:]))(b.t)
 	for y := int(at.Y) - reach; y <= int(at.Y)+reach; y++ {
 		for x := int(at.X) - reach; x <= int(at.X)+reach; x++ {
