@@ -101,18 +101,7 @@ linters:
             - github.com/starstep-engine/starstep/combat
             - github.com/starstep-engine/starstep/planet$
             - github.com/starstep-engine/starstep/galaxy$
-            - github.com/starstep-engine/starstep/economy$
             - github.com/starstep-engine/starstep/economy/internal
-            - github.com/starstep-engine/starstep/view/show
-        show: # any mod may stand on it
-          list-mode: lax
-          files: ["${config-path}/view/show/**", "!$test"]
-          deny: *module
-          allow:
-            - github.com/starstep-engine/starstep/fixed
-            - github.com/starstep-engine/starstep/bases
-            - github.com/starstep-engine/starstep/planet$
-            - github.com/starstep-engine/starstep/galaxy$
         lockstep:
           list-mode: lax
           files: ["${config-path}/{lockstep,netsync/internal/protocol,internal/synccheck}/**", "!$test"]
@@ -150,12 +139,10 @@ linters:
             - pkg: github.com/starstep-engine/starstep/cli
               desc: the command stands on the view
         view-core: # the proof that an extension is enough for the economy
-          files: ["${config-path}/view/*.go", "!${config-path}/view/economy.go", "!$test"]
+          files: ["${config-path}/view/*.go", "!${config-path}/view/economy*.go", "!$test"]
           deny:
             - pkg: github.com/starstep-engine/starstep/economy
-              desc: the view knows the economy only as an extension, which economy.go adds
-            - pkg: github.com/starstep-engine/starstep/bases
-              desc: the view knows what stands on a planet only as markers
+              desc: the view knows the economy only as an extension, in economy*.go
         pure:
           files: ["${config-path}/{fixed,rng,state,bases,combat,planet,lockstep,netsync/internal/protocol}/**", "!$test"]
           deny:

@@ -1,6 +1,76 @@
 package view
 
-import economypage "github.com/starstep-engine/starstep/economy/page"
+import (
+	"fmt"
+	"iter"
 
-// withEconomy puts the economy's extension before a game's. Nothing else in this package knows the economy.
-func withEconomy(game Extension) extensions { return listExtensions(economypage.Extension(), game) }
+	"github.com/starstep-engine/starstep/economy"
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/planet"
+)
+
+// The files economy*.go are the economy's part of the page. They have only what any game has: a test builds them as a
+// package of their own, and the linter keeps the economy out of all the others.
+
+// economyExtension shows nothing in a match with no economy.
+func economyExtension() Extension {
+	return Extension{
+		Pictures: economyPictures(),
+		Scenery:  []func() Layer{Pooled(depositsAt, nodeMarker), Pooled(basesAt, passiveMarker)},
+		Markers:  markMachines,
+		Beams:    beamMiners,
+		Figures:  stockAndPower,
+		Menus:    economyMenus,
+		Yards:    stationYards,
+	}
+}
+
+func stockAndPower(g *galaxy.Galaxy, f planet.Faction, at int) (all []Figure) {
+	on := economy.At(g, at)
+	if on == nil {
+		return nil
+	}
+	for item, count := range on.Stock(f) {
+		if count != 0 || economy.Item(item) <= economy.Metal {
+			all = append(all, Figure{Name: economy.Item(item).String(), Value: int64(count)})
+		}
+	}
+	power := Figure{Name: "power"}
+	for _, b := range on.Bases() {
+		if b.Owner() == f {
+			supply, demand := b.Power()
+			power.Value, power.Of = power.Value+int64(demand), power.Of+int64(supply)
+		}
+	}
+	power.Warning = power.Value > power.Of
+	return append(all, power)
+}
+
+func stations(on *economy.Ground, f planet.Faction) iter.Seq[economy.Machine] {
+	return func(yield func(economy.Machine) bool) {
+		for _, b := range on.Bases() {
+			if b.Owner() != f {
+				continue
+			}
+			for _, m := range b.Machines() {
+				if m.Kind == economy.Station && !yield(m) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func stationYards(g *galaxy.Galaxy, f planet.Faction, at int) (all []Yard) {
+	for m := range stations(economy.At(g, at), f) {
+		yard := Yard{
+			Name: fmt.Sprint("station ", len(all)+1), Shape: shapeOf(m.Kind), Pos: m.Cell.Pos(),
+			Command: func(r galaxy.Rally) galaxy.Command { return &economy.StationRally{Rally: r, Cell: m.Cell} },
+		}
+		if m.Rallies {
+			yard.Rally = new(m.Rally)
+		}
+		all = append(all, yard)
+	}
+	return all
+}

@@ -1,7 +1,11 @@
 package view
 
 import (
+	"encoding/json"
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +23,25 @@ const (
 )
 
 func (s still) offered() *status { return newFramer(s, withEconomy(Extension{})).frame(look{}).status }
+
+func TestTheEconomysPageNeedsOnlyThePublicAPI(t *testing.T) {
+	dir, moved := t.TempDir(), map[string]string{}
+	write := func(name string, text []byte) string {
+		if err := os.WriteFile(filepath.Join(dir, name), text, 0o666); err != nil {
+			t.Fatal(err)
+		}
+		return filepath.Join(dir, name)
+	}
+	for _, name := range fixture.Must(filepath.Glob("economy*.go"))(t) {
+		const clause = `package outside; import . "github.com/starstep-engine/starstep/view"`
+		text := strings.Replace(string(fixture.Must(os.ReadFile(name))(t)), "package view", clause, 1)
+		moved[filepath.Join("outside", name)] = write(name, []byte(text))
+	}
+	overlay := write("overlay.json", fixture.Must(json.Marshal(map[string]any{"Replace": moved}))(t))
+	if out, err := exec.Command("go", "build", "-overlay", overlay, "./outside").CombinedOutput(); err != nil {
+		t.Errorf("as a package of its own it does not build: %v\n%s", err, out)
+	}
+}
 
 func TestAPartGoesOnTopOrLevelWithItsNeighbour(t *testing.T) {
 	s := newStill(t, "outpost")

@@ -1,66 +1,58 @@
 package view
 
-import "github.com/starstep-engine/starstep/view/show"
-
-// The terms in which a game puts its own mechanics on the page. Package show describes them.
-type (
-	// Extension shows a game's own mechanics on the page. The zero value adds nothing.
-	Extension = show.Extension
-	// Marker is a shape on a planet.
-	Marker = show.Marker
-	// Shape says how a marker is drawn.
-	Shape = show.Shape
-	// Picture is a shape of a game's own.
-	Picture = show.Picture
-	// Figure is a value in the top bar.
-	Figure = show.Figure
-	// Menu is a page of buttons.
-	Menu = show.Menu
-	// Queue is work that a menu's actions have ordered.
-	Queue = show.Queue
-	// Action is a button that gives one of a game's own commands.
-	Action = show.Action
-	// Use is one use of an action.
-	Use = show.Use
-	// Yard is something that new ships come from.
-	Yard = show.Yard
+import (
+	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/planet"
 )
 
-// The shapes: see [show.Shape].
-const (
-	Dot      = show.Dot
-	Diamond  = show.Diamond
-	Square   = show.Square
-	Star     = show.Star
-	Ring     = show.Ring
-	Bubble   = show.Bubble
-	Landmark = show.Landmark
-	Custom   = show.Custom
-)
+// Extension shows a game's own mechanics on the page. Its classes of ship need none: each is drawn
+// by what it can do. The zero value adds nothing.
+//
+// Its functions run between steps, for every frame, and must only read the galaxy. In each, at is a planet and f is the
+// player's faction.
+type Extension struct {
+	// Markers calls mark for each of the game's own things on a planet.
+	Markers func(g *galaxy.Galaxy, at int, mark func(Marker))
 
-// extensions are all that a server shows.
-type extensions []extension
+	// Scenery is for markers that are many and seldom change. Each function makes a layer for one tab, whenever that
+	// comes to a planet. They are drawn in order, under Markers. See [Pooled].
+	Scenery []func() Layer
 
-type extension struct {
-	Extension
-	picturesBefore Shape // in the page's one list of them
+	// Beams calls beam for each ship that works on a place, as a miner does.
+	Beams func(g *galaxy.Galaxy, at int, beam func(from planet.ShipID, to fixed.Pos))
+
+	// Pictures are shapes of the game's own, up to [MaxPictures]. See [Custom].
+	Pictures []Picture
+
+	// Figures returns what the top bar shows of a planet. For the whole galaxy's, see [galaxy.Briefing].
+	Figures func(g *galaxy.Galaxy, f planet.Faction, at int) []Figure
+
+	// Actions are offered in the page's Actions menu.
+	Actions []Action
+
+	// Menus returns more menus, which can differ by the planet and the moment.
+	Menus func(g *galaxy.Galaxy, f planet.Faction, at int) []Menu
+
+	// Yards returns the things on a planet that can have a rally point of their own. It is asked about every planet in turn.
+	Yards func(g *galaxy.Galaxy, f planet.Faction, at int) []Yard
 }
 
-func listExtensions(all ...Extension) (list extensions) {
-	var pictures Shape
-	for _, e := range all {
-		list, pictures = append(list, extension{e, pictures}), pictures+Shape(len(e.Pictures))
-	}
-	return list
+// Figure is a value in the top bar.
+type Figure struct {
+	Name    string
+	Value   int64
+	Of      int64 // above 0, it gives the figure a meter
+	Warning bool  // it needs the player's attention
 }
 
-// onPage returns the page's number for one of the extension's shapes. A picture that it lacks is a dot.
-func (e *extension) onPage(s Shape) Shape {
-	switch {
-	case s <= Landmark:
-		return s
-	case s >= Custom && int(s-Custom) < len(e.Pictures):
-		return s + e.picturesBefore
-	}
-	return Dot
+// Yard is something that new ships come from.
+type Yard struct {
+	Name  string // which no other on its planet has
+	Shape Shape  // of its button
+	Pos   fixed.Pos
+	Rally *galaxy.RallyPoint // or nil
+
+	// Command turns a command for the planet's rally point into one for this yard's.
+	Command func(galaxy.Rally) galaxy.Command
 }

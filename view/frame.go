@@ -74,7 +74,7 @@ func (f *framer) frame(l look) frame {
 		v := viewerOf(g, out.status.Seat, l)
 		hidden := v.count(g)
 		out.status.fillFrom(g, hidden)
-		if now := (tableSource{galaxy: g, step: int64(g.Inspect(0).Rules().Revision)}); now != f.researched {
+		if now := (tableSource{galaxy: g, step: g.Inspect(0).Rules().Revision}); now != f.researched {
 			f.researched, out.status.Variants = now, describeVariants(g)
 		}
 		if v.faction != nobody {

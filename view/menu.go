@@ -9,7 +9,6 @@ import (
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/planet"
-	"github.com/starstep-engine/starstep/view/show"
 )
 
 const maxQueues = 4
@@ -25,17 +24,17 @@ type menu struct {
 }
 
 type action struct {
-	Name     string      `json:"name"`
-	Hint     string      `json:"hint"`
-	Key      string      `json:"key"`
-	Cost     string      `json:"cost"`
-	Class    string      `json:"class"`
-	Shape    Shape       `json:"shape"`
-	Colour   show.Colour `json:"colour"`
-	Aimed    bool        `json:"aimed"`
-	Grid     float64     `json:"grid"`
-	Preview  float64     `json:"preview"`
-	Disabled string      `json:"disabled"` // the reason
+	Name     string  `json:"name"`
+	Hint     string  `json:"hint"`
+	Key      string  `json:"key"`
+	Cost     string  `json:"cost"`
+	Class    string  `json:"class"`
+	Shape    Shape   `json:"shape"`
+	Colour   Colour  `json:"colour"`
+	Aimed    bool    `json:"aimed"`
+	Grid     float64 `json:"grid"`
+	Preview  float64 `json:"preview"`
+	Disabled string  `json:"disabled"` // the reason
 }
 
 type queue struct {

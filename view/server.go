@@ -15,7 +15,6 @@ import (
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/replays"
-	"github.com/starstep-engine/starstep/view/show"
 )
 
 const (
@@ -64,9 +63,9 @@ func Watch(player *replays.Player, resume Resumer, extension Extension) (*Server
 }
 
 func serve(from source, extension Extension) (*Server, error) {
-	if n := len(extension.Pictures); n > show.MaxPictures {
+	if n := len(extension.Pictures); n > MaxPictures {
 		from.close()
-		return nil, fmt.Errorf("an extension can have %d pictures, and this one has %d", show.MaxPictures, n)
+		return nil, fmt.Errorf("an extension can have %d pictures, and this one has %d", MaxPictures, n)
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

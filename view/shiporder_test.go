@@ -20,7 +20,7 @@ func (s still) try(format string, args ...any) error {
 	if err != nil {
 		return err
 	}
-	encoded, err := r.order(withEconomy(fixture.StoryView)).encode(s.g, 0)
+	encoded, err := r.order(withEconomy(storyView)).encode(s.g, 0)
 	var entries []lockstep.Entry
 	for _, data := range encoded {
 		entries = append(entries, lockstep.Entry{Kind: lockstep.Command, Data: data})

@@ -2,6 +2,7 @@ package view
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,9 +14,37 @@ import (
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/planet"
-	"github.com/starstep-engine/starstep/view/show"
 	"github.com/starstep-engine/starstep/view/testdata/fixture"
 )
+
+var storyView = Extension{
+	Pictures: []Picture{{{Path: "M-40 40L-25-40H25L40 40z", Tint: 100}}},
+	Markers: func(g *galaxy.Galaxy, at int, mark func(Marker)) {
+		if tower, ok := fixture.TowerOn(g, at); ok {
+			mark(Marker{
+				Shape: Custom, Pos: tower.Pos, Radius: 25 * fixed.Unit, Faction: 1,
+				Health: tower.Health, FullHealth: fixture.TowerHealth, Part: tower.ID,
+			})
+		}
+	},
+	Actions: []Action{
+		{Name: "Blink", Key: "Q", Aimed: true, Command: ability("blink"), Ready: func(_ *galaxy.Galaxy, use Use) error {
+			if !use.Ships.Has(fixture.Cruiser) {
+				return errors.New("select the cruiser")
+			}
+			return nil
+		}},
+	},
+	Menus: func(*galaxy.Galaxy, planet.Faction, int) []Menu {
+		return []Menu{{Name: "Talks", Key: "k", Actions: []Action{{Name: "Peace", Shape: Custom, Command: ability("peace")}}}}
+	},
+}
+
+func ability(kind string) func(*galaxy.Galaxy, Use) (galaxy.Command, error) {
+	return func(_ *galaxy.Galaxy, use Use) (galaxy.Command, error) {
+		return &fixture.Ability{Kind: kind, At: use.Pos, Target: use.Target}, nil
+	}
+}
 
 const peace = `{"verb":"act","menu":"Talks","name":"Peace"}`
 
@@ -130,11 +159,11 @@ func TestABriefingIsBounded(t *testing.T) {
 
 func TestAModsPartIsAttackedBesideTheEconomys(t *testing.T) {
 	s := newStill(t, "story")
-	f := newFramer(s, withEconomy(fixture.StoryView))
+	f := newFramer(s, withEconomy(storyView))
 	world := f.frame(look{}).world
 	markers := f.tables.words[markersTable]
 	tower := markers[len(markers)-markerWidth:]
-	if picture := world.Pictures[Shape(tower[5])-Custom]; !slices.Equal(picture, fixture.StoryView.Pictures[0]) || tower[6] != 500 {
+	if picture := world.Pictures[Shape(tower[5])-Custom]; !slices.Equal(picture, storyView.Pictures[0]) || tower[6] != 500 {
 		t.Errorf("the tower is %v, with the picture %v", tower, picture)
 	}
 	succeed(t, s.try(`{"verb":"strike","ships":[1],"part":"%d"}`, uint64(uint32(tower[8]))<<32|uint64(uint32(tower[7]))))
@@ -146,7 +175,7 @@ func TestAModsPartIsAttackedBesideTheEconomys(t *testing.T) {
 func TestAnActionThatIsNotReadySaysWhyAndIsRefused(t *testing.T) {
 	s := newStill(t, "story")
 	for want, l := range map[string]look{"Select the cruiser.": {}, "": {Selection: 1, selected: galaxy.ShipsOf(fixture.Cruiser)}} {
-		menus := newFramer(s, listExtensions(fixture.StoryView)).frame(l).status.Menus
+		menus := newFramer(s, listExtensions(storyView)).frame(l).status.Menus
 		if blink := menus[1].Actions[0]; blink.Disabled != want || blink.Key != "q" {
 			t.Errorf("the action is %+v, want the reason %q", blink, want)
 		}
@@ -172,7 +201,7 @@ func TestMenusOfOneNameAreJoined(t *testing.T) {
 }
 
 func TestTooManyPicturesAreRefused(t *testing.T) {
-	_, err := Watch(fixture.Replay(t), nil, Extension{Pictures: make([]Picture, show.MaxPictures+1)})
+	_, err := Watch(fixture.Replay(t), nil, Extension{Pictures: make([]Picture, MaxPictures+1)})
 	if err == nil || !strings.Contains(err.Error(), "pictures") {
 		t.Errorf("got %v", err)
 	}

@@ -1,22 +1,55 @@
 package browser
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 
 	"github.com/starstep-engine/starstep/bases"
 	"github.com/starstep-engine/starstep/economy"
+	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/view"
 	"github.com/starstep-engine/starstep/view/testdata/fixture"
 )
+
+var storyView = view.Extension{
+	Pictures: []view.Picture{{{Path: "M-40 40L-25-40H25L40 40z", Tint: 100}}},
+	Markers: func(g *galaxy.Galaxy, at int, mark func(view.Marker)) {
+		if tower, ok := fixture.TowerOn(g, at); ok {
+			mark(view.Marker{
+				Shape: view.Custom, Pos: tower.Pos, Radius: 25 * fixed.Unit, Faction: 1,
+				Health: tower.Health, FullHealth: fixture.TowerHealth, Part: tower.ID,
+			})
+		}
+	},
+	Actions: []view.Action{
+		{Name: "Blink", Key: "Q", Aimed: true, Command: ability("blink"), Ready: func(_ *galaxy.Galaxy, use view.Use) error {
+			if !use.Ships.Has(fixture.Cruiser) {
+				return errors.New("select the cruiser")
+			}
+			return nil
+		}},
+		{Name: "Zap", Key: "w", Aimed: true, Cost: "5 credits", Command: ability("zap")},
+	},
+	Menus: func(*galaxy.Galaxy, planet.Faction, int) []view.Menu {
+		return []view.Menu{{Name: "Talks", Key: "k", Actions: []view.Action{{Name: "Peace", Shape: view.Custom, Command: ability("peace")}}}}
+	},
+}
+
+func ability(kind string) func(*galaxy.Galaxy, view.Use) (galaxy.Command, error) {
+	return func(_ *galaxy.Galaxy, use view.Use) (galaxy.Command, error) {
+		return &fixture.Ability{Kind: kind, At: use.Pos, Target: use.Target}, nil
+	}
+}
 
 // story opens story.toml, with the camera on a place.
 func story(t *testing.T, x, y int, zoom float64) (*browser, *netsync.Match) {
 	match := fixture.Solo(t, "story", netsync.HostOptions{})
-	b := browse(t, play(t, match, fixture.StoryView))
+	b := browse(t, play(t, match, storyView))
 	b.aim(x, y, zoom)
 	return b, match
 }

@@ -1,4 +1,4 @@
-// What the server sends. The Go side of each type has the same name, and the tables are filled in tables.go and markers.go.
+// What the server sends. The Go side of each type has the same name, and the tables are filled in tables.go and marking.go.
 
 /**
  * @typedef {object} World What never changes in a match.
@@ -132,7 +132,7 @@ export const levelOf = (/** @type {number} */ style) => (style >> 8) & 255;
 export const lightOf = (/** @type {number} */ style) => (style >> 16) & 255;
 export const angleOf = (/** @type {number} */ style) => ((style >> 24) * Math.PI) / 128;
 
-// As in package show.
+// As in marker.go.
 export const LANDMARK = 6;
 export const CUSTOM = 128;
 export const Light = { glowing: 1, dimmed: 2 };

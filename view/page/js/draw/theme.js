@@ -52,7 +52,7 @@ export function loadTheme() {
   loadAtlas(theme.custom);
 }
 
-/** In the order of package show. */
+/** In the order of Shape in marker.go. */
 const SHAPE_SPRITES = [Picture.dot, Picture.diamond, Picture.square, Picture.star, Shape.ring, Shape.bubble];
 
 /** @param {number} shape of a marker or an action */

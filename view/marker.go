@@ -1,4 +1,4 @@
-package show
+package view
 
 import (
 	"github.com/starstep-engine/starstep/fixed"

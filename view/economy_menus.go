@@ -1,4 +1,4 @@
-package page
+package view
 
 import (
 	"cmp"
@@ -12,22 +12,21 @@ import (
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/planet"
-	"github.com/starstep-engine/starstep/view/show"
 )
 
-func menus(g *galaxy.Galaxy, f planet.Faction, at int) []show.Menu {
+func economyMenus(g *galaxy.Galaxy, f planet.Faction, at int) []Menu {
 	on := economy.At(g, at)
 	if on == nil {
 		return nil
 	}
 	stock := on.Stock(f)
-	return []show.Menu{buildMenu(on, stock), craftMenu(on, stock, at, slices.Collect(stations(on, f)))}
+	return []Menu{buildMenu(on, stock), craftMenu(on, stock, at, slices.Collect(stations(on, f)))}
 }
 
 // priced gives an action its cost, and has it wait for what the stock lacks.
-func priced(a show.Action, cost, stock economy.Items) show.Action {
+func priced(a Action, cost, stock economy.Items) Action {
 	a.Cost = cost.String()
-	a.Ready = func(*galaxy.Galaxy, show.Use) error {
+	a.Ready = func(*galaxy.Galaxy, Use) error {
 		var short economy.Items
 		for item := range cost {
 			short[item] = max(cost[item]-stock[item], 0)
@@ -40,12 +39,12 @@ func priced(a show.Action, cost, stock economy.Items) show.Action {
 	return a
 }
 
-func buildMenu(on *economy.Ground, stock economy.Items) show.Menu {
-	menu := show.Menu{Name: "Build", Key: "b", Hint: "Foundations go on the ground, and the rest on top."}
+func buildMenu(on *economy.Ground, stock economy.Items) Menu {
+	menu := Menu{Name: "Build", Key: "b", Hint: "Foundations go on the ground, and the rest on top."}
 	for _, b := range on.Blueprints() {
-		a := priced(show.Action{
+		a := priced(Action{
 			Name: b.Name, Shape: shapeOf(b.Kind), Aimed: true, Grid: bases.CellSize, Preview: partRadius,
-			Command: func(_ *galaxy.Galaxy, use show.Use) (galaxy.Command, error) {
+			Command: func(_ *galaxy.Galaxy, use Use) (galaxy.Command, error) {
 				return &economy.Build{Planet: use.Planet, Kind: b.Kind, Cell: cellFor(on, b.Kind, use.Pos), Rotation: use.Turns}, nil
 			},
 		}, b.Cost, stock)
@@ -83,10 +82,10 @@ func cellFor(on *economy.Ground, kind economy.Kind, at fixed.Pos) bases.Cell {
 }
 
 // upkeep is an action on the highest part of a cell.
-func upkeep(on *economy.Ground, name string, shape show.Shape, colour show.Colour, command func(at int, c bases.Cell) galaxy.Command) show.Action {
-	return show.Action{
+func upkeep(on *economy.Ground, name string, shape Shape, colour Colour, command func(at int, c bases.Cell) galaxy.Command) Action {
+	return Action{
 		Name: name, Hint: "Takes the highest part of yours in a cell.", Shape: shape, Colour: colour, Aimed: true, Grid: bases.CellSize,
-		Command: func(_ *galaxy.Galaxy, use show.Use) (galaxy.Command, error) {
+		Command: func(_ *galaxy.Galaxy, use Use) (galaxy.Command, error) {
 			c := bases.CellAt(use.Pos, 0)
 			if top, ok := on.Top(c.X, c.Y); ok {
 				return command(use.Planet, top), nil
@@ -96,12 +95,12 @@ func upkeep(on *economy.Ground, name string, shape show.Shape, colour show.Colou
 	}
 }
 
-func craftMenu(on *economy.Ground, stock economy.Items, at int, stations []economy.Machine) show.Menu {
-	menu := show.Menu{Name: "Craft", Key: "c", Hint: "Click for one, Shift-click for five."}
+func craftMenu(on *economy.Ground, stock economy.Items, at int, stations []economy.Machine) Menu {
+	menu := Menu{Name: "Craft", Key: "c", Hint: "Click for one, Shift-click for five."}
 	for _, r := range on.Recipes() {
-		a := priced(show.Action{
+		a := priced(Action{
 			Name: r.Name, Class: r.Name, Hint: fmt.Sprintf("Takes %v s.", r.Time),
-			Command: func(_ *galaxy.Galaxy, use show.Use) (galaxy.Command, error) {
+			Command: func(_ *galaxy.Galaxy, use Use) (galaxy.Command, error) {
 				craft := &economy.Craft{Planet: at, Cell: slices.MinFunc(stations, byBacklog).Cell, Product: r.Name, Count: 1}
 				if use.Shift {
 					craft.Count = 5
@@ -114,7 +113,7 @@ func craftMenu(on *economy.Ground, stock economy.Items, at int, stations []econo
 		}
 		if len(stations) == 0 {
 			menu.Hint = "Build a station on this planet to craft."
-			a.Ready = func(*galaxy.Galaxy, show.Use) error { return errors.New("you have no station on this planet") }
+			a.Ready = func(*galaxy.Galaxy, Use) error { return errors.New("you have no station on this planet") }
 		}
 		menu.Actions = append(menu.Actions, a)
 	}
@@ -135,9 +134,9 @@ func byBacklog(a, b economy.Machine) int {
 	return cmp.Compare(backlog(a), backlog(b))
 }
 
-func queueOf(m economy.Machine, recipes []economy.Recipe, at int) show.Queue {
+func queueOf(m economy.Machine, recipes []economy.Recipe, at int) Queue {
 	if len(m.Queue) == 0 {
-		return show.Queue{Text: "Idle"}
+		return Queue{Text: "Idle"}
 	}
 	var runs []string
 	for first, i := 0, 1; i <= len(m.Queue); i++ {
@@ -145,7 +144,7 @@ func queueOf(m economy.Machine, recipes []economy.Recipe, at int) show.Queue {
 			runs, first = append(runs, fmt.Sprint(i-first, " ", recipes[m.Queue[first]].Name)), i
 		}
 	}
-	q := show.Queue{
+	q := Queue{
 		Text:     strings.Join(runs, ", "),
 		Progress: fixed.Fraction(int64(m.Progress) * int64(fixed.Whole) / int64(max(recipes[m.Queue[0]].Time, 1))),
 		Clear:    &economy.Craft{Planet: at, Cell: m.Cell},

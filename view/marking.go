@@ -4,7 +4,6 @@ import (
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/planet"
-	"github.com/starstep-engine/starstep/view/show"
 )
 
 const markerWidth = 9
@@ -37,32 +36,4 @@ func (t *tables) addMarkersAndBeams(g *galaxy.Galaxy, at int, all extensions) {
 			e.Beams(g, at, func(from planet.ShipID, to fixed.Pos) { t.add(beamsTable, int32(from), int32(to.X), int32(to.Y)) })
 		}
 	}
-}
-
-// scenery is one tab's layers for the planet that it shows. Each has a table, from sceneryTable on.
-type scenery []layer
-
-type layer struct {
-	update show.Layer
-	of     *extension
-}
-
-func newScenery(all extensions) (s scenery) {
-	for i, e := range all {
-		for _, newLayer := range e.Scenery {
-			s = append(s, layer{newLayer(), &all[i]})
-		}
-	}
-	return s
-}
-
-// addScenery adds the layers that have changed, and reports whether more may be waiting.
-func (t *tables) addScenery(g *galaxy.Galaxy, l look, s scenery) (unfinished bool) {
-	reach := min(max(fixed.Dist(l.Reach), 0), 4*planet.Radius/fixed.Unit) * fixed.Unit
-	for i, layer := range s {
-		to := sceneryTable + table(i)
-		changed, more := layer.update(g, l.Planet, l.At.pos(), reach, t.marking(to, layer.of))
-		t.begun[to], unfinished = changed, unfinished || more
-	}
-	return unfinished
 }

@@ -1,9 +1,10 @@
-package show
+package view
 
 import (
 	"github.com/starstep-engine/starstep/bases"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/planet"
 )
 
 // Layer is one tab's part of some scenery. If what lies within reach of the camera has changed since the last call, it
@@ -39,4 +40,32 @@ func Pooled[S bases.Source[T], T any](
 			return changed, made >= poolBudget
 		}
 	}
+}
+
+// scenery is one tab's layers for the planet that it shows. Each has a table, from sceneryTable on.
+type scenery []layer
+
+type layer struct {
+	update Layer
+	of     *extension
+}
+
+func newScenery(all extensions) (s scenery) {
+	for i, e := range all {
+		for _, newLayer := range e.Scenery {
+			s = append(s, layer{newLayer(), &all[i]})
+		}
+	}
+	return s
+}
+
+// addScenery adds the layers that have changed, and reports whether more may be waiting.
+func (t *tables) addScenery(g *galaxy.Galaxy, l look, s scenery) (unfinished bool) {
+	reach := min(max(fixed.Dist(l.Reach), 0), 4*planet.Radius/fixed.Unit) * fixed.Unit
+	for i, layer := range s {
+		to := sceneryTable + table(i)
+		changed, more := layer.update(g, l.Planet, l.At.pos(), reach, t.marking(to, layer.of))
+		t.begun[to], unfinished = changed, unfinished || more
+	}
+	return unfinished
 }

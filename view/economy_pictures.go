@@ -1,24 +1,23 @@
-package page
+package view
 
 import (
 	"fmt"
 
 	"github.com/starstep-engine/starstep/economy"
-	"github.com/starstep-engine/starstep/view/show"
 )
 
 // The pictures after those of the parts.
 const (
-	ore = show.Custom + show.Shape(economy.Station) + 1 + iota
+	ore = Custom + Shape(economy.Station) + 1 + iota
 	tree
 	wrench
 	cross
 )
 
-func shapeOf(kind economy.Kind) show.Shape { return show.Custom + show.Shape(kind) }
+func shapeOf(kind economy.Kind) Shape { return Custom + Shape(kind) }
 
-func fill(path string, tint, white uint8) show.Fill {
-	return show.Fill{Path: path, Tint: tint, White: white}
+func fill(path string, tint, white uint8) Fill {
+	return Fill{Path: path, Tint: tint, White: white}
 }
 
 func circle(r, x, y int) string {
@@ -28,9 +27,9 @@ func circle(r, x, y int) string {
 // box takes its half-sides and its middle.
 func box(w, h, x, y int) string { return fmt.Sprintf("M%d %dh%dv%dh-%[3]dz", x-w, y-h, 2*w, 2*h) }
 
-// pictures returns one for each kind of part, in order, and then the rest.
-func pictures() []show.Picture {
-	return []show.Picture{
+// economyPictures returns one for each kind of part, in order, and then the rest.
+func economyPictures() []Picture {
+	return []Picture{
 		{ // foundation
 			fill(box(44, 44, 0, 0), 16, 14), fill(box(38, 38, 0, 0), 12, 20),
 			fill(circle(3, -30, -30)+circle(3, -30, 30)+circle(3, 30, -30)+circle(3, 30, 30), 20, 8),
