@@ -48,11 +48,11 @@ func ability(kind string) func(*galaxy.Galaxy, Use) (galaxy.Command, error) {
 
 const peace = `{"verb":"act","menu":"Talks","name":"Peace"}`
 
-// shipStates returns the last column of each ship in a tab's latest frame.
+// shipStates returns the effects and the hidden flag of each ship in a tab's latest frame.
 func shipStates(f *framer) map[planet.ShipID]int32 {
 	states := map[planet.ShipID]int32{}
 	for _, row := range f.tables.ships {
-		states[planet.ShipID(row[0])] = row[len(row)-1]
+		states[planet.ShipID(row[0])] = row[len(row)-1] & 0xffff
 	}
 	return states
 }

@@ -39,9 +39,10 @@ type tables struct {
 	bytes []byte
 }
 
-type shipRow [10]int32
+// shipRow is packed, since the time that a frame takes follows its size.
+type shipRow [8]int32
 
-// hiddenFlag lies above a ship's effects, in the same column.
+// hiddenFlag lies between a ship's effects and its order, in its last column.
 const hiddenFlag = 1 << 8
 
 func newTables(layers int) tables {
@@ -114,8 +115,8 @@ func (t *tables) addBattle(g *galaxy.Galaxy, at int, v sight) {
 		class := &classes[s.Class]
 		t.ships = append(t.ships, shipRow{
 			int32(s.ID), int32(s.Pos.X), int32(s.Pos.Y), int32(s.Faction), int32(s.Class),
-			thousandths(s.Hull, class.Hull), thousandths(s.Field, class.FieldStrength), int32(s.Order.Kind),
-			thousandths(s.Shield, class.Shield), int32(s.Effects) | hiddenFlag*flag(s.Hidden),
+			thousandths(s.Hull, class.Hull), thousandths(s.Field, class.FieldStrength)<<16 | thousandths(s.Shield, class.Shield),
+			int32(s.Order.Kind)<<16 | hiddenFlag*flag(s.Hidden) | int32(s.Effects),
 		})
 	}
 	if shotsFly(p) {

@@ -38,7 +38,7 @@ func TestPageCommandsShips(t *testing.T) {
 		t.Errorf("the click left the marks %q", got)
 	}
 	b.keys(" ")
-	b.until(`selection.rows().every((row) => !fleet.get(row, SHIP.order) && Math.hypot(fleet.x[row] + 200, fleet.y[row] + 250) < 70)`)
+	b.until(`selection.rows().every((row) => !orderOf(fleet.get(row, SHIP.state)) && Math.hypot(fleet.x[row] + 200, fleet.y[row] + 250) < 70)`)
 	if !b.shows(blue, goal, 40) {
 		t.Error("the fighters are not drawn where they went")
 	}

@@ -4,7 +4,7 @@
 // the planet took to get there, be that one step or a whole bundle.
 
 import { classOf, game } from "./game.js";
-import { EVENT, EventKind, HIDDEN, SHIP, STEPS_A_SECOND, UNIT } from "./wire.js";
+import { EVENT, EventKind, HIDDEN, orderOf, SHIP, STEPS_A_SECOND, UNIT } from "./wire.js";
 
 /** The longest glide, in steps. A wider gap is a seek or a tab that slept, and the ships jump. */
 const LONGEST_GLIDE = 40;
@@ -29,7 +29,7 @@ class Fleet {
   heading = new Float32Array();
   /** By row: 1 for a ship under way, and 0 for one that stands or is only jostled. */
   flying = new Uint8Array();
-  /** By row: its state, with the effects of the one before too. An aura's lapses at each whole second, and would blink. */
+  /** By row: its state without the order, and with the effects of the one before too. An aura's lapses at each whole second, and would blink. */
   state = new Uint16Array();
 
   /** The planet's clock as it is drawn, in steps. */
@@ -86,7 +86,7 @@ class Fleet {
       if (moved > 2 * cruise + LEAP && moved > (2 * this.#topSpeed(old) * delta) / STEPS_A_SECOND + LEAP) continue;
       flying[row] = delta ? Number(cruise > 0 && moved > 0.55 * cruise) : this.flying[old];
       // One hop in a crowd is no reason to turn.
-      if (flying[row] && delta && (this.flying[old] || delta > 1 || table[at + SHIP.order])) wanted[row] = Math.atan2(movedY, movedX);
+      if (flying[row] && delta && (this.flying[old] || delta > 1 || orderOf(table[at + SHIP.state]))) wanted[row] = Math.atan2(movedY, movedX);
 
       x[row] = this.x[old];
       y[row] = this.y[old];

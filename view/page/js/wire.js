@@ -111,7 +111,7 @@ export const NOBODY = -1;
 
 // The columns of each table.
 export const PLANET = { visit: 0, clock: 1, delta: 2, tier: 3, owner: 4, shotsFly: 5, width: 6 };
-export const SHIP = { id: 0, x: 1, y: 2, faction: 3, class: 4, hull: 5, field: 6, order: 7, shield: 8, state: 9, width: 10 };
+export const SHIP = { id: 0, x: 1, y: 2, faction: 3, class: 4, hull: 5, shields: 6, state: 7, width: 8 };
 export const SHOT = { x: 0, y: 1, toX: 2, toY: 3, faction: 4, class: 5, weapon: 6, msLeft: 7, width: 8 };
 export const EVENT = { kind: 0, x: 1, y: 2, toX: 3, toY: 4, faction: 5, class: 6, weapon: 7, ship: 8, step: 9, width: 10 };
 export const BEAM = { ship: 0, x: 1, y: 2, width: 3 };
@@ -125,6 +125,11 @@ export const EventKind = { shot: 1, hit: 2, blast: 3, death: 4, arrival: 5, stri
 /** A ship's state has a bit for each of these, and HIDDEN. */
 export const EFFECTS = /** @type {const} */ (["slow", "stun", "boost", "weaken", "expose", "protect", "reveal"]);
 export const HIDDEN = 1 << 8;
+export const orderOf = (/** @type {number} */ state) => state >> 16;
+
+// The two halves of a ship's shields.
+export const fieldOf = (/** @type {number} */ shields) => (shields >> 16) / WHOLE;
+export const shieldOf = (/** @type {number} */ shields) => (shields & 0xffff) / WHOLE;
 
 // The four bytes of a marker's style.
 export const shapeOf = (/** @type {number} */ style) => style & 255;

@@ -3,7 +3,7 @@
 import { fleet } from "../fleet.js";
 import { game } from "../game.js";
 import { selection } from "../selection.js";
-import { HIDDEN, SHIP, WHOLE } from "../wire.js";
+import { fieldOf, HIDDEN, shieldOf, SHIP, WHOLE } from "../wire.js";
 import { Picture, Shape } from "./sprites.js";
 import { EFFECT_INKS, Ink, theme, shipSize } from "./theme.js";
 
@@ -30,7 +30,7 @@ export function addFields(batch, camera) {
     if (!reach || !camera.sees(x[row], y[row], reach)) continue;
     const { field, gravity, aura, detect } = classes[table[at + SHIP.class]];
     const ink = theme.inks[table[at + SHIP.faction]];
-    const strength = table[at + SHIP.field] / WHOLE;
+    const strength = fieldOf(table[at + SHIP.shields]);
     if (detect && anyCloak) batch.add(Shape.ring, x[row], y[row], detect, ink, 0.18);
     if (aura.radius) batch.add(Shape.ring, x[row], y[row], aura.radius, EFFECT_INKS[aura.kind], 0.25);
     if (gravity) batch.add(Shape.well, x[row], y[row], gravity, ink, 0.25);
@@ -59,7 +59,7 @@ export function addShips(batch, camera) {
     }
     batch.add(theme.pictures[kind], x[row], y[row], size, ink, opacity, heading[row]);
     const hull = table[at + SHIP.hull] / WHOLE;
-    const shield = table[at + SHIP.shield] / WHOLE;
+    const shield = shieldOf(table[at + SHIP.shields]);
     if (shield) batch.add(Shape.shell, x[row], y[row], 1.3 * size, Ink.shield, (0.15 + 0.55 * shield) * opacity);
     if (detailed && hull > 0 && hull < 0.7) addBar(batch, x[row], y[row] - 1.2 * size, 0.7 * size, hull, camera.zoom);
     if (state & ~HIDDEN) addSigns(batch, x[row], y[row] + 1.2 * size, state, (detailed ? 6 : 4) / Math.min(camera.zoom, camera.zoom ** 0.5));

@@ -6,7 +6,7 @@ import { fleet } from "../fleet.js";
 import { canCommand, classOf, colourOf, game } from "../game.js";
 import { recallGroup } from "../input/keys.js";
 import { selection } from "../selection.js";
-import { EFFECTS, HIDDEN, SHIP, WHOLE } from "../wire.js";
+import { EFFECTS, HIDDEN, shieldOf, SHIP, WHOLE } from "../wire.js";
 import { button, count, make, meter, rebuild, setText, show } from "./dom.js";
 import { factsOf } from "./facts.js";
 
@@ -24,7 +24,7 @@ export function updateRoster() {
     if (!squad) byKey.set(faction * 256 + kind, (squad = { faction, kind, ships: 0, hull: 0, shield: 0, state: 0 }));
     squad.ships++;
     squad.hull += fleet.get(row, SHIP.hull);
-    squad.shield += fleet.get(row, SHIP.shield);
+    squad.shield += shieldOf(fleet.get(row, SHIP.shields));
     squad.state |= fleet.state[row];
   }
   const squads = [...byKey.values()].slice(0, MOST_SQUADS);
@@ -33,7 +33,7 @@ export function updateRoster() {
     const [, number, , hull, shield] = tiles[i].children;
     setText(number, count(squad.ships));
     hull.setAttribute("value", (squad.hull / squad.ships / WHOLE).toFixed(2));
-    shield?.setAttribute("value", (squad.shield / squad.ships / WHOLE).toFixed(2));
+    shield?.setAttribute("value", (squad.shield / squad.ships).toFixed(2));
     tiles[i].setAttribute("title", describe(squad).join("\n"));
   });
   const facts = squads.length === 1 ? describe(squads[0]) : [];
