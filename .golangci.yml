@@ -138,6 +138,11 @@ linters:
               desc: the view uses only the public API
             - pkg: github.com/starstep-engine/starstep/cli
               desc: the command stands on the view
+        view-core: # the proof that an extension is enough for the economy
+          files: ["${config-path}/view/*.go", "!${config-path}/view/economy*.go", "!$test"]
+          deny:
+            - pkg: github.com/starstep-engine/starstep/economy
+              desc: the view knows the economy only as an extension, in economy*.go
         pure:
           files: ["${config-path}/{fixed,rng,state,bases,combat,planet,lockstep,netsync/internal/protocol}/**", "!$test"]
           deny:

@@ -9,53 +9,50 @@ import (
 // Extension shows a game's own mechanics on the page. Its classes of ship need none: each is drawn
 // by what it can do. The zero value adds nothing.
 //
-// Its functions run between steps, and must only read the galaxy.
+// Its functions run between steps, for every frame, and must only read the galaxy. In each, at is a planet and f is the
+// player's faction.
 type Extension struct {
-	// Markers calls mark for each of the game's own things on the planet at. It runs for every frame.
+	// Markers calls mark for each of the game's own things on a planet.
 	Markers func(g *galaxy.Galaxy, at int, mark func(Marker))
+
+	// Scenery is for markers that are many and seldom change. Each function makes a layer for one tab, whenever that
+	// comes to a planet. They are drawn in order, under Markers. See [Pooled].
+	Scenery []func() Layer
+
+	// Beams calls beam for each ship that works on a place, as a miner does.
+	Beams func(g *galaxy.Galaxy, at int, beam func(from planet.ShipID, to fixed.Pos))
+
+	// Pictures are shapes of the game's own, up to [MaxPictures]. See [Custom].
+	Pictures []Picture
+
+	// Figures returns what the top bar shows of a planet. For the whole galaxy's, see [galaxy.Briefing].
+	Figures func(g *galaxy.Galaxy, f planet.Faction, at int) []Figure
 
 	// Actions are offered in the page's Actions menu.
 	Actions []Action
+
+	// Menus returns more menus, which can differ by the planet and the moment.
+	Menus func(g *galaxy.Galaxy, f planet.Faction, at int) []Menu
+
+	// Yards returns the things on a planet that can have a rally point of their own. It is asked about every planet in turn.
+	Yards func(g *galaxy.Galaxy, f planet.Faction, at int) []Yard
 }
 
-// Marker is a shape on a planet, in the colour of a faction.
-type Marker struct {
-	Shape   Shape
-	Pos     fixed.Pos
-	Radius  fixed.Dist // it is never drawn smaller than a few pixels
-	Faction planet.Faction
-	Neutral bool // it is grey, whatever Faction says
+// Figure is a value in the top bar.
+type Figure struct {
+	Name    string
+	Value   int64
+	Of      int64 // above 0, it gives the figure a meter
+	Warning bool  // it needs the player's attention
 }
 
-// Shape says how a [Marker] is drawn.
-type Shape uint8
+// Yard is something that new ships come from.
+type Yard struct {
+	Name  string // which no other on its planet has
+	Shape Shape  // of its button
+	Pos   fixed.Pos
+	Rally *galaxy.RallyPoint // or nil
 
-// The shapes. Ring and Bubble leave what is under them in sight, so they suit an area.
-const (
-	Dot Shape = iota
-	Diamond
-	Square
-	Star
-	Ring
-	Bubble
-)
-
-// Action is a button that gives one of a game's own commands.
-type Action struct {
-	Name string
-	Hint string // a sentence on what it does
-
-	// Aimed has the player click a place on the planet after the button.
-	Aimed bool
-
-	// Command returns the command to give. An error is shown to the player, and nothing is sent.
-	Command func(g *galaxy.Galaxy, use Use) (galaxy.Command, error)
-}
-
-// Use is one use of an [Action].
-type Use struct {
-	Faction planet.Faction // the player's
-	Planet  int
-	Pos     fixed.Pos      // where the player clicked, or else the middle of the window
-	Ships   galaxy.ShipSet // the player's selected ships, which may be none
+	// Command turns a command for the planet's rally point into one for this yard's.
+	Command func(galaxy.Rally) galaxy.Command
 }

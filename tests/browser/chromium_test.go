@@ -17,7 +17,7 @@ import (
 	"github.com/starstep-engine/starstep/view/testdata/fixture"
 )
 
-// browser is a page in headless Chromium, worked by mouse and keys. Its scripts only look.
+// browser is a page in headless Chromium, worked by mouse and keys. Its scripts only look, and point the camera.
 type browser struct {
 	t   testing.TB
 	ctx context.Context
@@ -30,7 +30,7 @@ const density = 0.5
 type pixel struct{ X, Y float64 }
 
 // modules puts what the page's modules export in reach of a test's expressions.
-const modules = `Promise.all(["game", "fleet", "ground", "place", "selection", "wire", "wormholes", "input/orders", "input/tool"]
+const modules = `Promise.all(["game", "effects", "fleet", "markers", "place", "selection", "wire", "wormholes", "input/orders", "input/tool"]
 	.map((name) => import("./js/" + name + ".js"))).then((all) => void Object.assign(window, ...all))`
 
 // browse opens a server's page. Anything that the page logs as an error fails the test. Chromedp
@@ -150,6 +150,8 @@ func (b *browser) selectWarships() {
 func (b *browser) shows(colour string, at pixel, reach int) bool {
 	b.t.Helper()
 	shot := fixture.Must(png.Decode(bytes.NewReader(fixture.Must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot()))(b.t))))(b.t)
+	// Until Chromium has drawn again, it scales a click as it did the screenshot.
+	value[float64](b, `new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))`)
 	want := fixture.Must(hex.DecodeString(colour[1:]))(b.t)
 	for y := int(at.Y) - reach; y <= int(at.Y)+reach; y++ {
 		for x := int(at.X) - reach; x <= int(at.X)+reach; x++ {

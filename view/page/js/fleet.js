@@ -3,14 +3,17 @@
 // The page runs a little behind the planet's own clock. Each state is reached over the time that
 // the planet took to get there, be that one step or a whole bundle.
 
-import { game } from "./game.js";
-import { EVENT, EventKind, SHIP, STEPS_A_SECOND, UNIT } from "./wire.js";
+import { classOf, game } from "./game.js";
+import { EVENT, EventKind, HIDDEN, orderOf, SHIP, STEPS_A_SECOND, UNIT } from "./wire.js";
 
 /** The longest glide, in steps. A wider gap is a seek or a tab that slept, and the ships jump. */
 const LONGEST_GLIDE = 40;
 
 /** A crowd is pushed apart in hops. Each glide leaves up to this many units for the next, which evens them out. */
 const JOSTLE = 3;
+
+/** A ship that is this many units beyond twice what it could have flown was teleported, and jumps. */
+const LEAP = 40;
 
 /** Radians a step. */
 const TURN_RATE = 0.6;
@@ -26,6 +29,8 @@ class Fleet {
   heading = new Float32Array();
   /** By row: 1 for a ship under way, and 0 for one that stands or is only jostled. */
   flying = new Uint8Array();
+  /** By row: its state without the order, and with the effects of the one before too. An aura's lapses at each whole second, and would blink. */
+  state = new Uint16Array();
 
   /** The planet's clock as it is drawn, in steps. */
   shown = 0;
@@ -57,11 +62,13 @@ class Fleet {
     const count = table.length / SHIP.width;
     const [x, y, toX, toY, heading, wanted] = Array.from({ length: 6 }, () => new Float32Array(count));
     const flying = new Uint8Array(count);
+    const state = new Uint16Array(count);
     const { classes } = game.world;
     for (let row = 0, old = 0; row < count; row++) {
       const at = row * SHIP.width;
       x[row] = toX[row] = table[at + SHIP.x] * UNIT;
       y[row] = toY[row] = table[at + SHIP.y] * UNIT;
+      state[row] = table[at + SHIP.state];
       while (old < this.count && this.get(old, SHIP.id) < table[at + SHIP.id]) old++;
       if (old === this.count || this.get(old, SHIP.id) !== table[at + SHIP.id]) {
         heading[row] = wanted[row] = Math.atan2(-y[row], -x[row]);
@@ -70,13 +77,16 @@ class Fleet {
       heading[row] = this.heading[old];
       wanted[row] = this.#wanted[old];
       if (!glide) continue;
+      state[row] |= this.get(old, SHIP.state) & ~HIDDEN;
 
       const movedX = toX[row] - this.get(old, SHIP.x) * UNIT;
       const movedY = toY[row] - this.get(old, SHIP.y) * UNIT;
       const cruise = (classes[table[at + SHIP.class]].speed * delta) / STEPS_A_SECOND;
-      flying[row] = delta ? Number(cruise > 0 && movedX * movedX + movedY * movedY > (0.55 * cruise) ** 2) : this.flying[old];
+      const moved = Math.sqrt(movedX * movedX + movedY * movedY);
+      if (moved > 2 * cruise + LEAP && moved > (2 * this.#topSpeed(old) * delta) / STEPS_A_SECOND + LEAP) continue;
+      flying[row] = delta ? Number(cruise > 0 && moved > 0.55 * cruise) : this.flying[old];
       // One hop in a crowd is no reason to turn.
-      if (flying[row] && delta && (this.flying[old] || delta > 1 || table[at + SHIP.order])) wanted[row] = Math.atan2(movedY, movedX);
+      if (flying[row] && delta && (this.flying[old] || delta > 1 || orderOf(table[at + SHIP.state]))) wanted[row] = Math.atan2(movedY, movedX);
 
       x[row] = this.x[old];
       y[row] = this.y[old];
@@ -89,18 +99,23 @@ class Fleet {
     // Whatever was left of the last glide shrinks with each state, which also absorbs jitter.
     this.#stepsLeft = !glide ? 0 : delta ? 1.05 * delta + 0.7 * (this.clock - this.shown) : this.#stepsLeft;
     if (!glide) this.shown = clock;
-    Object.assign(this, { table, count, x, y, heading, flying, clock, since: this.shown });
+    Object.assign(this, { table, count, x, y, heading, flying, state, clock, since: this.shown });
     [this.#fromX, this.#fromY, this.#toX, this.#toY, this.#wanted] = [x.slice(), y.slice(), toX, toY, wanted];
     return glide;
   }
 
+  /** @param {number} row */
+  #topSpeed(row) {
+    return classOf(this.get(row, SHIP.faction), this.get(row, SHIP.class)).speed;
+  }
+
   /**
-   * Turns the ships that fired toward their targets.
+   * Turns the ships that fired their first weapons toward their targets.
    * @param {Int32Array} events
    */
   aim(events) {
     for (let at = 0; at < events.length; at += EVENT.width) {
-      const row = events[at + EVENT.kind] === EventKind.shot ? this.find(events[at + EVENT.ship]) : -1;
+      const row = events[at + EVENT.kind] === EventKind.shot && !events[at + EVENT.weapon] ? this.find(events[at + EVENT.ship]) : -1;
       if (row < 0) continue;
       this.#wanted[row] = Math.atan2(events[at + EVENT.toY] - events[at + EVENT.y], events[at + EVENT.toX] - events[at + EVENT.x]);
     }

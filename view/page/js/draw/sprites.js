@@ -5,33 +5,37 @@ import { NOISE_UNIT } from "./backdrop.js";
 import { gl, loadTexture, Program } from "./gl.js";
 
 /** @import {Camera} from "../camera.js" */
-/** @import {ArtName} from "./art.js" */
+/** @import {ArtName, Layer} from "./art.js" */
 
 const ATLAS_UNIT = 0;
 const ATLAS_COLUMNS = 8;
 const TILE = 128;
 
 /** Sprites that the shader works out, so that they are sharp at any size. */
-export const Shape = { solid: -1, glow: -2, ring: -3, bubble: -4, well: -5, wormhole: -6, globe: -7, line: -8, asteroid: -9 };
+export const Shape = { solid: -1, glow: -2, ring: -3, bubble: -4, well: -5, wormhole: -6, globe: -7, line: -8, asteroid: -9, shell: -10 };
 
 const artNames = /** @type {ArtName[]} */ (Object.keys(ART));
 
 /** Sprites from the atlas. */
 export const Picture = /** @type {Record<ArtName, number>} */ (Object.fromEntries(artNames.map((name, i) => [name, i])));
 
-/** In the atlas, red is how much of a sprite's colour a texel takes, and green how much white. */
-function atlas() {
+/** The sprite of the first of the mods' pictures. */
+export const FIRST_CUSTOM = artNames.length;
+
+/**
+ * Paints the atlas, in which red is how much of a sprite's colour a texel takes, and green how much white.
+ * @param {Layer[][]} custom the mods' pictures
+ */
+export function loadAtlas(custom) {
   const side = ATLAS_COLUMNS * TILE;
   const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  artNames.forEach((name, i) => {
+  [...Object.values(ART), ...custom].forEach((art, i) => {
     pen.setTransform(TILE / 100, 0, 0, TILE / 100, ((i % ATLAS_COLUMNS) + 0.5) * TILE, (Math.floor(i / ATLAS_COLUMNS) + 0.5) * TILE);
-    paint(pen, name, (tint, white) => `rgb(${255 * tint} ${255 * white} 0)`);
+    paint(pen, art, (tint, white) => `rgb(${255 * tint} ${255 * white} 0)`);
   });
-  return canvas;
+  loadTexture(ATLAS_UNIT, canvas);
 }
-
-loadTexture(ATLAS_UNIT, atlas());
 
 const program = new Program(
   `layout(location = 0) in vec4 box;  // the middle and the half-sides
@@ -76,6 +80,7 @@ const program = new Program(
     float edge = clamp(1.3 - abs(inset - 1.3), 0.0, 1.0);
     if (sprite == ${Shape.ring}) return vec4(tint.rgb, 1) * edge;
     if (sprite == ${Shape.bubble}) return vec4(tint.rgb * (0.03 + 0.3 * pow(r, 8.0) + 0.5 * edge), 0);
+    if (sprite == ${Shape.shell}) return vec4(tint.rgb * pow(r, 4.0) * (1.0 - smoothstep(0.85, 1.0, r)), 0);
     if (sprite == ${Shape.well}) return vec4(tint.rgb * (pow(fract(r * 3.0 + time * 0.3), 8.0) * (1.0 - r) + 0.3 * edge), 0);
     if (sprite == ${Shape.wormhole}) {
       float arms = 0.6 + 0.4 * sin(3.0 * atan(uv.y, uv.x + 1e-6) + 14.0 * r + time * 2.0);
@@ -194,5 +199,10 @@ export class Batch {
  * @param {string} colour as #rrggbb
  */
 export function inkOf(colour) {
-  return parseInt(colour.slice(5, 7) + colour.slice(3, 5) + colour.slice(1, 3), 16);
+  return inkOfNumber(parseInt(colour.slice(1), 16));
+}
+
+/** @param {number} colour as 0xRRGGBB */
+export function inkOfNumber(colour) {
+  return ((colour >> 16) & 255) | (colour & 0xff00) | ((colour & 255) << 16);
 }
