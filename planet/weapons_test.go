@@ -126,7 +126,7 @@ func TestAnAuraReachesItsSideWithinItsRadius(t *testing.T) {
 	})
 	f := newField(1, banner, dummy)
 	for _, id := range []planet.ShipID{f.put(red, 0, 0, 0), f.put(green, 1, 90, 0), f.put(red, 1, 0, 110), f.put(blue, 1, -50, 0)} {
-		if f.run(planet.Remote, 13); f.ship(id).Effects.Has(combat.Protect) != (id <= 2) {
+		if f.run(planet.Remote, 20); f.ship(id).Effects.Has(combat.Protect) != (id <= 2) {
 			t.Errorf("ship %d is %+v", id, f.ship(id))
 		}
 	}

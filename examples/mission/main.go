@@ -32,13 +32,14 @@ var mod = galaxy.Mod{
 
 var page = view.Extension{Actions: []view.Action{
 	{
-		Name: "Blink", Hint: "The selected raiders jump toward a place.", Aimed: true,
+		Name: "Blink", Key: "Q", Hint: "The selected raiders jump toward a place.", Aimed: true,
 		Command: func(_ *galaxy.Galaxy, use view.Use) (galaxy.Command, error) {
 			return &blink{Planet: use.Planet, Ships: use.Ships, To: use.Pos}, nil
 		},
 	},
 	{
-		Name: "Research", Hint: "Spend credits to make all your ships hit harder and last longer.",
+		Name: "Research", Key: "W", Hint: "Spend credits to make all your ships hit harder and last longer.",
+		Ready:   func(g *galaxy.Galaxy, use view.Use) error { return (&research{}).Check(g, use.Faction) },
 		Command: func(*galaxy.Galaxy, view.Use) (galaxy.Command, error) { return &research{}, nil },
 	},
 }}

@@ -79,10 +79,10 @@ type aura struct {
 	combat.Aura
 }
 
-// aurasOf returns a class's aura, and its detection as another. Each lasts at least a beat.
+// aurasOf returns a class's aura, and its detection as another. Each lasts into the next beat, which renews it.
 func aurasOf(c *combat.Class) (all []combat.Aura) {
 	for _, a := range [...]combat.Aura{c.Aura, {Radius: c.Detect, Effect: combat.Effect{Kind: combat.Reveal}}} {
-		if a.Effect.Time = max(a.Effect.Time, beatTime); a.Radius > 0 {
+		if a.Effect.Time = max(a.Effect.Time, beatTime+fixed.Step); a.Radius > 0 {
 			all = append(all, a)
 		}
 	}
