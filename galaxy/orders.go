@@ -189,12 +189,12 @@ func (c *SetStance) Fields(f *Fields) {
 // Apply carries the command out.
 func (c *SetStance) Apply(g *Galaxy, by planet.Faction) {
 	changes := func(s planet.Ship) bool { return s.Faction == by && c.Ships.holds(s) && s.Stance != c.Stance }
-	if !g.anyShip(c.Planet, changes) {
+	if !g.anyOf(c.Planet, by, c.Ships, changes) {
 		return
 	}
 	p := g.Edit(c.Planet)
-	for row, ship := range p.Ships() {
-		if changes(ship) {
+	for row, id := range p.OfFaction(by) {
+		if c.Ships.Has(id) {
 			p.SetStance(row, c.Stance)
 		}
 	}

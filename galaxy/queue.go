@@ -11,9 +11,16 @@ import (
 func (g *Galaxy) order(at int, by planet.Faction, ships ShipSet, queue bool, order planet.Order) {
 	chosen := func(s planet.Ship) bool { return s.Faction == by && ships.holds(s) }
 	switch {
-	case !g.anyShip(at, chosen):
-	case !queue:
+	case !g.anyOf(at, by, ships, chosen):
+	case !queue && g.rules.Version < 2:
 		g.Edit(at).Order(by, chosen, order)
+	case !queue:
+		p := g.Edit(at)
+		for row, id := range p.OfFaction(by) {
+			if ships.Has(id) {
+				p.OrderShip(row, order)
+			}
+		}
 	case order.Kind == planet.Travel || order.Kind == planet.Idle:
 		g.enqueueEach(at, by, chosen, order)
 	default:
@@ -112,6 +119,17 @@ func (g *Galaxy) findAlly(f planet.Faction, id planet.ShipID, likeliest int) (at
 	return 0, false
 }
 
+// anyOf is anyShip for some of a faction's ships in a set.
+func (g *Galaxy) anyOf(at int, by planet.Faction, ships ShipSet, matches func(planet.Ship) bool) bool {
+	p := g.planets[at].planet
+	for row, id := range p.OfFaction(by) {
+		if ships.Has(id) && matches(p.Ship(row)) {
+			return true
+		}
+	}
+	return g.anyLanding(at, matches)
+}
+
 // anyShip reports whether a ship matches that is on a planet, or lands in the time that it is owed.
 func (g *Galaxy) anyShip(at int, matches func(planet.Ship) bool) bool {
 	for _, ship := range g.Inspect(at).Ships() {
@@ -119,6 +137,10 @@ func (g *Galaxy) anyShip(at int, matches func(planet.Ship) bool) bool {
 			return true
 		}
 	}
+	return g.anyLanding(at, matches)
+}
+
+func (g *Galaxy) anyLanding(at int, matches func(planet.Ship) bool) bool {
 	for t := range g.Inspect(at).Inbound() {
 		if t.Step+planet.TripSteps <= g.step && matches(t.Ship) {
 			return true

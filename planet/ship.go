@@ -8,6 +8,7 @@ import (
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet/internal/engine"
+	"github.com/starstep-engine/starstep/planet/internal/rules2"
 )
 
 // Ship is a copy of one ship's row. A run can change its row, so keep its ID.
@@ -57,6 +58,18 @@ func (p *Planet) OfClass(c ClassID) iter.Seq2[int, Ship] {
 	return func(yield func(int, Ship) bool) {
 		for row, class := range p.engine.Classes() {
 			if class == c && !yield(row, p.Ship(row)) {
+				return
+			}
+		}
+	}
+}
+
+// OfFaction yields the row and the ID of each ship that a faction has. From rules 2 on it is several times as quick as Ships.
+func (p *Planet) OfFaction(f Faction) iter.Seq2[int, ShipID] {
+	return func(yield func(int, ShipID) bool) {
+		e, quick := p.engine.(*rules2.Engine)
+		for row, id := range p.engine.IDs() {
+			if (quick && e.Factions()[row] == f || !quick && p.Ship(row).Faction == f) && !yield(row, id) {
 				return
 			}
 		}

@@ -55,6 +55,7 @@ type tables struct {
 	auras                     []aura
 	anyRegen, anyCloak        bool
 
+	widest     fixed.Dist       // of the footprints
 	cellShift  uint8            // the side of a cell of the room map, as a power of two
 	teams      [256]combat.Team // by faction
 	player     [256]uint8       // 1 for a faction that a player has
@@ -88,7 +89,7 @@ func (t *tables) load(rules *engine.Rules) {
 	var widest, fastest fixed.Dist
 	for _, c := range all {
 		c.pace = paceOf(c.Class)
-		widest, fastest = max(widest, c.touch), max(fastest, c.pace)
+		widest, fastest, t.widest = max(widest, c.touch), max(fastest, c.pace), max(t.widest, c.width)
 	}
 	for _, c := range all {
 		c.arm(&t.kinds, widest)

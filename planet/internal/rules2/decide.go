@@ -1,6 +1,8 @@
 package rules2
 
 import (
+	"slices"
+
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet/internal/engine"
@@ -10,16 +12,17 @@ import (
 
 // steering is the scratch space of decisions.
 type steering struct {
-	batches  []batch // all ships, a BatchSize at a time
-	options  *room.Options
-	starting []int32 // the ships that start on orders
-	fleets   []fleet
-	fleetOf  map[fleetKey]int32      // 1 + a place in fleets
-	rows     map[combat.ShipID]int32 // 1 + a ship's row, after many scans
-	scans    int
-	quarries []int32 // for each entry in the table of orders, the key of its target
-	homeless []int32
-	crowds   map[crowd]int32
+	unclaimed int32 // while newcomers are placed: the rows before this may be missing from the map
+	batches   []batch
+	options   *room.Options
+	starting  []int32 // the ships that start on orders
+	fleets    []fleet
+	fleetOf   map[fleetKey]int32      // 1 + a place in fleets
+	rows      map[combat.ShipID]int32 // 1 + a ship's row, after many scans
+	scans     int
+	quarries  []int32 // for each entry in the table of orders, the key of its target
+	homeless  []int32
+	crowds    crowds
 	// Made once, so that a run allocates nothing.
 	wishJob, lookJob func(worker, job int)
 }
@@ -42,11 +45,11 @@ type run struct {
 	class      *class
 	order      *order // or nil
 	stance     engine.Stance
-	deciding   bool
+	deciding   bool // if not, they may differ in all of those
 }
 
 func (st *steering) init(w *worker) {
-	st.options, st.crowds = new(room.Options), map[crowd]int32{}
+	st.options, st.crowds.first = new(room.Options), map[engine.Order]uint32{}
 	st.fleetOf, st.rows = map[fleetKey]int32{}, map[combat.ShipID]int32{}
 	st.wishJob = func(worker, job int) { w.wish(w.searchers[worker], w.finders[worker], &st.batches[job]) }
 	st.lookJob = func(worker, job int) { w.planLooks(w.searchers[worker], &st.batches[job]) }
@@ -72,34 +75,41 @@ func (w *worker) decide() {
 	w.locate()
 	w.findRuns()
 	w.countCrowds()
-	for _, row := range st.starting {
-		w.ships.notes[row] &^= starting
-	}
 	w.searchAhead()
 	w.findWells()
 	w.pool.Each(len(st.batches), st.wishJob)
 	if w.assignFlights(); w.step == 0 {
 		w.pool.Each(len(st.batches), st.lookJob)
 	}
+	for _, row := range st.starting {
+		w.ships.notes[row] &^= starting
+	}
 }
 
-// findRuns divides the ships into batches, and those into runs.
+// findRuns divides the ships into batches, and those into runs. It leaves out batches in which no ship decides.
 func (w *worker) findRuns() {
 	s, st := &w.ships, &w.steering
-	st.batches = resize(st.batches, (s.len()+motion.BatchSize-1)/motion.BatchSize)
-	for i := range st.batches {
-		b, first := &st.batches[i], int32(i)*motion.BatchSize
+	st.batches = resize(st.batches, (s.len()+motion.BatchSize-1)/motion.BatchSize)[:0]
+	everyone := w.step == 0
+	for first := int32(0); first < s.len(); first += motion.BatchSize {
 		end := min(first+motion.BatchSize, s.len())
+		factions, classes, orders, stances, noted := s.faction[first:end], s.class[first:end], s.order[first:end], s.stance[first:end], s.notes[first:end]
+		if !everyone && !slices.ContainsFunc(noted, func(n notes) bool { return n&starting != 0 }) {
+			continue
+		}
+		st.batches = st.batches[:len(st.batches)+1]
+		b := &st.batches[len(st.batches)-1]
 		b.first, b.ships, b.runs = first, room.Ships{X: s.x[first:end], Y: s.y[first:end], ID: s.id[first:end]}, b.runs[:0]
-		factions, classes, orders, stances := s.faction[first:end], s.class[first:end], s.order[first:end], s.stance[first:end]
 		for from, to := 0, 0; from < len(classes); from = to {
-			row := first + int32(from)
-			faction, class, order, stance, deciding := factions[from], classes[from], orders[from], stances[from], w.deciding(row)
-			for to++; to < len(classes) && classes[to] == class && factions[to] == faction && orders[to] == order && stances[to] == stance &&
-				(w.step == 0 || w.deciding(first+int32(to)) == deciding); {
+			faction, class, order, stance, deciding := factions[from], classes[from], orders[from], stances[from], everyone || noted[from]&starting != 0
+			for to++; !deciding && to < len(noted) && noted[to]&starting == 0; {
 				to++
 			}
-			b.runs = append(b.runs, run{from, to, w.classes[faction][class], w.orderOf(row), stance, deciding})
+			for deciding && to < len(classes) && classes[to] == class && factions[to] == faction && orders[to] == order && stances[to] == stance &&
+				(everyone || noted[to]&starting != 0) {
+				to++
+			}
+			b.runs = append(b.runs, run{from, to, w.classes[faction][class], w.orderOf(first + int32(from)), stance, deciding})
 		}
 	}
 }

@@ -56,6 +56,9 @@ func (e *Engine) wake() {
 // IDs returns the ships' IDs, by row.
 func (e *Engine) IDs() []combat.ShipID { return e.ships.id }
 
+// Factions returns the ships' factions, by row.
+func (e *Engine) Factions() []combat.Faction { return e.ships.faction }
+
 // Classes returns the ships' classes, by row.
 func (e *Engine) Classes() []combat.ClassID { return e.ships.class }
 

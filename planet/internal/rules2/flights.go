@@ -18,9 +18,8 @@ func (w *worker) placeNewcomers() {
 		return
 	}
 	s, first := &w.ships, w.ships.len()-w.newcomers
-	for row := range first {
-		w.takeDestination(row)
-	}
+	w.claimAround(w.everyRow()[first:], 0, first)
+	w.steering.unclaimed = first
 	for _, turrets := range [...]bool{true, false} {
 		for row := first; row < s.len(); row++ {
 			if w.classOf(row).pace == 0 != turrets {
@@ -36,14 +35,16 @@ func (w *worker) placeNewcomers() {
 		}
 	}
 	w.room.Clear()
-	w.newcomers, w.quiet, w.targeting.located = 0, false, false
+	w.newcomers, w.steering.unclaimed, w.quiet, w.targeting.located = 0, 0, false, false
 }
 
 // scatter returns a flight to a random place nearby: the first that is free, which it claims, or else the last.
 func (w *worker) scatter(row, steps int32, tries int) (f motion.Flight) {
 	dice, radius, at := rng.Quality(uint64(w.ships.id[row])<<32^uint64(w.Clock)), w.classOf(row).width, w.ships.pos(row)
 	for range tries {
-		radius = min(radius+radius/4, 2*planetRadius)
+		if radius = min(radius+radius/4, 2*planetRadius); radius > nearWidths*w.classOf(row).width {
+			w.claimTheRest()
+		}
 		try := motion.Flight{Velocity: rng.Scatter(dice.Uint64(), radius/fixed.Dist(steps)), Steps: steps}
 		if cell := w.footprint(row).Toward(try.From(at)); cell != room.Outside && (w.Terrain == nil || w.Terrain.Clear(at, try.From(at))) {
 			if f = try; w.room.Claim(w.footprint(row), cell) {
@@ -62,9 +63,12 @@ func (w *worker) takeDestination(row int32) {
 func (w *worker) assignFlights() {
 	st := &w.steering
 	// Ships that don't decide keep the places that they are flying to, and turrets keep theirs.
-	for i := range st.batches {
+	if w.step > 0 {
+		w.claimAround(st.starting, beatSteps-w.step, w.ships.len())
+	}
+	for i := 0; i < len(st.batches) && w.step == 0; i++ {
 		for _, r := range st.batches[i].runs {
-			for n := r.first; n < r.end && (!r.deciding || r.class.pace == 0); n++ {
+			for n := r.first; n < r.end && r.class.pace == 0; n++ {
 				w.takeDestination(st.batches[i].first + int32(n))
 			}
 		}
@@ -72,16 +76,15 @@ func (w *worker) assignFlights() {
 	for i := range st.batches {
 		b := &st.batches[i]
 		for _, r := range b.runs {
-			w.room.Keep(&b.Batch, &b.ships, r.first, r.end, r.class.footprints[w.shape&1])
+			if r.deciding {
+				w.room.Keep(&b.Batch, &b.ships, r.first, r.end, r.class.footprints[w.shape&1])
+			}
 		}
 	}
 	st.homeless = st.homeless[:0]
 	backward := w.backward()
 	for turn := range st.batches {
 		b := &st.batches[inTurn(turn, len(st.batches), backward)]
-		if !slices.ContainsFunc(b.runs, func(r run) bool { return r.deciding }) {
-			continue
-		}
 		st.options.List(&b.Batch, &b.ships, w.cellShift, w.motion.Vector)
 		for turn := range b.runs {
 			if r := &b.runs[inTurn(turn, len(b.runs), backward)]; r.deciding {

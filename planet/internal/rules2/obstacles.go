@@ -10,27 +10,37 @@ import (
 	"github.com/starstep-engine/starstep/rng"
 )
 
-// crowd is the ships that have one order and stance. They are likely to go the same way.
-type crowd struct {
-	order  engine.Order
-	stance engine.Stance
-}
-
-func (r *run) crowd() (c crowd) {
-	if c.stance = r.stance; r.order != nil {
-		c.order = r.order.Order
-	}
-	return c
+// crowds counts the ships that have one order and stance. They are likely to go the same way.
+type crowds struct {
+	first map[engine.Order]uint32  // entry that has the order
+	ships [][engine.Hold + 1]int32 // by entry, and stance
 }
 
 // countCrowds counts the ships of each crowd, on a planet with obstacles.
 func (w *worker) countCrowds() {
-	st := &w.steering
-	clear(st.crowds)
-	for i := 0; i < len(st.batches) && w.Terrain != nil; i++ {
-		for _, r := range st.batches[i].runs {
-			st.crowds[r.crowd()] += int32(r.end - r.first)
+	if w.Terrain == nil {
+		return
+	}
+	c, stances := &w.steering.crowds, w.ships.stance[:len(w.ships.order)]
+	c.ships = resize(c.ships, int32(len(w.orders))+1)
+	clear(c.ships)
+	clear(c.first)
+	for row, entry := range w.ships.order {
+		c.ships[entry][stances[row]]++
+	}
+	// Entries with the same order add theirs to the first of them, and then take its sums.
+	for i := range w.orders {
+		entry := uint32(i) + 1
+		if first, seen := c.first[w.orders[i].Order]; !seen {
+			c.first[w.orders[i].Order] = entry
+		} else {
+			for stance, n := range c.ships[entry] {
+				c.ships[first][stance] += n
+			}
 		}
+	}
+	for i := 0; i < len(w.orders) && len(c.first) < len(w.orders); i++ {
+		c.ships[i+1] = c.ships[c.first[w.orders[i].Order]]
 	}
 }
 
@@ -40,8 +50,9 @@ func laneOf(id combat.ShipID) fixed.Dist { return fixed.Dist(rng.Seed(uint64(id)
 // goRound turns the ships of a run that must fly round an obstacle, and notes which are near one.
 func (w *worker) goRound(ways *terrain.Finder, b *batch, r *run) {
 	var breadth fixed.Dist
-	if crowd := r.crowd(); !crowd.order.Formation {
-		breadth = r.class.width * fixed.Dist(motion.Root(w.steering.crowds[crowd])-1)
+	if r.order == nil || !r.order.Formation {
+		crowd := w.steering.crowds.ships[w.ships.order[b.first+int32(r.first)]][r.stance]
+		breadth = r.class.width * fixed.Dist(motion.Root(crowd)-1)
 	}
 	for i := r.first; i < r.end; i++ {
 		at := w.ships.pos(b.first + int32(i))

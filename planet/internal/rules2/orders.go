@@ -78,7 +78,7 @@ func (e *Engine) choose(f combat.Faction, chosen func(engine.Ship) bool, o engin
 func (e *Engine) Order(f combat.Faction, chosen func(engine.Ship) bool, o engine.Order) int {
 	rows := e.choose(f, chosen, o)
 	for _, row := range rows {
-		e.command(row, e.enter(order{Order: o, faction: f, quarry: noRow}))
+		e.OrderShip(row, o)
 	}
 	return len(rows)
 }
