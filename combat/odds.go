@@ -32,6 +32,7 @@ func AddSquad(squads []Squad, s Squad) []Squad {
 type Matchups struct {
 	endures []int64   // by class: the points of damage that a ship takes to destroy
 	deals   [][]int64 // by class and its target's: hundredths of a point each second
+	oneEach []Squad   // a ship of every class
 }
 
 // NewMatchups returns those of a match's classes.
@@ -44,7 +45,8 @@ func NewMatchups(classes []Class) *Matchups {
 				deals[j] += rateAgainst(w, &classes[j])
 			}
 		}
-		m.endures, m.deals = append(m.endures, max((int64(c.Hull)+int64(c.Shield)+int64(c.FieldStrength))/int64(fixed.Point), 1)), append(m.deals, deals)
+		m.endures = append(m.endures, max((int64(c.Hull)+int64(c.Shield)+int64(c.FieldStrength))/int64(fixed.Point), 1))
+		m.deals, m.oneEach = append(m.deals, deals), append(m.oneEach, Squad{Class: ClassID(i), Ships: 1})
 	}
 	for i := range classes {
 		if h := classes[i].Hangar; h.Drones > 0 {
@@ -65,8 +67,8 @@ func NewMatchups(classes []Class) *Matchups {
 const mostPerShip = 1 << 26
 
 func rateAgainst(w Weapon, target *Class) int64 {
-	damage := min(Scale(w.Damage, w.Against.Of(target.Armour)), target.Hull+target.Shield)
-	rate := int64(Scale(damage, w.Accuracy)) * int64(fixed.Second) / int64(max(w.Reload, MinReload))
+	damage := int64(Scale(min(Scale(w.Damage, w.Against.Of(target.Armour)), target.Hull+target.Shield), w.Accuracy))
+	rate := max(damage*int64(fixed.Second)/int64(max(w.Reload, MinReload)), min(damage, 1)) // the slowest gun still hurts
 	// A blast catches more neighbours the smaller they are, and range is free shots while the enemy closes in.
 	blast, room := int64(w.Blast/fixed.Unit), int64(target.Radius*5/2/fixed.Unit+4)
 	rate += rate * min(blast*blast, 10*room*room) / (2 * room * room)
@@ -92,6 +94,15 @@ func (m *Matchups) Strength(of, against []Squad) int64 {
 		}
 	}
 	return int64(fixed.Sqrt(uint64(endures))) * int64(fixed.Sqrt(uint64(deals)))
+}
+
+// Worth returns the strength of some ships when their enemy is not known: against their like or, if they can't hurt that,
+// against a ship of every class.
+func (m *Matchups) Worth(squads []Squad) int64 {
+	if strength := m.Strength(squads, squads); strength > 0 {
+		return strength
+	}
+	return m.Strength(squads, m.oneEach)
 }
 
 // Odds returns, in percent, how many times as strong one fleet is as another: at 150, two thirds of it would be a match.

@@ -14,19 +14,20 @@ type Bot struct {
 	seat    int
 	dice    rng.Quality
 	brain   Brain
-	next    int   // the planet that it considers next
-	began   int64 // the step at which it last began on the first
-	pending []Command
-	glances int // how many more times it acts before it looks elsewhere
-	worth   int // the planet that it would look at then
+	next    int           // the planet that it considers next
+	began   int64         // the step at which it last began on the first
+	pending []Command     // for the planet before next
+	ordered map[int]int64 // by planet: the step at which it last gave one of those
+	glances int           // how many more times it acts before it looks elsewhere
+	worth   int           // the planet that it would look at then
 }
 
 const (
 	botGlances      = 8  // how long a bot stays on a planet, on average
 	botPlanetsAtAct = 12 // how many of its planets it considers at a time
-	// botRoundSteps is the least time in which it comes back to a planet. An order takes some steps to come back in a
-	// turn, and is not to be given twice meanwhile.
-	botRoundSteps = 15
+	// botQuietSteps is how long it leaves a planet alone after an order. That takes some steps to come back in a turn, and
+	// is not to be repeated or overruled meanwhile.
+	botQuietSteps = 15
 )
 
 // NewBot returns a bot for a seat, with the built-in brain. Bots with equal seeds play alike in equal games.
@@ -34,7 +35,7 @@ func NewBot(seat int, seed uint64) *Bot { return NewBotWith(seat, seed, new(conq
 
 // NewBotWith is [NewBot] with another brain.
 func NewBotWith(seat int, seed uint64, brain Brain) *Bot {
-	return &Bot{seat: seat, dice: rng.Quality(rng.Seed(seed, uint64(seat))), brain: brain, glances: botGlances, worth: -1}
+	return &Bot{seat: seat, dice: rng.Quality(rng.Seed(seed, uint64(seat))), brain: brain, ordered: map[int]int64{}, glances: botGlances, worth: -1}
 }
 
 // Act returns the bot's next command, or nil if it has no seat. Call it a few times a second, between
@@ -58,19 +59,25 @@ func (b *Bot) Act(g *Galaxy) Command {
 		return b.steer(g, f, here)
 	}
 	command := b.pending[0]
-	b.pending = b.pending[1:]
+	b.pending, b.ordered[b.next-1] = b.pending[1:], g.step
 	return command
+}
+
+// awaits reports whether the bot's last order for a planet may have yet to come back.
+func (b *Bot) awaits(g *Galaxy, at int) bool {
+	step, ok := b.ordered[at]
+	return ok && step <= g.step && g.step < step+botQuietSteps
 }
 
 // think considers the bot's next few planets, until one needs commands, and notes one that is worth a look.
 func (b *Bot) think(g *Galaxy, f planet.Faction) {
 	s := g.Sight(f)
-	if b.next >= g.Planets() && (g.step-b.began >= max(botRoundSteps, secondSteps*g.factions[f].difficulty.pause()) || g.step < b.began) {
+	if b.next >= g.Planets() && (g.step-b.began >= secondSteps*g.factions[f].difficulty.pause() || g.step < b.began) {
 		b.next, b.began = 0, g.step
 	}
 	for considered := 0; b.next < g.Planets() && considered < botPlanetsAtAct && len(b.pending) == 0; b.next++ {
 		at := b.next
-		if !s.Sees(at) || !g.concerns(f, at) {
+		if !s.Sees(at) || !g.concerns(f, at) || b.awaits(g, at) {
 			continue
 		}
 		if considered++; len(s.Enemies(s.Planet(at))) > 0 || b.worth < 0 && b.roll(4) == 0 {
@@ -97,6 +104,9 @@ func (g *Galaxy) concerns(f planet.Faction, at int) bool {
 // steer sets a few ships on the weakest enemy in their range or, at peace, tidies the fleet.
 func (b *Bot) steer(g *Galaxy, f planet.Faction, here int) Command {
 	const squadRadius = 60 * fixed.Unit
+	if b.awaits(g, here) {
+		return &View{here}
+	}
 	var leader, prey planet.Ship
 	candidates, s, peace := 0, g.Sight(f), true
 	for ship := range s.Ships(here) {

@@ -19,6 +19,7 @@ type conquest struct {
 	typical int64 // the strength of a garrison, which it expects on a planet that it has never seen
 	struck  int64 // the step at which it last attacked
 	hoped   int64 // the step at which it last had hope
+	peak    int64 // the most ships that its team has had
 
 	// Scratch space, for one decision.
 	Sight
@@ -90,6 +91,7 @@ func (c *conquest) Describe(v *state.Visitor) {
 	state.Int(v, "typical", &c.typical)
 	state.Int(v, "struck", &c.struck)
 	state.Int(v, "hoped", &c.hoped)
+	state.Int(v, "peak", &c.peak)
 }
 
 func (l *landmark) Describe(v *state.Visitor) {
@@ -130,10 +132,7 @@ func (c *conquest) Decide(s Sight, at int) []Command {
 	return c.commands
 }
 
-// strength returns what some ships are worth against their like.
-func (c *conquest) strength(squads []combat.Squad) int64 {
-	return c.Matchups().Strength(squads, squads)
-}
+func (c *conquest) strength(squads []combat.Squad) int64 { return c.Matchups().Worth(squads) }
 
 // hostile reports whether enemies have ships or structures on a planet.
 func (c *conquest) hostile(seen Sighting) bool {

@@ -56,12 +56,14 @@ func (c *conquest) odds(ours []combat.Squad, p *place) int64 {
 	return min(odds, combat.Overwhelming)
 }
 
-// taken reports whether other ships of the team will see to a planet.
-func (c *conquest) taken(p *place) bool {
-	if cl := c.claimOn(p.planet); c.winning() && len(c.fleet.free) >= 2*siegeShips {
-		return cl != nil && int(cl.from) != c.at && cl.strength*3 >= c.strength(c.squadsOf(c.fleet.free))/2
+// taken reports whether other ships of the team will see to a planet, so that the free ones need not.
+func (c *conquest) taken(p *place, free []combat.Squad) bool {
+	cl := c.claimOn(p.planet)
+	claimed := cl != nil && int(cl.from) != c.at
+	if c.winning() && len(c.fleet.free) >= 2*siegeShips {
+		return claimed && cl.strength*3 >= c.strength(free)/2
 	}
-	if cl := c.claimOn(p.planet); cl != nil && int(cl.from) != c.at && cl.strength*100 >= comfort/2*c.strength(c.watch(p.planet, p.seen)) {
+	if claimed && cl.strength*100 >= comfort/2*c.strength(c.watch(p.planet, p.seen)) {
 		return true
 	}
 	var allies []combat.Squad
@@ -125,15 +127,14 @@ func (c *conquest) asked() int64 {
 
 // bestTarget returns the planet that is worth most for the time that it takes, of those that the free ships can beat.
 func (c *conquest) bestTarget(asked int64) (best *place, odds int64) {
-	var most int64
+	most, ours := int64(0), c.squadsOf(c.fleet.free)
 	for i := range c.places {
 		p := &c.places[i]
-		if !p.wanted || len(c.fleet.free) == 0 {
+		if !p.wanted || len(ours) == 0 {
 			continue
 		}
-		ours := c.squadsOf(c.fleet.free)
 		chance := c.odds(ours, p)
-		if chance < asked || c.taken(p) {
+		if chance < asked || c.taken(p, ours) {
 			continue
 		}
 		worth := int64(100)

@@ -9,7 +9,8 @@ import (
 	"github.com/starstep-engine/starstep/planet"
 )
 
-// forces is the ships that the brain commands on one planet. It leaves those that hold or escort alone.
+// forces is the ships that the brain commands on one planet. It leaves alone those that escort, and those that hold
+// unless all the faction's new ships do.
 type forces struct {
 	free, leaving   []recruit // warships, with no trip and with one
 	scouts, workers []recruit // unarmed, with no trip
@@ -29,12 +30,13 @@ type recruit struct {
 func (c *conquest) muster() {
 	f := &c.fleet
 	*f = forces{free: f.free[:0], leaving: f.leaving[:0], scouts: f.scouts[:0], workers: f.workers[:0], enemies: f.enemies[:0]}
+	allHold := c.Side(c.Faction()).Stance == planet.Hold
 	for ship := range c.Ships(c.at) {
 		class, r := &c.Classes()[ship.Class], recruit{ship.ID, ship.Class, ship.Stance, ship.Order.Kind, ship.Order.Dest, ship.Pos, ship.Order.To}
-		switch armed, travels := class.Damage > 0 || class.Hangar.Drones > 0, r.order == planet.Travel; {
+		switch armed, travels := hasArms(class), r.order == planet.Travel; {
 		case armed && !c.Allied(ship.Faction):
 			f.enemies = append(f.enemies, ship.Pos)
-		case ship.Faction != c.Faction() || class.Speed == 0 || r.order == planet.Escort || r.stance == planet.Hold:
+		case ship.Faction != c.Faction() || class.Speed == 0 || r.order == planet.Escort || r.stance == planet.Hold && !allHold:
 		case armed && travels:
 			f.leaving = append(f.leaving, r)
 		case armed:

@@ -17,6 +17,8 @@ const (
 	countedAtOnce = 8
 	// despairSteps is how long it goes on with no hope.
 	despairSteps = 600
+	// openingSteps is how long it has hope whatever it sees, since bases and reinforcements take time to tell.
+	openingSteps = 3000
 )
 
 func (o *outlook) Describe(v *state.Visitor) {
@@ -46,8 +48,8 @@ func (c *conquest) owns(f planet.Faction) int32 {
 }
 
 // assess notes the weakest rival, and reports whether the team has had no hope for a minute. It has none if all its ships
-// are no match for one enemy fleet, or if they are few beside that and a rival has several times its planets. It takes the
-// ships that it sees here for a sample of the rest.
+// are no match for one enemy fleet, or if they are few beside that and a rival has several times its planets. It always has
+// some while it has more ships than ever. It takes the ships that it sees here for a sample of the rest.
 func (c *conquest) assess(here Sighting) (despairs bool) {
 	c.outlook.update(c.Sight)
 	var ships, present int64
@@ -61,8 +63,9 @@ func (c *conquest) assess(here Sighting) (despairs bool) {
 		present += int64(s.Ships)
 	}
 	strength := c.strength(ours) / max(present, 1) * ships
-	if outgrown := c.outgrown(); !(outgrown && strength < 4*c.foe.strength) && 8*strength >= c.foe.strength || c.Steps()-c.foe.step > 2*staleSteps {
-		c.hoped = c.Steps()
+	beaten := c.outgrown() && strength < 4*c.foe.strength || 8*strength < c.foe.strength
+	if !beaten || c.Steps()-c.foe.step > 2*staleSteps || ships > c.peak || c.Steps() <= openingSteps {
+		c.hoped, c.peak = c.Steps(), max(c.peak, ships)
 	}
 	return c.Steps()-c.hoped > despairSteps
 }
@@ -82,7 +85,8 @@ func (c *conquest) outgrown() bool {
 			}
 		}
 	}
-	if c.Steps() <= boldSteps {
+	// A team that is fighting for its only planet owns none, and neither does anybody before the first count ends.
+	if own = max(own, 1); c.Steps() <= boldSteps {
 		return 4*own <= most
 	}
 	// By now, what lies behind the rivals' planets is probably theirs.

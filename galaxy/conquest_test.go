@@ -2,6 +2,7 @@ package galaxy_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/starstep-engine/starstep/galaxy"
@@ -37,7 +38,7 @@ func TestTheAIJudgesAFightByWhatTheClassesDo(t *testing.T) {
 }
 
 func TestTheAIRetreatsFromALostFight(t *testing.T) {
-	g := start(t, front("fighter", 30, "frigate", 40, "A"))
+	g := start(t, strings.Replace(front("fighter", 30, "frigate", 40, "A"), `"ai"`, `"ai", difficulty = "hard"`, 1))
 	if idle(g, 400); g.Faction(0).Ships < 20 || len(ships(g, 0)) != 40 {
 		t.Errorf("it has %d ships left, and %d are on A", g.Faction(0).Ships, len(ships(g, 0)))
 	}
@@ -46,9 +47,41 @@ func TestTheAIRetreatsFromALostFight(t *testing.T) {
 func TestAnAIWithNoHopeResigns(t *testing.T) {
 	for blues, resigns := range map[int]bool{3: true, 150: false} {
 		g := start(t, front("fighter", blues, "frigate", 100, "B"))
-		if idle(g, 900); g.Faction(0).Resigned != resigns || g.Over() != resigns {
+		if idle(g, 3700); g.Faction(0).Resigned != resigns || g.Over() != resigns {
 			t.Errorf("with %d fighters it is %+v", blues, g.Faction(0))
 		}
+	}
+}
+
+func TestAnAIWithHopePlaysOn(t *testing.T) {
+	const slug = "\nclass.slug = { hull = 9000, speed = 1, radius = 1, range = 9, damage = 9, reload = 1, shot_speed = 900, armour = 'hide', against = { hide = 0 } }"
+	for name, text := range map[string]string{
+		"it is growing":                   strings.Replace(front("fighter", 3, "turret", 300, "B"), "ships = []", "ships = ['fighter'], every = 40", 1),
+		"nobody owns the only planet":     front("slug", 3, "slug", 3, "A") + strings.Replace(slug, "hide = 0", "hide = 0.01", 1),
+		"its ships can't hurt their like": strings.Replace(front("slug", 50, "turret", 1, "A"), "scout", "slug", 1) + slug,
+	} {
+		g := start(t, text)
+		if idle(g, 4000); g.Faction(0).Resigned {
+			t.Errorf("it resigned, though %s", name)
+		}
+	}
+}
+
+func TestAnAIWhoseShipsAllHoldStillAttacks(t *testing.T) {
+	g := start(t, strings.Replace(front("fighter", 40, "bomber", 5, "B"), `"ai"`, `"ai", stance = "hold"`, 1))
+	if idle(g, 1500); g.Faction(1).Ships > 0 {
+		t.Errorf("Red has %d ships left", g.Faction(1).Ships)
+	}
+}
+
+func TestABotDoesNotOverruleAnOrderThatHasYetToComeBack(t *testing.T) {
+	g, bot := start(t, chain), galaxy.NewBotWith(0, 1, &peeker{})
+	for now := range 12 {
+		command := bot.Act(g)
+		if _, looks := command.(*galaxy.View); looks == (now == 0) {
+			t.Fatalf("at step %d the command is %#v", now, command)
+		}
+		g.Step(nil)
 	}
 }
 

@@ -3,6 +3,7 @@ package galaxy
 import (
 	"slices"
 
+	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet"
 )
@@ -58,18 +59,24 @@ func (g *Galaxy) listHunters() {
 			g.hunters, g.hunted[h] = append(g.hunters, h), true
 		}
 	}
+	addWave := func(at int, f planet.Faction) {
+		for i := 0; i < len(g.reinforcements.ships) && g.reinforced(f); i++ {
+			add(at, f, g.reinforcements.ships[i])
+		}
+	}
 	clear(g.hunted)
 	for at := range g.planets {
 		for _, s := range g.Inspect(at).Squads() {
 			add(at, s.Faction, s.Class)
+			if class := &g.Classes()[s.Class]; class.Damage > 0 && class.Speed > 0 && g.planets[at].fighting {
+				addWave(at, s.Faction) // it can go and take a planet
+			}
 		}
 		for t := range g.Inspect(at).Inbound() {
 			add(at, t.Ship.Faction, t.Ship.Class)
 		}
-		if owner, ok := g.owner(at); ok && g.reinforced(owner) {
-			for _, class := range g.reinforcements.ships {
-				add(at, owner, class)
-			}
+		if owner, ok := g.owner(at); ok {
+			addWave(at, owner)
 		}
 	}
 }
@@ -77,23 +84,16 @@ func (g *Galaxy) listHunters() {
 // safe reports whether a faction has something at a planet that no enemy can destroy or take.
 func (g *Galaxy) safe(f planet.Faction, at int) bool {
 	p, classes := g.planets[at].planet, g.Classes()
-	var touching fixed.Dist // the furthest apart that ships touch, which is in any gun's range
-	for i := range classes {
-		touching = max(touching, 6*classes[i].Radius+16*fixed.Unit)
-	}
-	// threatened reports whether any enemy that can come near passes a test.
-	threatened := func(can func(planet.ClassID) bool, near func(planet.Ship, fixed.Dist) bool) bool {
+	// threatened reports whether an enemy of a class that passes a test can come near, or stands within its reach.
+	threatened := func(can func(planet.ClassID) bool, reach func(*planet.Class) fixed.Dist, near func(planet.Ship, fixed.Dist) bool) bool {
 		if slices.ContainsFunc(g.hunters, func(h hunter) bool { return h.cluster == g.starMap[at].cluster && h.team != g.team(f) && can(h.class) }) {
 			return true
 		}
 		for _, s := range p.Squads() {
 			if class := &classes[s.Class]; g.team(s.Faction) != g.team(f) && can(s.Class) {
-				reach := max(class.Hangar.Range, class.Detect, touching)
-				for _, w := range class.Weapons() {
-					reach = max(reach, w.Range+w.Blast)
-				}
+				within := reach(class)
 				for _, ship := range p.OfClass(s.Class) {
-					if ship.Faction == s.Faction && (class.Speed > 0 || near(ship, reach)) {
+					if ship.Faction == s.Faction && (class.Speed > 0 || near(ship, within)) {
 						return true
 					}
 				}
@@ -101,7 +101,8 @@ func (g *Galaxy) safe(f planet.Faction, at int) bool {
 		}
 		return false
 	}
-	armed := func(c planet.ClassID) bool { return classes[c].Damage > 0 || classes[c].Hangar.Drones > 0 }
+	armed := func(c planet.ClassID) bool { return hasArms(&classes[c]) }
+	finds := func(c planet.ClassID) bool { return findingReach(&classes[c]) > 0 }
 	for _, own := range p.Squads() {
 		if own.Faction != f {
 			continue
@@ -112,14 +113,40 @@ func (g *Galaxy) safe(f planet.Faction, at int) bool {
 			return found
 		}
 		hurts := func(c planet.ClassID) bool { return g.matchups().Hurts(c, own.Class) }
-		finds := func(c planet.ClassID) bool {
-			return classes[c].Detect > 0 || classes[c].Blast > 0 || classes[c].Aura.Radius > 0
-		}
-		if !threatened(hurts, near) || classes[own.Class].Cloaked && !armed(own.Class) && !threatened(finds, near) {
+		if !threatened(hurts, g.firingReach, near) || classes[own.Class].Cloaked && !armed(own.Class) && !threatened(finds, findingReach, near) {
 			return true
 		}
 	}
 	owner, owned := g.owner(at)
 	return (slices.Contains(g.planets[at].holders, f) || owned && owner == f && g.reinforced(f)) &&
-		!threatened(armed, func(enemy planet.Ship, reach fixed.Dist) bool { return inDanger(p, enemy, reach) })
+		!threatened(armed, g.firingReach, func(enemy planet.Ship, reach fixed.Dist) bool { return inDanger(p, enemy, reach) })
+}
+
+// hasArms reports whether a class has guns or drones.
+func hasArms(c *planet.Class) bool { return c.Damage > 0 || c.Hangar.Drones > 0 }
+
+// firingReach returns how far off a ship that stands still can do damage.
+func (g *Galaxy) firingReach(c *planet.Class) fixed.Dist {
+	reach := c.Hangar.Range
+	for i := range g.Classes() { // ships that touch are in any gun's range
+		reach = max(reach, 6*g.Classes()[i].Radius+16*fixed.Unit)
+	}
+	for _, w := range c.Weapons() {
+		reach = max(reach, w.Range+w.Blast)
+	}
+	return reach
+}
+
+// findingReach returns how far off a ship can uncloak another or catch it in a blast, or 0 if it can't.
+func findingReach(c *planet.Class) fixed.Dist {
+	reach := c.Detect
+	if c.Aura.Effect.Kind == combat.Reveal && !c.Aura.Allies {
+		reach = max(reach, c.Aura.Radius)
+	}
+	for _, w := range c.Weapons() {
+		if w.Blast > 0 {
+			reach = max(reach, w.Range+w.Blast)
+		}
+	}
+	return reach
 }

@@ -77,6 +77,8 @@ func (g *Galaxy) updateSeeing(at int, remember bool) {
 			if !seeing.has(team) {
 				last := Sight{g: g, team: team}.look(at)
 				last.Visible, last.Squads, last.Structures = false, slices.Clone(last.Squads), slices.Clone(last.Structures)
+				// On a planet that a command is still editing, the count of cloaked ships can be out of date.
+				last.Squads = slices.DeleteFunc(last.Squads, func(s combat.Squad) bool { return s.Ships < 0 })
 				m.list = slices.Insert(m.list, place, memory{team, last})
 			}
 		}

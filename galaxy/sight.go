@@ -17,7 +17,7 @@ type Sight struct {
 	all     bool
 }
 
-// Sighting is a planet as a team sees it, or last saw it. Its lists are not to be changed, and last until the galaxy does.
+// Sighting is a planet as a team sees it, or last saw it. Its lists are not to be changed, and are valid until the galaxy changes.
 type Sighting struct {
 	Visible bool  // it is in sight now
 	Known   bool  // it has ever been; if not, the rest is zero
@@ -68,8 +68,8 @@ func (s Sight) Route(from, to int) []int { return s.g.RouteFor(s.faction, from, 
 // Allied reports whether a faction is in the sight's team.
 func (s Sight) Allied(f planet.Faction) bool { return s.all || s.g.team(f) == s.team }
 
-// Side returns a faction's standing. In fog, that of another team has only what is public: its Home, Ships and Planets are 0.
-// So is an ally's Planets, since it doesn't know of those that it has lost unseen.
+// Side returns a faction's standing. In fog, Home and Ships are 0 for another team's. Planets is 0 for every faction, since
+// a team doesn't know of the planets that it has lost unseen.
 func (s Sight) Side(f planet.Faction) Faction {
 	side := s.g.Faction(f)
 	if s.g.terms.fog && !s.all {

@@ -17,6 +17,9 @@ func stand(blue, red, at string, x int, more string) string {
 		class.fort = { hull = 9000, speed = 0, radius = 1, range = 300, damage = 1, reload = 100, shot_speed = 900, armour = "stone" }
 		class.gnat = { hull = 9000, speed = 1, radius = 1, range = 9, damage = 1, reload = 1, shot_speed = 900, against = { stone = 0 } }
 		class.ghost = { hull = 9, speed = 1, radius = 1, cloaked = true }
+		class.mortar = { hull = 9, speed = 1, radius = 1, range = 9, damage = 20, reload = 3000, shot_speed = 900 }
+		class.radar = { hull = 9, speed = 0, radius = 1, range = 50, damage = 1, reload = 1, shot_speed = 900, detect = 900 }
+		class.medic = { hull = 9, speed = 1, radius = 1, range = 9, damage = 1, reload = 1, shot_speed = 900, aura = { radius = 9, kind = "protect", strength = 0.1 } }
 		fleet = [{ planet = "A", faction = "Blue", class = %q, count = 2 }, { planet = %q, faction = "Red", class = %q, count = 2, at = [%d, 0] }]
 		%s`, blue, at, red, x, more)
 }
@@ -35,6 +38,10 @@ func TestAWarThatNobodyCanWinIsDrawnWithinAMinute(t *testing.T) {
 		{"armour that nothing hurts", stand("gnat", "fort", "B", 0, ""), true},
 		{"a cloak that nothing finds", stand("fighter", "ghost", "B", 0, ""), true},
 		{"a cloak and a detector", stand("warden", "ghost", "B", 0, ""), false},
+		{"a cloak and an aura that can't find it", stand("medic", "ghost", "B", 0, ""), true},
+		{"turrets that detect but can't reach", stand("radar", "radar", "A", 400, ""), true},
+		{"a very slow gun", stand("mortar", "fort", "B", 0, ""), false},
+		{"reinforcements for a planet yet to be taken", stand("gnat", "fort", "A", 900, waves), false},
 		{"reinforcements to come", stand("fort", "fort", "B", 0, waves), false},
 	} {
 		g := start(t, c.text)
