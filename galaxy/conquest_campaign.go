@@ -25,7 +25,13 @@ func (c *conquest) survey() {
 		if from.wanted && (!from.seen.Known || c.hostile(from.seen)) {
 			continue
 		}
-		for _, w := range c.Wormholes(from.planet) {
+		// A hub has more wormholes than it can consider at once, so they take turns to come first.
+		wormholes, first := c.Wormholes(from.planet), 0
+		if len(wormholes) > c.horizon {
+			first = int(uint64(c.Steps()) / hopSteps * uint64(c.horizon) % uint64(len(wormholes)))
+		}
+		for j := range wormholes {
+			w := wormholes[(first+j)%len(wormholes)]
 			if looks++; len(c.places) >= c.horizon && (looks > 16*c.horizon || slices.ContainsFunc(c.places, func(p place) bool { return p.wanted })) {
 				return
 			} else if slices.ContainsFunc(c.places, func(p place) bool { return p.planet == w.To }) {

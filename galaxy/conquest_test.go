@@ -74,6 +74,23 @@ func TestAnAIWhoseShipsAllHoldStillAttacks(t *testing.T) {
 	}
 }
 
+func TestTheAIFindsAnEnemyBehindAHubsLastWormhole(t *testing.T) {
+	text := `
+		settings = { fog = true }
+		faction = [{ name = "Blue", control = "ai" }, { name = "Red", control = "player" }]
+		class.dart = { hull = 99, speed = 3000, radius = 1, range = 200, damage = 50, reload = 1, shot_speed = 900 }
+		fleet = [{ planet = "Hub", faction = "Blue", class = "dart", count = 100 }, { planet = "P99", faction = "Red", class = "turret", count = 1 }]
+		reinforcements = { ships = [] }
+		planet = [{ name = "Hub" }`
+	for i := range 100 {
+		text += fmt.Sprintf(`, { name = "P%d", links = ["Hub"] }`, i)
+	}
+	g := start(t, text+"]")
+	if idle(g, 9000); len(g.Winners()) != 1 {
+		t.Errorf("it has %d planets, and has not won", g.Faction(0).Planets)
+	}
+}
+
 func TestABotDoesNotOverruleAnOrderThatHasYetToComeBack(t *testing.T) {
 	g, bot := start(t, chain), galaxy.NewBotWith(0, 1, &peeker{})
 	for now := range 12 {
