@@ -96,3 +96,17 @@ economy = { home_bases = true, miners = 0, ore = 200, trees = 300 }`)
 		t.Errorf("after 15 minutes it has made %+v", w.ground().Totals())
 	}
 }
+
+func TestOnlyAMinerPutsOffADraw(t *testing.T) {
+	for class, drawn := range map[string]bool{"miner": false, "barge": true} {
+		w := load(t, `
+faction = [{ name = "Blue", control = "player" }, { name = "Red", control = "player" }]
+planet = [{ name = "Aster" }, { name = "Briar" }]
+class.barge = { hull = 9, speed = 9, radius = 1 }
+fleet = [{ planet = "Aster", faction = "Blue", class = "`+class+`", count = 1 }, { planet = "Briar", faction = "Red", class = "turret", count = 1 }]
+economy = { ore = 200, trees = 300 }`)
+		if w.run(600); w.Over() != drawn {
+			t.Errorf("with a %s, over is %v", class, w.Over())
+		}
+	}
+}

@@ -59,14 +59,21 @@ func (g *Ground) workers(visit func(planet.Faction)) {
 
 // allowsDraw reports whether nobody can craft another ship.
 func allowsDraw(game *galaxy.Galaxy) bool {
-	idle := true
-	for at := 0; at < game.Planets() && idle; at++ {
-		At(game, at).workers(func(planet.Faction) { idle = false })
-		// A miner may be on its way to ore, or be given as relief.
-		for _, s := range game.Inspect(at).Squads() {
-			idle = idle && (game.Classes()[s.Class].Scout || !canMine(game.Classes()[s.Class]))
+	var miners []planet.ClassID
+	for at := range game.Planets() {
+		if g := At(game, at); g != nil {
+			busy := game.Director(modName) != nil && game.Site(at).Owned && g.has(Wood) // relief may come
+			if g.workers(func(planet.Faction) { busy = true }); busy {
+				return false
+			}
+			miners = g.catalogue.miners
 		}
-		idle = idle && (game.Director(modName) == nil || !game.Site(at).Owned || !At(game, at).has(Wood))
 	}
-	return idle
+	// A miner may be on its way to ore.
+	for at := range game.Planets() {
+		if slices.ContainsFunc(game.Inspect(at).Squads(), func(s combat.Squad) bool { return slices.Contains(miners, s.Class) }) {
+			return false
+		}
+	}
+	return true
 }
