@@ -24,6 +24,7 @@ type class struct {
 	Gravity     float64  `json:"gravity"`
 	Cloaked     bool     `json:"cloaked"`
 	Detect      float64  `json:"detect"`
+	Scout       bool     `json:"scout"`
 	Aura        aura     `json:"aura"`
 	Drones      int32    `json:"drones"`
 	DroneClass  int      `json:"droneClass"`
@@ -58,10 +59,12 @@ type variant struct {
 	Class   class          `json:"class"`
 }
 
-func describeVariants(g *galaxy.Galaxy) []variant {
+func describeVariants(g *galaxy.Galaxy, v *viewer) []variant {
 	all := []variant{}
 	for _, r := range g.Inspect(0).Rules().Research {
-		all = append(all, variant{r.Faction, r.Class, describeClass(g.Classes()[r.Class], r.Modifier)})
+		if v.privyTo(r.Faction) {
+			all = append(all, variant{r.Faction, r.Class, describeClass(g.Classes()[r.Class], r.Modifier)})
+		}
 	}
 	return all
 }
@@ -71,7 +74,7 @@ func describeClass(c planet.Class, m combat.Modifier) class {
 	out := class{
 		Name: c.Name, Warship: isWarship(&c), Hull: points(c.Hull), Regen: points(c.Regen), Armour: c.Armour, Taken: share(combat.Factor(m.Taken)),
 		Shield: points(c.Shield), ShieldRegen: points(c.ShieldRegen), Speed: units(c.Speed), Radius: units(c.Radius), Weapons: []weapon{},
-		Field: units(c.Field), Gravity: units(c.Gravity), Cloaked: c.Cloaked, Detect: units(c.Detect),
+		Field: units(c.Field), Gravity: units(c.Gravity), Cloaked: c.Cloaked, Detect: units(c.Detect), Scout: c.Scout,
 		Aura: aura{describeEffect(c.Aura.Effect), units(c.Aura.Radius), c.Aura.Allies}, Drones: c.Hangar.Drones, DroneClass: int(c.Hangar.Class),
 	}
 	for _, w := range c.Weapons() {

@@ -10,7 +10,7 @@ import (
 // by what it can do. The zero value adds nothing.
 //
 // Its functions run between steps, for every frame, and must only read the galaxy. In each, at is a planet and f is the
-// player's faction.
+// player's faction. In fog they are called only for a planet that is in sight, and should tell of no other.
 type Extension struct {
 	// Markers calls mark for each of the game's own things on a planet.
 	Markers func(g *galaxy.Galaxy, at int, mark func(Marker))
@@ -34,7 +34,7 @@ type Extension struct {
 	// Menus returns more menus, which can differ by the planet and the moment.
 	Menus func(g *galaxy.Galaxy, f planet.Faction, at int) []Menu
 
-	// Yards returns the things on a planet that can have a rally point of their own. It is asked about every planet in turn.
+	// Yards returns the things on a planet that can have a rally point of their own. It is asked about each planet in turn.
 	Yards func(g *galaxy.Galaxy, f planet.Faction, at int) []Yard
 }
 

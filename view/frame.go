@@ -1,6 +1,8 @@
 package view
 
 import (
+	"reflect"
+
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/planet"
 )
@@ -23,8 +25,10 @@ type framer struct {
 	sentWorld  bool // the tab has the world
 	lastEvent  int
 	messages   []galaxy.Message
+	variants   []variant
 	researched tableSource // of the variants, with the rules' revision for a step
 	visit      int32
+	visible    bool        // the planet shown was in sight
 	shown      tableSource // of the planet's tables
 	mapped     tableSource // of the map's table
 	unfinished bool        // scenery or planets wait for their turn, so the next frame need not wait for a step
@@ -34,29 +38,14 @@ type framer struct {
 type tableSource struct {
 	galaxy *galaxy.Galaxy
 	step   int64
-	of     int // the planet; for the map, the faction whose ships are counted
+	by     viewpoint
+	of     int // the planet, if it is of one
 }
 
 // farFrom reports whether a closed map is due for an update, from which the page tells the player
 // of planets won, lost and attacked.
 func (m tableSource) farFrom(earlier tableSource) bool {
-	return m.galaxy != earlier.galaxy || m.step >= earlier.step+galaxy.MaxBundle
-}
-
-// viewer is whom a tab shows the game to.
-type viewer struct {
-	sight
-	faction int32 // that of its seat or of the one that it follows, or nobody
-}
-
-func viewerOf(g *galaxy.Galaxy, seat int, l look) viewer {
-	switch {
-	case seat >= 0 && seat < g.Seats():
-		return viewer{sightOf(g, g.Seat(seat).Faction), int32(g.Seat(seat).Faction)}
-	case l.Seat >= 0 && l.Seat < g.Seats():
-		return viewer{faction: int32(g.Seat(l.Seat).Faction)}
-	}
-	return viewer{faction: nobody}
+	return m.galaxy != earlier.galaxy || m.by != earlier.by || m.step >= earlier.step+galaxy.MaxBundle
 }
 
 func newFramer(from source, all extensions) *framer {
@@ -67,35 +56,37 @@ func newFramer(from source, all extensions) *framer {
 func (f *framer) frame(l look) frame {
 	out := frame{status: newStatus(f.source.report(f.lastEvent))}
 	f.tables.reset()
+	fogged := true // until the galaxy says otherwise
 	f.source.read(func(g *galaxy.Galaxy) {
 		if !f.sentWorld {
 			out.world, f.sentWorld = describeWorld(g, f.extensions), true
 		}
 		v := viewerOf(g, out.status.Seat, l)
-		hidden := v.count(g)
-		out.status.fillFrom(g, hidden)
-		if now := (tableSource{galaxy: g, step: g.Inspect(0).Rules().Revision}); now != f.researched {
-			f.researched, out.status.Variants = now, describeVariants(g)
-		}
+		fogged = v.fogged
+		out.status.fillFrom(g, &v)
+		f.research(g, &v, out.status)
 		if v.faction != nobody {
 			f.brief(g, planet.Faction(v.faction), out.status)
 		} else if g.Seats() > 0 {
 			f.brief(g, g.Seat(0).Faction, out.status)
 		}
-		if now := (tableSource{g, g.Steps(), int(v.faction)}); now != f.mapped && (l.Map || now.farFrom(f.mapped)) {
+		if now := (tableSource{g, g.Steps(), v.viewpoint, 0}); now != f.mapped && (l.Map || now.farFrom(f.mapped)) {
 			f.mapped = now
-			f.tables.addSites(g, v.faction, hidden)
+			f.tables.addSites(g, &v)
 		}
 		if l.Planet >= 0 && l.Planet < g.Planets() {
-			f.showPlanet(g, l, v.sight)
+			f.showPlanet(g, l, &v, out.status)
 			if v.faction != nobody {
-				out.status.offer(g, planet.Faction(v.faction), l, f.extensions)
+				out.status.offer(g, planet.Faction(v.faction), l, f.extensions.inSight(v.Sight, l.Planet))
 			}
-			f.survey.advance(g, l, v, f.extensions)
-			f.survey.report(g, l, out.status, &f.tables)
+			f.survey.advance(g, l, &v, f.extensions)
+			f.survey.report(g, l, &v, out.status, &f.tables)
 			f.unfinished = f.unfinished || out.status.Paused && f.survey.due > 0
 		}
 	})
+	if fogged {
+		out.status.StepTimes, out.status.Agreed = []float64{}, hashedStep{}
+	}
 	if !f.sentWorld {
 		out.status.Events = []event{} // the page keeps none until it has a world
 	} else if n := len(out.status.Events); n > 0 {
@@ -105,23 +96,38 @@ func (f *framer) frame(l look) frame {
 	return out
 }
 
-func (f *framer) showPlanet(g *galaxy.Galaxy, l look, v sight) {
-	if f.shown.galaxy == nil || l.Planet != f.shown.of || l.Visit != f.visit {
+// research adds the variants to a status, unless the tab has them.
+func (f *framer) research(g *galaxy.Galaxy, v *viewer, to *status) {
+	if now := (tableSource{g, g.Inspect(0).Rules().Revision, v.viewpoint, 0}); now != f.researched {
+		f.researched = now
+		if variants := describeVariants(g, v); !reflect.DeepEqual(variants, f.variants) {
+			f.variants, to.Variants = variants, variants
+		}
+	}
+}
+
+func (f *framer) showPlanet(g *galaxy.Galaxy, l look, v *viewer, to *status) {
+	seen := v.Planet(l.Planet)
+	if f.shown.galaxy == nil || l.Planet != f.shown.of || l.Visit != f.visit || seen.Visible != f.visible {
 		if l.Planet != f.shown.of {
 			f.unwatch(g)
 		}
-		f.scenery, f.visit, f.shown = newScenery(f.extensions), l.Visit, tableSource{}
+		f.scenery, f.shown = newScenery(f.extensions.inSight(v.Sight, l.Planet)), tableSource{}
+		f.visit, f.visible = l.Visit, seen.Visible
 		f.tables.addObstacles(g.Inspect(l.Planet))
 	}
 	// This is said for every frame, since another tab may have left the planet meanwhile.
 	g.Watch(l.Planet, true)
-	f.tables.addPlanet(g, l)
+	f.tables.addPlanet(g, l, v)
 	f.unfinished = f.tables.addScenery(g, l, f.scenery)
-	if now := (tableSource{g, g.Steps(), l.Planet}); now != f.shown {
-		f.shown = now
+	now := tableSource{g, g.Steps(), v.viewpoint, l.Planet}
+	if !seen.Visible {
+		to.Memory = describeMemory(seen)
+	} else if now != f.shown {
 		f.tables.addBattle(g, l.Planet, v)
-		f.tables.addMarkersAndBeams(g, l.Planet, f.extensions)
+		f.tables.addMarkersAndBeams(g, l.Planet, v, f.extensions)
 	}
+	f.shown = now
 }
 
 func (f *framer) unwatch(g *galaxy.Galaxy) {

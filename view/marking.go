@@ -26,14 +26,18 @@ func (t *tables) marking(to table, e *extension) func(Marker) {
 	}
 }
 
-func (t *tables) addMarkersAndBeams(g *galaxy.Galaxy, at int, all extensions) {
+func (t *tables) addMarkersAndBeams(g *galaxy.Galaxy, at int, v *viewer, all extensions) {
 	t.begin(markersTable, beamsTable)
 	for _, e := range all {
 		if e.Markers != nil {
 			e.Markers(g, at, t.marking(markersTable, &e))
 		}
 		if e.Beams != nil {
-			e.Beams(g, at, func(from planet.ShipID, to fixed.Pos) { t.add(beamsTable, int32(from), int32(to.X), int32(to.Y)) })
+			e.Beams(g, at, func(from planet.ShipID, to fixed.Pos) {
+				if !v.hides(g.Inspect(at), from) {
+					t.add(beamsTable, int32(from), int32(to.X), int32(to.Y))
+				}
+			})
 		}
 	}
 }

@@ -61,13 +61,13 @@ func (r request) order(all extensions) order {
 	case "order":
 		return r.onPlanet(r.parseOrder)
 	case "strike":
-		return r.onPlanet(r.attackPart)
+		return r.inSight(r.attackPart)
 	case "dispatch":
 		return r.onPlanet(r.sendWarships)
 	case "act":
-		return r.onPlanet(all.act(r))
+		return r.inSight(all.act(r))
 	case "clear":
-		return r.onPlanet(all.clearQueues(r))
+		return r.inSight(all.clearQueues(r))
 	case "rally":
 		return r.onPlanet(all.setRally(r))
 	}
@@ -83,8 +83,24 @@ func (r request) onPlanet(o order) order {
 	}
 }
 
+// inSight is onPlanet for an order that reads what is on the planet.
+func (r request) inSight(o order) order {
+	return r.onPlanet(func(g *galaxy.Galaxy, by planet.Faction) ([]galaxy.Command, error) {
+		if !g.Sight(by).Sees(r.Planet) {
+			return nil, fmt.Errorf("%s is out of sight", g.Site(r.Planet).Name)
+		}
+		return o(g, by)
+	})
+}
+
+// unchecked hides a command's Check.
+type unchecked struct{ galaxy.Command }
+
 func (r request) parseCommand(g *galaxy.Galaxy, _ planet.Faction) ([]galaxy.Command, error) {
 	command, err := g.ParseCommand(r.Command)
+	if g.Fog() {
+		command = unchecked{command} // it can name any planet, and a refusal would tell what is there
+	}
 	return []galaxy.Command{command}, err
 }
 

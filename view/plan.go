@@ -62,7 +62,7 @@ func endAlike(a, b []planet.Order) bool {
 }
 
 // described returns the plan of ships at a planet as the page gets it.
-func (p plan) described(g *galaxy.Galaxy, at int, known routes) plan {
+func (p plan) described(g *galaxy.Galaxy, v *viewer, at int, known routes) plan {
 	p.Planet, p.Waypoints = at, []waypoint{}
 	for _, o := range p.orders {
 		w := waypoint{placeOf(o.To), o.Kind, at, int32(o.Target), o.Formation, []int{}}
@@ -75,7 +75,7 @@ func (p plan) described(g *galaxy.Galaxy, at int, known routes) plan {
 			at = int(o.Dest)
 		case o.Kind == planet.Attack && o.Target == 0:
 			part, stands := g.Inspect(at).Part(o.Part)
-			if w.place = placeOf(part.Pos); !stands {
+			if w.place = placeOf(part.Pos); !stands || !v.Sees(at) {
 				continue
 			}
 		}

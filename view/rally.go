@@ -63,7 +63,7 @@ func ralliesOf(g *galaxy.Galaxy, at int, yards []Yard) (rallies []rally) {
 
 func (all extensions) setRally(r request) order {
 	return func(g *galaxy.Galaxy, by planet.Faction) ([]galaxy.Command, error) {
-		for _, y := range all.yards(g, by, r.Planet) {
+		for _, y := range all.inSight(g.Sight(by), r.Planet).yards(g, by, r.Planet) {
 			if y.Name == r.Name {
 				c := galaxy.Rally{Planet: r.Planet, To: galaxy.RallyPoint{Planet: r.To, At: r.At.pos()}, Clear: !r.On}
 				return []galaxy.Command{y.Command(c)}, checkRoute(g, r.Planet, r.To)

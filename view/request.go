@@ -47,6 +47,7 @@ type look struct {
 	Reach  int32 `json:"reach"`  // how far it sees, in units
 	Map    bool  `json:"map"`    // the galaxy map is open
 	Seat   int   `json:"seat"`   // whose view a spectator follows, or -1
+	Sight  int   `json:"sight"`  // 1 more than the faction whose sight a spectator has, or 0 for all
 
 	Selection int `json:"selection"` // changes with the selected ships, and is 0 for none
 	selected  galaxy.ShipSet

@@ -7,58 +7,84 @@ import (
 	"github.com/starstep-engine/starstep/planet"
 )
 
-// sight says which ships a tab is kept from knowing of. The zero sight, a spectator's, hides none.
-type sight struct {
-	rules   *planet.Rules
-	team    planet.Team
+// viewer is whom a tab shows the game to. Whatever a frame tells of the war, it asks the viewer's sight first.
+type viewer struct {
+	galaxy.Sight
+	viewpoint
+	fogged  bool // it has one team's sight, in a match with fog
 	cloaked []planet.ClassID
 }
 
-func sightOf(g *galaxy.Galaxy, f planet.Faction) sight {
-	s := sight{rules: g.Inspect(0).Rules(), team: g.Faction(f).Team}
-	for i := range s.rules.Classes {
-		if s.rules.Classes[i].Cloaked {
-			s.cloaked = append(s.cloaked, planet.ClassID(i))
+// viewpoint tells viewers apart. Either may be nobody.
+type viewpoint struct {
+	faction int32 // whose briefing, menus and rally points it gets
+	eyes    int32 // whose sight it has
+}
+
+// viewerOf heeds what the page has chosen only if the peer has no seat.
+func viewerOf(g *galaxy.Galaxy, seat int, l look) viewer {
+	p := viewpoint{nobody, nobody}
+	if seat >= 0 && seat < g.Seats() {
+		if p.faction = int32(g.Seat(seat).Faction); !g.Over() {
+			p.eyes = p.faction
+		}
+		return p.viewer(g)
+	}
+	if l.Sight > 0 && l.Sight <= g.Factions() {
+		p = viewpoint{int32(l.Sight - 1), int32(l.Sight - 1)}
+	}
+	v := p.viewer(g)
+	if l.Seat >= 0 && l.Seat < g.Seats() && v.Allied(g.Seat(l.Seat).Faction) {
+		v.faction = int32(g.Seat(l.Seat).Faction)
+	}
+	return v
+}
+
+func (p viewpoint) viewer(g *galaxy.Galaxy) viewer {
+	if p.eyes == nobody {
+		return viewer{Sight: g.SightOfAll(), viewpoint: p}
+	}
+	v := viewer{Sight: g.Sight(planet.Faction(p.eyes)), viewpoint: p, fogged: g.Fog()}
+	for i := range g.Classes() {
+		if g.Classes()[i].Cloaked {
+			v.cloaked = append(v.cloaked, planet.ClassID(i))
 		}
 	}
-	return s
+	return v
 }
+
+// privyTo reports whether the viewer may know a faction's orders, views, research and counts.
+func (v *viewer) privyTo(f planet.Faction) bool { return !v.fogged || v.Allied(f) }
 
 // mayHide reports whether a faction's ships of a class are enemies with a cloak. In a wormhole, those are all hidden.
-func (s sight) mayHide(f planet.Faction, c planet.ClassID) bool {
-	return slices.Contains(s.cloaked, c) && s.rules.Factions[f].Team != s.team
+func (v *viewer) mayHide(f planet.Faction, c planet.ClassID) bool {
+	return slices.Contains(v.cloaked, c) && !v.Allied(f)
 }
 
-func (s sight) hides(ship planet.Ship) bool {
-	return ship.Hidden && s.mayHide(ship.Faction, ship.Class)
-}
-
-// unseen counts the hidden ships.
-type unseen struct {
-	onPlanet  map[int]int32
-	ofFaction map[planet.Faction]int // those in wormholes too
-}
-
-func (s sight) count(g *galaxy.Galaxy) (u unseen) {
-	if s.cloaked == nil {
-		return u
+// hides reports whether a cloak hides the ship with an id.
+func (v *viewer) hides(p planet.Reader, id planet.ShipID) bool {
+	if v.cloaked == nil {
+		return false
 	}
-	u = unseen{map[int]int32{}, map[planet.Faction]int{}}
-	for at := range g.Planets() {
-		p := g.Inspect(at)
-		for _, class := range s.cloaked {
-			for _, ship := range p.OfClass(class) {
-				if s.hides(ship) {
-					u.onPlanet[at]++
-					u.ofFaction[ship.Faction]++
-				}
-			}
-		}
-		for t := range p.Inbound() {
-			if s.mayHide(t.Ship.Faction, t.Ship.Class) {
-				u.ofFaction[t.Ship.Faction]++
-			}
-		}
+	row, found := p.Find(id)
+	return found && !v.Shows(p.Ship(row))
+}
+
+// tier returns a planet's, or 0 if it is secret. In fog a tier would tell where the enemy looks, so the viewer learns it
+// only where its own team does.
+func (v *viewer) tier(g *galaxy.Galaxy, at int) int32 {
+	told := !v.fogged
+	for i := 0; i < g.Seats() && !told; i++ {
+		seat := g.Seat(i)
+		told = seat.View == at && seat.Status == galaxy.Taken && v.Allied(seat.Faction) && v.Sees(at)
 	}
-	return u
+	return flag(told) * int32(g.Site(at).Tier)
+}
+
+// inSight returns the extensions that may be asked about a planet: all or none.
+func (all extensions) inSight(s galaxy.Sight, at int) extensions {
+	if !s.Sees(at) {
+		return nil
+	}
+	return all
 }

@@ -9,6 +9,7 @@ import (
 type status struct {
 	report
 	Step     int64      `json:"step"`
+	Fogged   bool       `json:"fogged"` // the totals, step times and hash are then left at zero
 	Tiers    [3]int     `json:"tiers"`
 	ShotsHit int64      `json:"shotsHit"` // since loading, as are Deaths
 	Deaths   int64      `json:"deaths"`
@@ -17,6 +18,8 @@ type status struct {
 	Seats    []seat     `json:"seats"`
 	Over     bool       `json:"over"`
 	Winners  []int      `json:"winners"`
+
+	Memory *memory `json:"memory,omitempty"` // of the planet shown, if that is out of sight
 
 	// These two are left out while the tab has them.
 	Variants []variant        `json:"variants,omitzero"`
@@ -97,17 +100,10 @@ type settings struct {
 	Bundle int  `json:"bundle"`
 }
 
-type standing struct {
-	Team     planet.Team `json:"team"`
-	Ships    int         `json:"ships"`
-	Planets  int         `json:"planets"`
-	Standing bool        `json:"standing"`
-}
-
 type seat struct {
 	Faction planet.Faction `json:"faction"`
 	Player  string         `json:"player"`
-	View    int            `json:"view"`
+	View    int            `json:"view"` // or secret
 	Viewing bool           `json:"viewing"`
 }
 
@@ -136,18 +132,19 @@ func (s *status) offer(g *galaxy.Galaxy, f planet.Faction, l look, all extension
 }
 
 // fillFrom fills in what the galaxy tells.
-func (s *status) fillFrom(g *galaxy.Galaxy, hidden unseen) {
-	totals := g.Totals()
-	s.Step, s.Tiers, s.Over = g.Steps(), totals.Tiers, g.Over()
-	// A rewind can go back to before loading.
-	s.ShotsHit, s.Deaths = max(totals.ShotsHit-s.atLoad.ShotsHit, 0), max(totals.Deaths-s.atLoad.Deaths, 0)
-	s.Settings = settings{g.Settings().Coarse, g.Settings().Bundle}
-	for i := range g.Factions() {
-		f := g.Faction(planet.Faction(i))
-		s.Factions = append(s.Factions, standing{f.Team, f.Ships - hidden.ofFaction[planet.Faction(i)], f.Planets, f.Standing})
+func (s *status) fillFrom(g *galaxy.Galaxy, v *viewer) {
+	s.Step, s.Fogged, s.Over, s.Factions = g.Steps(), v.fogged, g.Over(), v.standings(g)
+	if !v.fogged {
+		totals := g.Totals()
+		// A rewind can go back to before loading.
+		s.Tiers, s.ShotsHit, s.Deaths = totals.Tiers, max(totals.ShotsHit-s.atLoad.ShotsHit, 0), max(totals.Deaths-s.atLoad.Deaths, 0)
 	}
+	s.Settings = settings{g.Settings().Coarse, g.Settings().Bundle}
 	for i := range g.Seats() {
 		at := g.Seat(i)
+		if !v.privyTo(at.Faction) {
+			at.View = secret
+		}
 		s.Seats = append(s.Seats, seat{at.Faction, at.Player, at.View, at.Status == galaxy.Taken})
 	}
 	for _, f := range g.Winners() {

@@ -46,9 +46,9 @@ type fleetKey struct {
 	inside  bool
 }
 
-func (s *survey) advance(g *galaxy.Galaxy, l look, v viewer, all extensions) {
-	now := tableSource{g, g.Steps(), int(v.faction)}
-	if now.galaxy != s.of.galaxy {
+func (s *survey) advance(g *galaxy.Galaxy, l look, v *viewer, all extensions) {
+	now := tableSource{g, g.Steps(), v.viewpoint, 0}
+	if now.galaxy != s.of.galaxy || now.by != s.of.by {
 		s.planets = make([]sighting, g.Planets())
 	}
 	if l.Selection != s.selection {
@@ -75,19 +75,33 @@ func (s *survey) advance(g *galaxy.Galaxy, l look, v viewer, all extensions) {
 }
 
 // read returns what it cost.
-func (s *sighting) read(g *galaxy.Galaxy, at int, l look, v viewer, all extensions) (cost int) {
+func (s *sighting) read(g *galaxy.Galaxy, at int, l look, v *viewer, all extensions) (cost int) {
 	s.fleets, s.plans, s.rallies = s.fleets[:0], s.plans[:0], nil
 	if v.faction != nobody {
-		yards := all.yards(g, planet.Faction(v.faction), at)
+		yards := all.inSight(v.Sight, at).yards(g, planet.Faction(v.faction), at)
 		s.rallies, cost = ralliesOf(g, at, yards), yardCost*(len(yards)-1)
 	}
 	if !l.Map && l.Selection == 0 {
 		return cost
 	}
 	p := g.Inspect(at)
+	for t := range p.Inbound() {
+		if !v.privyTo(t.Ship.Faction) {
+			continue
+		}
+		if cost++; t.Launched() || v.mayHide(t.Ship.Faction, t.Ship.Class) {
+			continue
+		}
+		if s.count(fleetKey{t.Ship.Pos, t.Ship.Faction, true}); l.selected.Has(t.Ship.ID) {
+			s.plans = enlist(s.plans, t.Ship, []planet.Order{t.Ship.Order}, true)
+		}
+	}
+	if !v.Sees(at) {
+		return cost
+	}
 	var orders []planet.Order
 	for row, ship := range p.Ships() {
-		if v.hides(ship) {
+		if !v.Shows(ship) || !v.privyTo(ship.Faction) {
 			continue
 		}
 		if ship.Order.Kind == planet.Travel {
@@ -96,14 +110,6 @@ func (s *sighting) read(g *galaxy.Galaxy, at int, l look, v viewer, all extensio
 		if l.selected.Has(ship.ID) {
 			orders = slices.AppendSeq(append(orders[:0], ship.Order), p.Queue(row))
 			s.plans = enlist(s.plans, ship, orders, false)
-		}
-	}
-	for t := range p.Inbound() {
-		if cost++; t.Launched() || v.mayHide(t.Ship.Faction, t.Ship.Class) {
-			continue
-		}
-		if s.count(fleetKey{t.Ship.Pos, t.Ship.Faction, true}); l.selected.Has(t.Ship.ID) {
-			s.plans = enlist(s.plans, t.Ship, []planet.Order{t.Ship.Order}, true)
 		}
 	}
 	return cost + p.Len()
@@ -118,7 +124,7 @@ func (s *sighting) count(key fleetKey) {
 }
 
 // report adds what is known to a frame.
-func (s *survey) report(g *galaxy.Galaxy, l look, to *status, t *tables) {
+func (s *survey) report(g *galaxy.Galaxy, l look, v *viewer, to *status, t *tables) {
 	to.Selection = l.Selection
 	routes := routes{}
 	for n := range s.planets {
@@ -126,7 +132,7 @@ func (s *survey) report(g *galaxy.Galaxy, l look, to *status, t *tables) {
 		to.Rallies = append(to.Rallies, s.planets[at].rallies...)
 		for _, p := range s.planets[at].plans {
 			if len(to.Plans) < maxPlans {
-				to.Plans = append(to.Plans, p.described(g, at, routes))
+				to.Plans = append(to.Plans, p.described(g, v, at, routes))
 			}
 		}
 		if l.Map {

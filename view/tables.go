@@ -89,10 +89,13 @@ func (t *tables) encode() []byte {
 	return b
 }
 
-func (t *tables) addPlanet(g *galaxy.Galaxy, l look) {
-	p, site := g.Inspect(l.Planet), g.Site(l.Planet)
+func (t *tables) addPlanet(g *galaxy.Galaxy, l look, v *viewer) {
+	var clock, delta, flying int32
+	if p := g.Inspect(l.Planet); v.Sees(l.Planet) {
+		clock, delta, flying = int32(p.Clock()), p.LocalDeltaTime().Steps(), flag(shotsFly(p))
+	}
 	t.begin(planetTable)
-	t.add(planetTable, l.Visit, int32(p.Clock()), p.LocalDeltaTime().Steps(), int32(site.Tier), ownerOf(site), flag(shotsFly(p)))
+	t.add(planetTable, l.Visit, clock, delta, v.tier(g, l.Planet), ownerOf(v.Planet(l.Planet)), flying)
 }
 
 func (t *tables) addObstacles(p planet.Reader) {
@@ -105,13 +108,11 @@ func (t *tables) addObstacles(p planet.Reader) {
 // shotsFly reports whether all shots of the latest run flew. Otherwise the page draws them from events.
 func shotsFly(p planet.Reader) bool { return p.Tier() == planet.Viewed }
 
-func (t *tables) addBattle(g *galaxy.Galaxy, at int, v sight) {
+// addBattle is for a planet that is in sight.
+func (t *tables) addBattle(g *galaxy.Galaxy, at int, v *viewer) {
 	p, classes := g.Inspect(at), g.Classes()
 	t.begin(shipsTable, shotsTable, eventsTable)
-	for _, s := range p.Ships() {
-		if v.hides(s) {
-			continue
-		}
+	for s := range v.Ships(at) {
 		class := &classes[s.Class]
 		t.ships = append(t.ships, shipRow{
 			int32(s.ID), int32(s.Pos.X), int32(s.Pos.Y), int32(s.Faction), int32(s.Class),
@@ -132,28 +133,6 @@ func (t *tables) addBattle(g *galaxy.Galaxy, at int, v sight) {
 		t.add(eventsTable, int32(e.Kind), int32(e.Pos.X), int32(e.Pos.Y), int32(e.To.X), int32(e.To.Y),
 			int32(e.Faction), int32(e.Class), int32(e.Weapon), int32(e.Ship), int32(e.Step))
 	}
-}
-
-// addSites adds a row for each planet on the map, with the ships that one faction has there.
-func (t *tables) addSites(g *galaxy.Galaxy, own int32, hidden unseen) {
-	t.begin(sitesTable)
-	for i := range g.Planets() {
-		var ownShips, ships int32
-		for _, c := range g.Inspect(i).Census() {
-			if ships += c.Ships; int32(c.Faction) == own {
-				ownShips = c.Ships
-			}
-		}
-		site := g.Site(i)
-		t.add(sitesTable, ownerOf(site), int32(site.Tier), flag(site.Fighting), ownShips, ships-hidden.onPlanet[i])
-	}
-}
-
-func ownerOf(site galaxy.Site) int32 {
-	if !site.Owned {
-		return nobody
-	}
-	return int32(site.Owner)
 }
 
 func thousandths(part, whole fixed.Amount) int32 {

@@ -15,6 +15,8 @@ type world struct {
 	Classes  []class         `json:"classes"`
 	Pictures []Picture       `json:"pictures"`
 	Controls map[string]bool `json:"controls"`
+	Fog      bool            `json:"fog"`
+	LastStep int64           `json:"lastStep"` // by the time limit, or 0
 }
 
 type site struct {
@@ -34,13 +36,14 @@ type place struct {
 }
 
 type side struct {
-	Name   string `json:"name"`
-	Colour string `json:"colour"`
+	Name    string `json:"name"`
+	Colour  string `json:"colour"`
+	Neutral bool   `json:"neutral"`
 }
 
 func describeWorld(g *galaxy.Galaxy, all extensions) *world {
 	w := &world{Radius: units(planet.Radius), Factions: []side{}, Classes: []class{}, Pictures: []Picture{}}
-	w.Controls = controlsOf(g)
+	w.Controls, w.Fog, w.LastStep = controlsOf(g), g.Fog(), stepsIn(g.TimeLimit())
 	for i := range g.Planets() {
 		s := g.Site(i)
 		wormholes := make([]wormhole, len(s.Wormholes))
@@ -54,7 +57,7 @@ func describeWorld(g *galaxy.Galaxy, all extensions) *world {
 		factions[i] = g.Faction(planet.Faction(i))
 	}
 	for i, colour := range coloursOf(factions) {
-		w.Factions = append(w.Factions, side{factions[i].Name, colour})
+		w.Factions = append(w.Factions, side{factions[i].Name, colour, factions[i].Neutral})
 	}
 	for _, c := range g.Classes() {
 		w.Classes = append(w.Classes, describeClass(c, combat.Modifier{}))
