@@ -21,17 +21,16 @@ type viewpoint struct {
 	eyes    int32 // whose sight it has
 }
 
-// viewerOf heeds what the page has chosen only if the peer has no seat.
+// viewerOf heeds what the page has chosen only if the peer has no seat. Once the war is over, everyone sees all.
 func viewerOf(g *galaxy.Galaxy, seat int, l look) viewer {
 	p := viewpoint{nobody, nobody}
 	if seat >= 0 && seat < g.Seats() {
-		if p.faction = int32(g.Seat(seat).Faction); !g.Over() {
-			p.eyes = p.faction
-		}
-		return p.viewer(g)
+		l.Seat, p.eyes = seat, int32(g.Seat(seat).Faction)
+	} else if l.Sight > 0 && l.Sight <= g.Factions() {
+		p.eyes = int32(l.Sight - 1)
 	}
-	if l.Sight > 0 && l.Sight <= g.Factions() {
-		p = viewpoint{int32(l.Sight - 1), int32(l.Sight - 1)}
+	if p.faction = p.eyes; g.Over() {
+		p.eyes = nobody
 	}
 	v := p.viewer(g)
 	if l.Seat >= 0 && l.Seat < g.Seats() && v.Allied(g.Seat(l.Seat).Faction) {

@@ -26,7 +26,8 @@ func (v *viewer) standings(g *galaxy.Galaxy) []standing {
 		side := v.Side(f)
 		all[i] = standing{Team: side.Team, Ships: side.Ships, Planets: side.Planets, Standing: side.Standing, Resigned: side.Resigned}
 		if !v.privyTo(f) {
-			all[i].Ships, all[i].Planets = secret, secret
+			// Who is out of the war is public, but a neutral was never in it.
+			all[i].Ships, all[i].Planets, all[i].Standing = secret, secret, side.Standing || side.Neutral
 		} else if timeUp && side.Standing && !side.Neutral {
 			all[i].Points = new(g.Points(f))
 		}

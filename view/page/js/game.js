@@ -2,7 +2,7 @@
 
 import { NOBODY } from "./wire.js";
 
-/** @import {Message, Scenery, ShipClass, Status, Tables, World} from "./wire.js" */
+/** @import {Memory, Message, Scenery, ShipClass, Status, Tables, World} from "./wire.js" */
 
 const none = new Int32Array();
 
@@ -17,6 +17,8 @@ export const game = {
   },
   /** @type {Scenery} */
   scenery: {},
+  /** Of the planet shown, while that is out of sight. @type {Memory | undefined} */
+  memory: undefined,
 
   /** @type {Message[]} */
   messages: [],
@@ -30,6 +32,7 @@ export function clearPlanet() {
     if (name !== "sites" && name !== "fleets") game.tables[name] = none;
   }
   game.scenery = {};
+  game.memory = undefined;
 }
 
 /** Takes in a status, and keeps from earlier ones what it leaves out. @param {Status} status */
@@ -62,6 +65,11 @@ export function isEnemy(faction) {
 /** @param {number} faction */
 export function colourOf(faction) {
   return game.world.factions[faction]?.colour ?? "#8b95a5";
+}
+
+/** @param {number[]} factions */
+export function listNames(factions) {
+  return new Intl.ListFormat("en").format(factions.map((faction) => game.world.factions[faction].name));
 }
 
 /**

@@ -64,7 +64,7 @@ export function ask(verb, details) {
 
 /**
  * Tells the server what the camera shows and what is selected, and asks for a frame unless one is on its way.
- * @param {{planet: number, visit: number, at: number[], reach: number, map: boolean, seat: number, selection: number}} look
+ * @param {{planet: number, visit: number, at: number[], reach: number, map: boolean, seat: number, sight: number, selection: number}} look
  * @param {Set<number>} selected
  */
 export function askForFrame(look, selected) {

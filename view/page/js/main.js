@@ -19,21 +19,28 @@ import { setText, show } from "./panels/dom.js";
 import { updateEnding } from "./panels/ending.js";
 import { updateHud } from "./panels/hud.js";
 import { updateLobby } from "./panels/lobby.js";
+import { updateMemory } from "./panels/memory.js";
 import { updateMenu } from "./panels/menu.js";
 import { notify, reportWar } from "./panels/notices.js";
 import { updateOrders } from "./panels/orders.js";
 import { updatePlans } from "./panels/plans.js";
 import { updateRoster } from "./panels/roster.js";
+import { updateSpectator } from "./panels/spectator.js";
 import { updateTimeline } from "./panels/timeline.js";
-import { fitCamera, goTo, look, mapCamera, place, planetCamera, seek } from "./place.js";
+import { fitCamera, forgetPlanet, goTo, look, mapCamera, place, planetCamera, seek } from "./place.js";
 import { selection } from "./selection.js";
 import { restoreTab, saveTab } from "./storage.js";
-import { PLANET } from "./wire.js";
+import { PLANET, SECRET } from "./wire.js";
 
 /** @import {Scenery, Status, Tables, World} from "./wire.js" */
 
 /** The panels follow the player's own input at least this often. */
 const PANEL_MS = 100;
+
+const PANELS = [
+  updateHud, updateSpectator, updateMemory, updateBriefing, updateRoster, updateOrders, updatePlans, updateCard, updateTimeline,
+  updateLobby, updateMenu, updateEnding,
+];
 
 let started = false;
 let caughtUp = false;
@@ -62,7 +69,8 @@ function receiveFrame(status, tables, scenery) {
   if (!started) start();
   if (tookSeat) goTo(status.seats[status.seat].view);
   if (status.seat >= 0) place.following = -1;
-  if (place.following >= 0) goTo(status.seats[place.following].view);
+  const followed = status.seats[place.following]?.view ?? SECRET;
+  if (followed !== SECRET) goTo(followed);
   logEvents(status.events, caughtUp);
   caughtUp = true;
   lastPanels = -Infinity;
@@ -78,8 +86,12 @@ function receiveFrame(status, tables, scenery) {
 
 /** @param {Int32Array} planet @param {Tables} tables @param {Scenery} scenery */
 function receivePlanet(planet, tables, scenery) {
+  const { memory } = game.status;
+  if (memory && !game.memory) forgetPlanet();
+  game.memory = memory;
   Object.assign(game.scenery, scenery);
   Object.assign(game.tables, tables);
+  if (memory && !place.aimed) fitCamera();
   if (!tables.ships) return;
   const ran = planet[PLANET.clock] !== fleet.clock;
   if (!fleet.advance(tables.ships, planet[PLANET.clock])) effects.clear();
@@ -124,7 +136,7 @@ function render(now) {
   }
   if (now - lastPanels < PANEL_MS) return;
   lastPanels = now;
-  for (const update of [updateHud, updateBriefing, updateRoster, updateOrders, updatePlans, updateCard, updateTimeline, updateLobby, updateMenu, updateEnding]) update();
+  for (const update of PANELS) update();
   show("splash", false);
 }
 

@@ -21,6 +21,8 @@ export const place = {
   picked: 0,
   /** The seat whose view a spectator follows, or -1 for a free camera. */
   following: -1,
+  /** 1 more than the faction whose sight a spectator has, or 0 for all. */
+  sight: 0,
   /** Whether the camera has been put somewhere on this planet. */
   aimed: false,
   /** Whether the camera is to go to the selection, once the server has said where that is. */
@@ -47,6 +49,10 @@ export function goTo(planet) {
   noteCamera();
   Object.assign(place, { planet, visit: place.visit + 1, picked: planet, aimed: planet in place.cameras });
   Object.assign(planetCamera, place.cameras[planet]);
+  forgetPlanet();
+}
+
+export function forgetPlanet() {
   clearPlanet();
   fleet.clear();
   effects.clear();
@@ -105,6 +111,7 @@ export function look() {
     reach: (Math.ceil(planetCamera.reach() / grain) + 2) * grain,
     map: place.onMap,
     seat: place.following,
+    sight: place.sight,
     selection: selection.serial(),
   };
 }

@@ -1,13 +1,15 @@
-// What the server sends. The Go side of each type has the same name, and the tables are filled in tables.go and marking.go.
+// What the server sends. The Go side of each type has the same name, and the tables are filled in tables.go, sites.go and marking.go.
 
 /**
  * @typedef {object} World What never changes in a match.
  * @property {number} radius of a planet, in units
  * @property {Site[]} planets
- * @property {{name: string, colour: string}[]} factions
+ * @property {{name: string, colour: string, neutral: boolean}[]} factions
  * @property {ShipClass[]} classes
  * @property {{path: string, tint: number, white: number}[][]} pictures the mods' own shapes
  * @property {Record<string, boolean>} controls whether the match has each later command, and "queue" and "formation"
+ * @property {boolean} fog
+ * @property {number} lastStep by the time limit, or 0
  *
  * @typedef {{name: string, x: number, y: number, wormholes: Wormhole[]}} Site
  * @typedef {{to: number, x: number, y: number}} Wormhole
@@ -31,6 +33,7 @@
  * @property {number} gravity
  * @property {boolean} cloaked
  * @property {number} detect
+ * @property {boolean} scout
  * @property {ShipEffect & {radius: number, allies: boolean}} aura
  * @property {number} drones
  * @property {number} droneClass
@@ -54,14 +57,16 @@
  * @property {Peer[]} peers
  * @property {MatchEvent[]} events those that this tab has not had
  * @property {Timeline} [timeline]
+ * @property {boolean} fogged the page has one team's sight in fog, and gets no totals, step times or hash
  * @property {number[]} tiers
  * @property {number} shotsHit
  * @property {number} deaths
  * @property {Settings} settings
- * @property {{team: number, ships: number, planets: number, standing: boolean}[]} factions
- * @property {{faction: number, player: string, view: number, viewing: boolean}[]} seats
+ * @property {Standing[]} factions
+ * @property {{faction: number, player: string, view: number, viewing: boolean}[]} seats a view may be SECRET
  * @property {boolean} over
  * @property {number[]} winners
+ * @property {Memory} [memory] of the planet shown, if that is out of sight
  * @property {{faction: number, of: number, class: ShipClass}[]} [variants] the classes that factions have modified, if those have changed
  * @property {Message[]} [messages] if they have changed
  * @property {{text: string, done: boolean, failed: boolean}[]} objectives
@@ -75,6 +80,9 @@
  *
  * @typedef {{id: number, name: string, seat: number, self: boolean, host: boolean, connected: boolean,
  *   loading: boolean, ping: number, behind: number, lagging: boolean, relayed: boolean}} Peer
+ * @typedef {{team: number, ships: number, planets: number, standing: boolean, resigned: boolean, points?: number}} Standing
+ * @typedef {{seen: number, forces: Force[]}} Memory
+ * @typedef {{faction: number, ships: Record<number, number>, structures: boolean}} Force Its ships are by class.
  * @typedef {{kind: string, name: string, text: string}} MatchEvent
  * @typedef {{first: number, last: number, target: number, resumable: boolean, marks: {step: number, text: string}[]}} Timeline
  * @typedef {{coarse: boolean, bundle: number}} Settings
@@ -109,6 +117,12 @@ export const STEPS_A_SECOND = 10;
 /** The faction of what belongs to nobody. */
 export const NOBODY = -1;
 
+/** A count or a view that fog hides. A hidden tier is 0. */
+export const SECRET = -1;
+
+/** These stand for the step at which a planet was last seen. */
+export const Seen = { now: -1, never: -2 };
+
 // The columns of each table.
 export const PLANET = { visit: 0, clock: 1, delta: 2, tier: 3, owner: 4, shotsFly: 5, width: 6 };
 export const SHIP = { id: 0, x: 1, y: 2, faction: 3, class: 4, hull: 5, shields: 6, state: 7, width: 8 };
@@ -116,7 +130,7 @@ export const SHOT = { x: 0, y: 1, toX: 2, toY: 3, faction: 4, class: 5, weapon: 
 export const EVENT = { kind: 0, x: 1, y: 2, toX: 3, toY: 4, faction: 5, class: 6, weapon: 7, ship: 8, step: 9, width: 10 };
 export const BEAM = { ship: 0, x: 1, y: 2, width: 3 };
 export const MARKER = { x: 0, y: 1, radius: 2, faction: 3, colour: 4, style: 5, health: 6, partLow: 7, partHigh: 8, width: 9 };
-export const SITE = { owner: 0, tier: 1, fighting: 2, own: 3, ships: 4, width: 5 };
+export const SITE = { owner: 0, tier: 1, fighting: 2, own: 3, ships: 4, seen: 5, width: 6 };
 export const OBSTACLE = { x: 0, y: 1, radius: 2, width: 3 };
 export const FLEET = { from: 0, to: 1, faction: 2, ships: 3, inside: 4, width: 5 };
 

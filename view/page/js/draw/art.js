@@ -43,6 +43,7 @@ export const ART = {
   blade: [["M40 0L-4 40L-40 42L-12 16L-26 0L-12-16L-40-42L-4-40z", 1, 0], ["M40 0L-4 40L-40 42L-12 16L-26 0z", 0.7, 0], [polygon(4, 9), 0.4, 0.7]],
   dish: [["M40-34Q10-30 8-10L-28-20L-42 0L-28 20L8 10Q10 30 40 34Q22 0 40-34z", 1, 0], ["M-42 0L-28 20L8 10Q10 30 40 34Q31 17 31 0z", 0.7, 0], [circle(8, -18), 0.4, 0.7]],
   fork: [["M44-16L0-6V6L44 16L-10 32L-38 12V-12L-10-32z", 1, 0], ["M0 0V6L44 16L-10 32L-38 12V0z", 0.7, 0], [circle(8, -16), 0.4, 0.7]],
+  probe: [[`M46 0L8 7L-40 16L-30 0L-40-16L8-7z${circle(19, -4)}`, 1, 0], [circle(19, -4), 1, 0], [circle(13, -4), 0.1, 0], [circle(7, -2), 0.3, 0.9]],
   kite: [["M44 0L-10 30L-42 0L-10-30z", 1, 0], ["M44 0L-10 30L-42 0z", 0.7, 0], [polygon(4, 12), 0.4, 0.7]],
 
   dot: [[circle(40), 1, 0], [circle(16), 0.5, 0.6]],
@@ -85,6 +86,7 @@ export function artOfClasses(classes) {
 /** @param {ShipClass} c @returns {ArtName} */
 function suitedArt(c) {
   if (c.speed === 0) return "turret";
+  if (c.scout) return "probe";
   if (c.field > 0 || c.gravity > 0) return "shield";
   if (!c.warship) return "tug";
   if (c.drones) return "deck";

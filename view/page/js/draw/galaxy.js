@@ -1,12 +1,13 @@
 // The galaxy map.
 
+import { ago, siteColumn } from "../fog.js";
 import { colourOf, game, ownFaction, seatName, viewersOf } from "../game.js";
 import { travelMarks } from "../input/orders.js";
 import { pointer } from "../input/pointer.js";
 import { globePixels, planetAt, SPACING } from "../map.js";
 import { count } from "../panels/dom.js";
 import { mapCamera as camera, place } from "../place.js";
-import { NOBODY, SITE } from "../wire.js";
+import { NOBODY, Seen, SITE } from "../wire.js";
 import { climateOf, drawBackdrop, hashNoise } from "./backdrop.js";
 import { label } from "./overlay.js";
 import { Batch, inkOf, Picture, Shape } from "./sprites.js";
@@ -18,9 +19,9 @@ const MOST_CAPTIONS = 500;
 
 const batch = new Batch();
 
-/** @param {number} planet @param {number} column */
-export function siteColumn(planet, column) {
-  return game.tables.sites[planet * SITE.width + column];
+/** How strongly a planet is drawn. @param {number} planet */
+function clarity(planet) {
+  return siteColumn(planet, SITE.seen) === Seen.now ? 1 : 0.4;
 }
 
 export function drawGalaxy() {
@@ -31,7 +32,7 @@ export function drawGalaxy() {
   batch.clear();
   for (const i of seen) {
     const owner = siteColumn(i, SITE.owner);
-    if (owner !== NOBODY) batch.add(Shape.glow, planets[i].x, planets[i].y, 0.95 * SPACING, factionInk(owner), 0.42);
+    if (owner !== NOBODY) batch.add(Shape.glow, planets[i].x, planets[i].y, 0.95 * SPACING, factionInk(owner), 0.42 * clarity(i));
   }
   planets.forEach((from, i) => {
     for (const { to } of from.wormholes) {
@@ -65,12 +66,16 @@ function addPlanet(planet) {
   const pixel = 1 / camera.zoom;
   const radius = globePixels() * pixel;
   const owner = siteColumn(planet, SITE.owner);
-  if (globePixels() < 5) {
-    batch.add(Picture.dot, x, y, radius + (owner === NOBODY ? 0 : 1.5 * pixel), factionInk(owner), owner === NOBODY ? 0.4 : 1);
+  if (siteColumn(planet, SITE.seen) === Seen.never) {
+    batch.add(Shape.globe, x, y, radius, Ink.black);
+    batch.add(Shape.ring, x, y, radius, Ink.route, 0.7);
+  } else if (globePixels() < 5) {
+    batch.add(Picture.dot, x, y, radius + (owner === NOBODY ? 0 : 1.5 * pixel), factionInk(owner), clarity(planet) * (owner === NOBODY ? 0.4 : 1));
   } else {
     // The shader takes a globe's continents from the low bits of its colour.
     batch.add(Shape.globe, x, y, radius, inkOf(climateOf(planet).air) ^ (0x0f0f & (hashNoise(planet, 1) * 0xffff)));
-    if (owner !== NOBODY) for (const gap of [3.5, 5]) batch.add(Shape.ring, x, y, radius + gap * pixel, factionInk(owner));
+    if (clarity(planet) < 1) batch.add(Shape.globe, x, y, radius, Ink.black, 0.65);
+    if (owner !== NOBODY) for (const gap of [3.5, 5]) batch.add(Shape.ring, x, y, radius + gap * pixel, factionInk(owner), clarity(planet));
   }
   if (siteColumn(planet, SITE.fighting)) {
     const pulse = (performance.now() / 1200 + hashNoise(planet, 2)) % 1;
@@ -85,19 +90,22 @@ function addCaption(planet, viewers, named) {
   const at = camera.toScreen(site);
   const radius = globePixels();
   const tier = siteColumn(planet, SITE.tier);
+  const seen = siteColumn(planet, SITE.seen);
   const corner = 0.75 * radius + 7;
   const badge = camera.toWorld({ x: at.x + corner, y: at.y - corner });
-  if (tier < 3) {
+  if (tier && tier < 3) {
     batch.add(Shape.globe, badge.x, badge.y, 7.5 / camera.zoom, Ink.black);
     batch.add(Shape.ring, badge.x, badge.y, 8 / camera.zoom, Ink.white, 1 / tier);
   }
-  label(String(tier), { x: at.x + corner, y: at.y - corner + 0.5 }, tier === 3 ? "#6f7c92" : "#ffffff", "700 9px");
-  if (named) label(site.name, { x: at.x, y: at.y + radius + 15 }, "#dbe4f2", radius < 12 ? "500 10px" : "600 12px");
+  if (tier) label(String(tier), { x: at.x + corner, y: at.y - corner + 0.5 }, tier === 3 ? "#6f7c92" : "#ffffff", "700 9px");
+  if (seen === Seen.never && radius >= 8) label("?", at, "#6f7c92", "700 13px");
+  if (named) label(site.name, { x: at.x, y: at.y + radius + 15 }, seen === Seen.now ? "#dbe4f2" : "#7f8ca3", radius < 12 ? "500 10px" : "600 12px");
   const own = siteColumn(planet, SITE.own);
   const others = named ? siteColumn(planet, SITE.ships) - own : 0;
   const below = at.y + radius + (named ? 29 : 14);
   if (own) label(`▲ ${count(own)}`, { x: at.x, y: below }, colourOf(ownFaction()), "700 11px");
-  if (others) label(count(others), { x: at.x, y: below + (own ? 13 : 0) }, "#93a1b8", "500 11px");
+  const rest = [others && count(others), named && seen >= 0 && ago(seen)].filter(Boolean).join(" · ");
+  if (rest) label(rest, { x: at.x, y: below + (own ? 13 : 0) }, "#93a1b8", seen >= 0 ? "italic 500 11px" : "500 11px");
   viewers.slice(0, 4).forEach((seat, i) => {
     const { faction } = game.status.seats[seat];
     const y = at.y - radius - 22 - 26 * i;

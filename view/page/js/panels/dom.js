@@ -1,6 +1,6 @@
 // Small tools for the panels. Text only ever goes into text nodes, so names and chat stay text.
 
-import { STEPS_A_SECOND } from "../wire.js";
+import { SECRET, STEPS_A_SECOND } from "../wire.js";
 
 /** @param {string} id */
 export function byId(id) {
@@ -107,6 +107,11 @@ const numbers = new Intl.NumberFormat("en");
 /** @param {number} n */
 export function count(n) {
   return numbers.format(n);
+}
+
+/** A count that fog may hide. @param {number} n */
+export function countIfKnown(n) {
+  return n === SECRET ? "?" : count(n);
 }
 
 /** @param {number} step @returns {string} the game time, such as 12:05 */

@@ -1,25 +1,36 @@
 // The end screen.
 
-import { colourOf, game, ownFaction } from "../game.js";
+import { colourOf, game, listNames, ownFaction } from "../game.js";
 import { NOBODY } from "../wire.js";
-import { byId, clock, count, make, rebuild, setText, swatch, toggleDialog } from "./dom.js";
+import { byId, clock, count, countIfKnown, make, rebuild, setText, show, swatch, toggleDialog } from "./dom.js";
 
 let shownText = "";
 
+const timeIsUp = () => game.status.factions.some(({ points }) => points !== undefined);
+
+/** Tells how a war that is over has ended, as far as the state says. */
+function cause() {
+  const { winners, factions } = game.status;
+  const sides = [...factions.keys()].filter((faction) => !game.world.factions[faction].neutral);
+  const undecided = new Set(sides.filter((faction) => factions[faction].standing).map((faction) => factions[faction].team)).size > 1;
+  const onPoints = undecided && timeIsUp();
+  const resigned = sides.filter((faction) => factions[faction].resigned);
+  const before = (resigned.length ? `${listNames(resigned)} resigned. ` : "") + (onPoints ? "Time is up. " : "");
+  if (winners.length) return `${before}${listNames(winners)} ${winners.length > 1 ? "win" : "wins"}${onPoints ? " on points" : ""}.`;
+  if (onPoints) return `${before}The points are level.`;
+  return before + (undecided ? "No side could win." : "Nobody is left standing.");
+}
+
 /** @returns {string[]} a title and a sentence, or nothing while the game goes on for this player */
 function outcome() {
-  const { over, winners, phase, failure, factions, timeline, step } = game.status;
+  const { over, winners, phase, failure, factions, timeline, step, fogged } = game.status;
   const own = ownFaction();
   if (timeline && step < timeline.last) return [];
   if (failure) return ["The match has stopped", failure];
-  if (over && !winners.length) return ["Draw", "Nobody is left standing."];
-  if (over) {
-    const names = new Intl.ListFormat("en").format(winners.map((faction) => game.world.factions[faction].name));
-    const title = own === NOBODY ? "The war is over" : winners.includes(own) ? "Victory" : "Defeat";
-    return [title, `${names} ${winners.length > 1 ? "win" : "wins"}.`];
-  }
+  if (over && !winners.length) return ["Draw", cause()];
+  if (over) return [own === NOBODY ? "The war is over" : winners.includes(own) ? "Victory" : "Defeat", cause()];
   if (phase === "ended") return ["The match is over", "It ended before anyone had won."];
-  if (own !== NOBODY && step > 0 && !factions[own].standing) return ["Defeat", "You are out of the war, and can watch the rest."];
+  if (own !== NOBODY && step > 0 && !factions[own].standing) return ["Defeat", `You are out of the war, and can watch ${fogged ? "what your team still sees" : "the rest"}.`];
   return [];
 }
 
@@ -28,14 +39,17 @@ export function updateEnding() {
   if (title + sentence === shownText) return;
   shownText = title + sentence;
   toggleDialog("ending", Boolean(title));
-  const { factions, winners, step, shotsHit, deaths } = game.status;
+  const { factions, winners, step, shotsHit, deaths, fogged } = game.status;
   byId("ending").style.setProperty("--accent", colourOf(winners[0] ?? NOBODY));
   setText("ending-title", title);
   setText("ending-text", sentence);
-  setText("ending-totals", `${clock(step)} played · ${count(shotsHit)} shots hit · ${count(deaths)} ships lost`);
+  setText("ending-totals", `${clock(step)} played${fogged ? "" : ` · ${count(shotsHit)} shots hit · ${count(deaths)} ships lost`}`);
+  show("ending-points", timeIsUp());
   rebuild("ending-rows", factions, () =>
-    factions.map(({ planets, ships, standing }, faction) =>
-      make("tr", standing ? "" : "out", make("th", "", swatch(colourOf(faction)), game.world.factions[faction].name), make("td", "", count(planets)), make("td", "", count(ships))),
-    ),
+    factions.map(({ planets, ships, standing, points }, faction) => {
+      const cells = [countIfKnown(planets), countIfKnown(ships), ...(points === undefined ? [] : [count(points)])];
+      const name = make("th", "", swatch(colourOf(faction)), game.world.factions[faction].name);
+      return make("tr", standing ? "" : "out", name, ...cells.map((text) => make("td", "", text)));
+    }),
   );
 }

@@ -26,6 +26,7 @@ export function factsOf(c) {
     ),
     ...c.weapons.map(describeWeapon),
     line(
+      c.scout && game.world.fog && "sees through wormholes",
       c.cloaked && "cloaked",
       c.detect && `detects within ${number(c.detect)}`,
       c.field && `forcefield ${number(c.field)}`,

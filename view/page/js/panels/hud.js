@@ -1,14 +1,14 @@
 // The top bar, the standings, the banner and the panel of the planet that is marked on the map.
 
-import { siteColumn } from "../draw/galaxy.js";
+import { describeSeen, siteColumn } from "../fog.js";
 import { canCommand, colourOf, game, isEnemy, ownFaction, seatName, viewersOf } from "../game.js";
 import { selectionTravels } from "../input/orders.js";
 import { tool } from "../input/tool.js";
 import { ask } from "../link.js";
 import { place, toggleMap, visit } from "../place.js";
 import { togglePause } from "../playback.js";
-import { NOBODY, PLANET, SITE } from "../wire.js";
-import { byId, clock, count, make, meter, onClick, rebuild, setText, setValue, show, swatch, input, toggleDialog } from "./dom.js";
+import { NOBODY, PLANET, Seen, SITE, STEPS_A_SECOND } from "../wire.js";
+import { byId, clock, count, countIfKnown, make, meter, onClick, rebuild, setText, show, swatch, toggleDialog } from "./dom.js";
 
 const TIERS = ["", "Tier 1 · viewed", "Tier 2 · held", "Tier 3 · remote"];
 const MOST_STANDINGS = 10;
@@ -19,10 +19,6 @@ onClick("help-button", () => toggleDialog("help"));
 onClick("menu-button", () => toggleDialog("menu"));
 onClick("site-enter", () => visit(place.picked));
 onClick("fork", () => ask("fork"));
-byId("follow").addEventListener("change", () => {
-  place.following = Number(input("follow").value);
-  byId("follow").blur();
-});
 
 export function updateHud() {
   const { status, world } = game;
@@ -31,16 +27,19 @@ export function updateHud() {
   document.body.classList.toggle("replay", Boolean(status.timeline));
   document.body.classList.toggle("tool", Boolean(tool.held));
   setText("where", place.onMap ? "Galaxy" : world.planets[place.planet].name);
-  setText("tier", place.onMap ? `${count(world.planets.length)} planets` : (TIERS[planet[PLANET.tier]] ?? ""));
+  setText("tier", place.onMap ? `${count(world.planets.length)} planets` : game.memory ? "Out of sight" : (TIERS[planet[PLANET.tier]] ?? ""));
+  show("tier", byId("tier").textContent);
   const fighting = siteColumn(place.planet, SITE.fighting);
-  rebuild("owner", [place.onMap, planet[PLANET.owner], fighting], () => (place.onMap || !planet.length ? [] : ownerTag(planet[PLANET.owner], fighting)));
+  const untold = place.onMap || !planet.length || game.memory?.seen === Seen.never;
+  rebuild("owner", [untold, planet[PLANET.owner], fighting], () => (untold ? [] : ownerTag(planet[PLANET.owner], fighting)));
   setText("clock", clock(status.step) + (status.speed === 1 ? "" : ` · ${status.speed}×`));
   setText("map-label", place.onMap ? "Planet" : "Galaxy");
   setText("pause-label", status.paused ? "Resume" : "Pause");
   show("pause-button", status.phase === "playing");
   show("chat", status.invite);
+  show("help-fog", world.fog);
   updateFigures();
-  updateFollow();
+  updateCountdown();
   updateStandings();
   updateBanner();
   if (place.onMap) updateSite();
@@ -61,11 +60,11 @@ function updateFigures() {
   );
 }
 
-function updateFollow() {
-  const names = game.status.seats.map((_, seat) => seatName(seat));
-  show("follow", ownFaction() === NOBODY && names.length);
-  rebuild("follow", names, () => [new Option("Free camera", "-1"), ...names.map((name, seat) => new Option(`View of ${name}`, String(seat)))]);
-  setValue("follow", place.following);
+function updateCountdown() {
+  const left = game.world.lastStep - game.status.step;
+  show("countdown", game.world.lastStep && !game.status.over);
+  setText("countdown", `${clock(left + STEPS_A_SECOND - 1)} left`);
+  byId("countdown").classList.toggle("short", left <= 60 * STEPS_A_SECOND);
 }
 
 function updateStandings() {
@@ -76,7 +75,7 @@ function updateStandings() {
       const peer = peers.find((p) => seat >= 0 && p.seat === seat);
       const trouble = !peer ? "" : !peer.connected ? "away" : peer.lagging ? "lagging" : "";
       const player = seats[seat]?.viewing ? seats[seat].player : "";
-      const note = faction === ownFaction() ? "you" : [player, !isEnemy(faction) && "ally"].filter(Boolean).join(", ");
+      const note = faction === ownFaction() ? "you" : [player, !isEnemy(faction) && "ally", standing.resigned && "resigned"].filter(Boolean).join(", ");
       return { ...standing, faction, note, trouble };
     })
     .toSorted((a, b) => Number(b.faction === ownFaction()) - Number(a.faction === ownFaction()))
@@ -87,8 +86,8 @@ function updateStandings() {
         "tr",
         standing ? "" : "out",
         make("th", "", ...ownerTag(faction), make("small", trouble && "short", trouble || note)),
-        make("td", "", count(planets)),
-        make("td", "", count(ships)),
+        make("td", "", countIfKnown(planets)),
+        make("td", "", countIfKnown(ships)),
       ),
     ),
   );
@@ -112,11 +111,13 @@ function updateSite() {
   const { picked } = place;
   const [owner, tier, fighting, own, ships] = [SITE.owner, SITE.tier, SITE.fighting, SITE.own, SITE.ships].map((c) => siteColumn(picked, c));
   const viewers = viewersOf(picked).map(seatName).join(", ");
+  const seen = siteColumn(picked, SITE.seen);
   setText("site-name", game.world.planets[picked].name);
-  rebuild("site-facts", [owner, tier, fighting, own, ships, viewers], () => [
-    make("li", "", ...ownerTag(owner), fighting ? make("b", "short", " · Fighting") : ""),
-    make("li", "", TIERS[tier], viewers && ` by ${viewers}`),
-    make("li", "", `${count(ships)} ships`, own ? `, ${count(own)} of them yours` : ""),
+  rebuild("site-facts", [owner, tier, fighting, own, ships, viewers, describeSeen(seen)], () => [
+    game.status.fogged ? make("li", "", describeSeen(seen)) : "",
+    seen === Seen.never ? "" : make("li", "", ...ownerTag(owner), fighting ? make("b", "short", " · Fighting") : ""),
+    tier ? make("li", "", TIERS[tier], viewers && ` by ${viewers}`) : "",
+    seen === Seen.never ? "" : make("li", "", `${count(ships)} ships`, own ? `, ${count(own)} of them yours` : ""),
   ]);
   const selected = selectionTravels(picked);
   setText("site-hint", tool.held ? "Go to a planet, and click where the new ships should gather."

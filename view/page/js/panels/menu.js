@@ -24,12 +24,13 @@ function set(key) {
 export function updateMenu() {
   if (!dialog("menu").open) return;
   const { status } = game;
-  status.tiers.forEach((planets, i) => setText(`tier-${i + 1}`, count(planets)));
-  setText("shots-hit", count(status.shotsHit));
-  setText("deaths", count(status.deaths));
+  const totals = { "tier-1": status.tiers[0], "tier-2": status.tiers[1], "tier-3": status.tiers[2], "shots-hit": status.shotsHit, deaths: status.deaths };
+  for (const [id, total] of Object.entries(totals)) setText(id, status.fogged ? "?" : count(total));
   setText("pace", `${Math.round(100 * status.pace)}%`);
   setText("agreed", status.agreed.step ? `${status.agreed.hash} at step ${count(status.agreed.step)}` : "none yet");
-  show("menu-hash", status.invite || status.timeline);
+  show("menu-hash", !status.fogged && (status.invite || status.timeline));
+  show("menu-steps", !status.fogged);
+  show("menu-fog", status.fogged);
   plot(status.stepTimes);
 
   show("menu-network", status.invite);
