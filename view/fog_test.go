@@ -69,9 +69,10 @@ func (s telling) report(int) report {
 // overheard plays 300 steps, and returns all that a seat's tabs are sent and all that its requests are answered. In a busy
 // galaxy, Red has a hidden war, and looks, researches and gives orders.
 func overheard(t *testing.T, seat int, busy bool, part planet.PartID) map[string][]string {
-	s, red := mist(t, ""), map[int][]galaxy.Command{}
+	const gun = "[[fleet]]\nplanet = 'Aster'\nfaction = 'Blue'\nclass = 'fighter'\ncount = 1\n"
+	s, red := mist(t, gun), map[int][]galaxy.Command{}
 	if busy {
-		s, red = mist(t, hiddenWar), map[int][]galaxy.Command{
+		s, red = mist(t, gun+hiddenWar), map[int][]galaxy.Command{
 			5:   {&galaxy.View{Planet: fixture.Crux}, &fixture.Plant{Planet: fixture.Crux}},
 			15:  {&galaxy.SetStance{Planet: fixture.Briar, Ships: galaxy.AllShips(), Stance: planet.Hold}},
 			20:  {&galaxy.Rally{Planet: fixture.Briar, To: galaxy.RallyPoint{Planet: fixture.Lone}}},
@@ -102,7 +103,7 @@ func overheard(t *testing.T, seat int, busy bool, part planet.PartID) map[string
 		`{"verb":"rally","planet":2,"name":"station 1","on":true}`,
 		`{"verb":"dispatch","planet":2,"to":0}`,
 		`{"verb":"order","planet":2,"ships":[1],"command":{"attack":{"planet":"Crux","target":12}}}`,
-		fmt.Sprintf(`{"verb":"strike","planet":2,"ships":[1],"part":"%d"}`, part),
+		fmt.Sprintf(`{"verb":"strike","planet":2,"ships":[9],"part":"%d"}`, part),
 	}
 	for step := range 300 {
 		for name, l := range looks {
