@@ -166,3 +166,13 @@ func (c *conquest) watch(at int, seen Sighting) []combat.Squad {
 func (c *conquest) friends(seen Sighting) []combat.Squad {
 	return slices.DeleteFunc(slices.Clone(seen.Squads), func(s combat.Squad) bool { return !c.Allied(s.Faction) })
 }
+
+// partners returns the ships of the team's other factions on a planet in sight, which would join an attack there.
+func (c *conquest) partners(seen Sighting) (squads []combat.Squad) {
+	for _, s := range seen.Squads {
+		if seen.Visible && s.Faction != c.Faction() && c.Allied(s.Faction) && c.Classes()[s.Class].Speed > 0 {
+			squads = append(squads, s)
+		}
+	}
+	return squads
+}

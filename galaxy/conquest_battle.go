@@ -53,7 +53,7 @@ func (c *conquest) engage(ships []recruit, theirs []combat.Squad, odds int64, aw
 	if c.regroups && c.RulesVersion() >= 2 && odds < comfort && len(c.fleet.enemies) > 0 {
 		body := those(ships, func(r recruit) bool { return r.at.Within(centre, breadth(len(ships))) })
 		nearest := slices.MinFunc(c.fleet.enemies, func(a, b fixed.Pos) int { return cmp.Compare(a.Sub(centre).LenSq(), b.Sub(centre).LenSq()) })
-		ready := c.Matchups().Odds(c.squadsOf(body), theirs)
+		ready := c.Matchups().Odds(append(c.partners(c.Planet(c.at)), c.squadsOf(body)...), theirs)
 		switch whole := !awaited && len(body) >= len(ships)*9/10; {
 		case ready < c.charges && !(whole && ready >= c.asked()):
 			c.gather(ships, centre)

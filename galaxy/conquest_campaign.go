@@ -139,7 +139,7 @@ func (c *conquest) bestTarget(asked int64) (best *place, odds int64) {
 		if !p.wanted || len(ours) == 0 {
 			continue
 		}
-		chance := c.odds(ours, p)
+		chance := c.odds(append(c.partners(p.seen), ours...), p)
 		if chance < asked || c.taken(p, ours) {
 			continue
 		}

@@ -44,6 +44,21 @@ func TestTheAIRetreatsFromALostFight(t *testing.T) {
 	}
 }
 
+func TestTheAIJoinsAnAllyInAFightThatNeitherWinsAlone(t *testing.T) {
+	g := start(t, `
+		faction = [{ name = "Blue", control = "ai", team = 1 }, { name = "Green", control = "ai", team = 1 }, { name = "Red", control = "player", stance = "hold" }]
+		planet = [{ name = "A", links = ["B"] }, { name = "B" }]
+		reinforcements = { ships = [] }
+		fleet = [
+		  { planet = "A", faction = "Blue", class = "fighter", count = 45, spread = 100 },
+		  { planet = "B", faction = "Green", class = "fighter", count = 55, at = [0, -1500], spread = 100 },
+		  { planet = "B", faction = "Red", class = "fighter", count = 50, at = [0, 1500], spread = 100 },
+		]`)
+	if idle(g, 1200); g.Faction(2).Ships > 0 {
+		t.Errorf("Red has %d ships left", g.Faction(2).Ships)
+	}
+}
+
 func TestAnAIWithNoHopeResigns(t *testing.T) {
 	for blues, resigns := range map[int]bool{3: true, 150: false} {
 		g := start(t, front("fighter", blues, "frigate", 100, "B"))
