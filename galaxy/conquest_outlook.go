@@ -19,6 +19,8 @@ const (
 	despairSteps = 600
 	// openingSteps is how long it has hope whatever it sees, since bases and reinforcements take time to tell.
 	openingSteps = 3000
+	// wearySteps is when a rival with twice its planets becomes too much.
+	wearySteps = 18_000
 )
 
 func (o *outlook) Describe(v *state.Visitor) {
@@ -70,7 +72,7 @@ func (c *conquest) assess(here Sighting) (despairs bool) {
 	return c.Steps()-c.hoped > despairSteps
 }
 
-// outgrown reports whether a rival has four times the team's planets, or late in a war twice. It notes the weakest.
+// outgrown reports whether a rival has four times the team's planets, or later in a war three times and then twice. It notes the weakest.
 func (c *conquest) outgrown() bool {
 	var own, most, all, unknown int32
 	var teams teamSet
@@ -91,5 +93,9 @@ func (c *conquest) outgrown() bool {
 	}
 	// By now, what lies behind the rivals' planets is probably theirs.
 	rivals := bits.OnesCount64(teams[0]) + bits.OnesCount64(teams[1]) + bits.OnesCount64(teams[2]) + bits.OnesCount64(teams[3])
-	return 2*own <= max(most, (all+min(unknown, all))/int32(max(rivals, 1)))
+	times := int32(3)
+	if c.Steps() > wearySteps {
+		times = 2
+	}
+	return times*own <= max(most, (all+min(unknown, all))/int32(max(rivals, 1)))
 }

@@ -97,12 +97,14 @@ func (b *batch) fight(ctx context.Context, steps int, mode viewMode, reroll int6
 
 func (b *batch) galaxy(player bool, seed int64) (*galaxy.Galaxy, error) {
 	planners := b.planners()
+	if len(planners) == 0 {
+		// This one gives no orders on a planet with no wormhole, so an AI's fleet fights as a silent player's does.
+		planners = []galaxy.PlannerKind{{Name: "conquest", Version: 1}}
+	}
 	var factions []any
 	add := func(name, control string, side, battle int) {
 		f := table{"name": name, "control": control, "team": math.MinInt32 + side, "view": [...]string{away, enemyHome}[side]}
-		if len(planners) > 0 {
-			f["planner"], f["planner_version"] = planners[battle%len(planners)].Name, planners[battle%len(planners)].Version
-		}
+		f["planner"], f["planner_version"] = planners[battle%len(planners)].Name, planners[battle%len(planners)].Version
 		factions = append(factions, f)
 	}
 	for i := range b.places {
