@@ -11,8 +11,13 @@ import (
 // Bot plays a seat as a person would: it knows only what its team sees, looks at its battles, and gives a few commands
 // a second. It is no part of the game, which sees only its commands, so how it plays can change in any release.
 type Bot struct {
-	seat    int
-	dice    rng.Quality
+	seat  int
+	dice  rng.Quality
+	*mind // a pointer, so that bots can be compared
+}
+
+// mind is what a bot remembers.
+type mind struct {
 	brain   Brain
 	next    int           // the planet that it considers next
 	began   int64         // the step at which it last began on the first
@@ -20,6 +25,10 @@ type Bot struct {
 	ordered map[int]int64 // by planet: the step at which it last gave one of those
 	glances int           // how many more times it acts before it looks elsewhere
 	worth   int           // the planet that it would look at then
+}
+
+func newMind(brain Brain) *mind {
+	return &mind{brain: brain, ordered: map[int]int64{}, glances: botGlances, worth: -1}
 }
 
 const (
@@ -35,7 +44,7 @@ func NewBot(seat int, seed uint64) *Bot { return NewBotWith(seat, seed, new(conq
 
 // NewBotWith is [NewBot] with another brain.
 func NewBotWith(seat int, seed uint64, brain Brain) *Bot {
-	return &Bot{seat: seat, dice: rng.Quality(rng.Seed(seed, uint64(seat))), brain: brain, ordered: map[int]int64{}, glances: botGlances, worth: -1}
+	return &Bot{seat: seat, dice: rng.Quality(rng.Seed(seed, uint64(seat))), mind: newMind(brain)}
 }
 
 // Act returns the bot's next command, or nil if it has no seat. Call it a few times a second, between
@@ -43,6 +52,9 @@ func NewBotWith(seat int, seed uint64, brain Brain) *Bot {
 func (b *Bot) Act(g *Galaxy) Command {
 	if b.seat < 0 || b.seat >= g.Seats() {
 		return nil
+	}
+	if b.mind == nil {
+		b.mind = newMind(new(conquest))
 	}
 	f, here := g.seats[b.seat].Faction, g.seats[b.seat].View
 	if !g.standing(f) {

@@ -59,6 +59,12 @@ func TestTheAIJoinsAnAllyInAFightThatNeitherWinsAlone(t *testing.T) {
 	}
 }
 
+func TestTheZeroBotPlaysTheFirstSeat(t *testing.T) {
+	if new(galaxy.Bot).Act(start(t, front("fighter", 3, "fighter", 3, "B"))) == nil {
+		t.Error("it gave no command")
+	}
+}
+
 func TestAnAIWithNoHopeResigns(t *testing.T) {
 	for blues, resigns := range map[int]bool{3: true, 150: false} {
 		g := start(t, front("fighter", blues, "frigate", 100, "B"))
