@@ -47,7 +47,12 @@ func (m *Manager) Len() int { return m.parts.Len() }
 func (m *Manager) Arrays() int { return m.parts.Arrays() }
 
 // Get returns the part at i, and false if the slot is not in use.
-func (m *Manager) Get(i Index) (Part, bool) { return m.parts.Get(i) }
+func (m *Manager) Get(i Index) (Part, bool) {
+	if columns, slot := m.columns(i); columns != nil {
+		return columns.Get(slot), true
+	}
+	return Part{}, false
+}
 
 // All yields every part in order of index.
 func (m *Manager) All() iter.Seq2[Index, Part] { return m.parts.All() }
@@ -111,7 +116,7 @@ func (m *Manager) Add(p Part) (Index, error) {
 	p.Integrity, p.Serial = m.support(p.Kind, p.Cell), m.added
 	i := m.parts.Add(p)
 	m.enter(i, p.Cell)
-	m.propagateIntegrity(p.Cell)
+	m.propagateIntegrity(change{p.Cell, p.Integrity})
 	return i, nil
 }
 
@@ -119,8 +124,7 @@ func (m *Manager) Add(p Part) (Index, error) {
 func (m *Manager) Alter(i Index, rotation uint8, health fixed.Amount) {
 	if health <= 0 {
 		m.Remove(i)
-	} else if a, _ := m.parts.find(i); a != nil {
-		columns, slot := m.columns(i)
+	} else if columns, slot := m.columns(i); columns != nil {
 		columns.rotation[slot], columns.health[slot] = rotation%4, health
 		m.parts.changed(i)
 	}
@@ -130,7 +134,7 @@ func (m *Manager) Alter(i Index, rotation uint8, health fixed.Amount) {
 func (m *Manager) Remove(i Index) {
 	if p, ok := m.Get(i); ok {
 		m.drop(i, p.Cell)
-		m.propagateIntegrity(p.Cell)
+		m.propagateIntegrity(change{p.Cell, p.Integrity})
 	}
 }
 

@@ -61,12 +61,22 @@ func (m *Manager) Nearest(from fixed.Pos, within fixed.Dist, usable func(Index, 
 func (m *Manager) topmost(c Cell, usable func(Index, Part) bool) (Index, bool) {
 	stack := m.grid.stack(c.X, c.Y)
 	for z := len(stack) - 1; z >= 0; z-- {
-		i := Index(stack[z]) - 1
-		if p, ok := m.Get(i); ok && usable(i, p) {
-			return i, true
+		if i := Index(stack[z]) - 1; i >= 0 {
+			if p, _ := m.Get(i); usable(i, p) {
+				return i, true
+			}
 		}
 	}
 	return 0, false
+}
+
+// Tops visits each stack of parts from the top down, until visit returns true. visit must change nothing.
+func (m *Manager) Tops(visit func(Index, Part) bool) {
+	for g, y := &m.grid, m.grid.low.Y; y <= g.high.Y && m.Len() > 0; y++ {
+		for x := g.low.X; x <= g.high.X; x++ {
+			m.topmost(Cell{X: x, Y: y}, visit)
+		}
+	}
 }
 
 // Around visits the parts in the square that reaches that far each way from a position, by Y, then

@@ -31,3 +31,11 @@ type Structures interface {
 	// Damage takes health from a part, if it still stands.
 	Damage(id PartID, amount fixed.Amount)
 }
+
+// Stacks is Structures in which many parts stand on each other. Implementing it changes no result, and makes a siege cheaper.
+type Stacks interface {
+	Structures
+	// Tops is Around for the whole planet. Once visit has returned true for a part, it may pass over those at the same
+	// position that have the same Team and Armed. The visit changes nothing.
+	Tops(enemyOf Team, visit func(Part) bool)
+}

@@ -127,6 +127,21 @@ func (s *system) Around(at fixed.Pos, reach fixed.Dist, enemyOf planet.Team, vis
 	}
 }
 
+func (s *system) Tops(enemyOf planet.Team, visit func(planet.Part) bool) {
+	for _, b := range s.bases {
+		team := b.team()
+		if team == enemyOf {
+			continue
+		}
+		for i := range b.machines {
+			visit(b.target(b.machines[i].partInfo()))
+		}
+		b.parts.Tops(func(i bases.Index, p bases.Part) bool {
+			return visit(planet.Part{ID: b.partID(i, p.Serial), Pos: p.Cell.Pos(), Team: team, Health: p.Health})
+		})
+	}
+}
+
 func (s *system) Damage(id planet.PartID, amount fixed.Amount) {
 	if b, p := s.find(id); b != nil && amount > 0 {
 		b.setHealth(p.cell, p.health-amount)

@@ -91,9 +91,12 @@ func (g *Galaxy) safe(f planet.Faction, at int) bool {
 		}
 		for _, s := range p.Squads() {
 			if class := &classes[s.Class]; g.team(s.Faction) != g.team(f) && can(s.Class) {
+				if class.Speed > 0 {
+					return true
+				}
 				within := reach(class)
 				for _, ship := range p.OfClass(s.Class) {
-					if ship.Faction == s.Faction && (class.Speed > 0 || near(ship, within)) {
+					if ship.Faction == s.Faction && near(ship, within) {
 						return true
 					}
 				}

@@ -3,6 +3,7 @@ package planet
 import (
 	"slices"
 
+	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 )
 
@@ -75,6 +76,16 @@ func (all jointStructures) Part(id PartID) (Part, bool) {
 func (all jointStructures) Around(at fixed.Pos, reach fixed.Dist, enemyOf Team, visit func(Part)) {
 	for i, s := range all {
 		s.Around(at, reach, enemyOf, func(p Part) { visit(tagged(p, i)) })
+	}
+}
+
+func (all jointStructures) Tops(enemyOf Team, visit func(Part) bool) {
+	for i, s := range all {
+		if stacks, ok := s.(combat.Stacks); ok {
+			stacks.Tops(enemyOf, func(p Part) bool { return visit(tagged(p, i)) })
+		} else {
+			s.Around(fixed.Pos{}, 2*Radius, enemyOf, func(p Part) { visit(tagged(p, i)) })
+		}
 	}
 }
 

@@ -95,12 +95,20 @@ func (t towers) Part(id combat.PartID) (combat.Part, bool)    { return t[id-1], 
 func (t towers) Damage(id combat.PartID, amount fixed.Amount) { t[id-1].Health -= amount }
 
 func (t towers) Around(at pos, reach dist, enemyOf combat.Team, visit func(combat.Part)) {
-	for i, p := range t {
-		way, covered := p.Pos.Sub(at), i > 0 && t[i-1].Pos == p.Pos && t[i-1].Health > 0
-		if p.Health > 0 && p.Team != enemyOf && !covered && max(way.X, -way.X, way.Y, -way.Y) <= reach {
+	for _, p := range t {
+		if way := p.Pos.Sub(at); p.Health > 0 && p.Team != enemyOf && max(way.X, -way.X, way.Y, -way.Y) <= reach {
 			visit(p)
 		}
 	}
+}
+
+func (t towers) Tops(enemyOf combat.Team, visit func(combat.Part) bool) {
+	var taken combat.Part
+	t.Around(pos{}, 2*planetRadius, enemyOf, func(p combat.Part) {
+		if (taken.ID == 0 || p.Pos != taken.Pos || p.Team != taken.Team || p.Armed != taken.Armed) && visit(p) {
+			taken = p
+		}
+	})
 }
 
 // trial is the model and some engines, which are all told the same.

@@ -76,6 +76,14 @@ func unevenColumn(name string) error {
 // resize returns scratch space of length n, whose contents are unknown.
 func resize[T any](s []T, n int32) []T { return slices.Grow(s[:0], int(n))[:n] }
 
+// push is append, but doubles a slice that is full however long it is.
+func push[T any](s []T, value T) []T {
+	if len(s) == cap(s) {
+		s = slices.Grow(s, len(s))
+	}
+	return append(s, value)
+}
+
 // fill sets every value, by copying ever longer runs.
 func fill[S ~[]T, T any](s S, value T) {
 	if len(s) > 0 {

@@ -20,7 +20,9 @@ func (w *worker) hitShip(h *hit, damage fixed.Amount, hasEffect bool, row int32)
 		if c.sensitive {
 			damage = combat.Scale(damage, c.taken)
 		}
-		damage = w.absorb(w.teamOf(row), w.targeting.spots[row], w.changed(damage, row, combat.Expose, combat.Protect))
+		if damage = w.changed(damage, row, combat.Expose, combat.Protect); w.targeting.anyField {
+			damage = w.absorb(w.teamOf(row), w.targeting.spots[row], damage)
+		}
 		if c.sensitive && c.Shield > 0 && damage > 0 {
 			damage = w.shield(row, c, damage, h.lands)
 		}
@@ -36,13 +38,19 @@ func (w *worker) hitShip(h *hit, damage fixed.Amount, hasEffect bool, row int32)
 }
 
 // hitPart is hitShip for a part, which has no fuse: a hit on one always waits.
-func (w *worker) hitPart(h *hit, damage fixed.Amount, part combat.Part) {
+func (w *worker) hitPart(h *hit, damage fixed.Amount, part *target) {
 	if h.target, h.part, h.damage, h.waits = noRow, part.ID, 0, true; h.kind != miss {
-		owed := w.gunnery.owed[part.ID]
-		h.damage = min(w.absorb(part.Team, spotOf(part), damage), max(part.Health-owed, 0))
-		w.gunnery.owed[part.ID] = owed + h.damage
+		if w.targeting.anyField {
+			damage = w.absorb(part.Team, spotOf(part.Part), damage)
+		}
+		h.damage = min(damage, max(w.gunnery.left(part), 0))
+		w.gunnery.debts[part.debt].owed += h.damage
 	}
-	w.send(h)
+	if h.kind == splash {
+		w.sendSplash(h, part)
+	} else {
+		w.send(h)
+	}
 }
 
 // dealt returns damage as the effects on the ship that deals it change it.
@@ -105,7 +113,7 @@ func (w *worker) settleStrikes() {
 			continue
 		} else if part, stands := w.Structures.Part(h.part); stands {
 			h.to = spotOf(part)
-			w.hitPart(&h, h.damage, part)
+			w.hitPart(&h, h.damage, new(w.gunnery.targetOf(part)))
 		} else {
 			continue
 		}

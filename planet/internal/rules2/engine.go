@@ -127,15 +127,15 @@ func (e *Engine) Add(ship engine.Ship, queue []engine.Order) (row int32) {
 		e.trail[i] = positions{append(e.trail[i].x, absent), append(e.trail[i].y, 0)}
 	}
 	var entry uint32
-	push := func(o engine.Order) {
+	stack := func(o engine.Order) {
 		if o.Kind != engine.Idle && e.canObey(row, o) {
 			entry = e.enter(order{Order: o, faction: ship.Faction, next: entry, quarry: noRow})
 		}
 	}
 	for _, o := range slices.Backward(queue) {
-		push(o)
+		stack(o)
 	}
-	push(ship.Order)
+	stack(ship.Order)
 	e.assign(row, entry)
 	e.newcomers++
 	e.count(row, 1)

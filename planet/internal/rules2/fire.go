@@ -13,25 +13,18 @@ import (
 // gunnery is the scratch space of firing.
 type gunnery struct {
 	siege
-	shot    hit // the one that is being fired
-	none    combat.Weapon
-	due     []int32
-	victims []int32
-	landed  []int32
-	// splashes finds the record in flight that a blast's damage can be added to. It is filled when first
-	// needed in a step.
-	splashes      map[splashKey]int32
-	splashesKnown bool
-}
-
-func (g *gunnery) init() {
-	g.siege.init()
-	g.splashes = map[splashKey]int32{}
+	shot     hit // the one that is being fired
+	none     combat.Weapon
+	due      []int32
+	victims  []int32
+	landed   []int32
+	splashes splashes
 }
 
 // fireGuns lets each gun that is ready in this step fire, or else wait for a target: all first guns, then all second ones.
 func (w *worker) fireGuns() {
-	w.gunnery.due, w.gunnery.splashesKnown = resize(w.gunnery.due, w.ships.len()), false
+	w.gunnery.due, w.gunnery.splashes.made = resize(w.gunnery.due, w.ships.len()), false
+	w.gunnery.forgetStacks()
 	for slot := range combat.MaxWeapons {
 		if ready, look := w.ships.gun(slot); len(ready) > 0 {
 			w.fire(slot, w.gunnery.due[:w.passes.Due(ready, look, w.step, w.gunnery.due)], ready, look)
@@ -71,7 +64,10 @@ func (w *worker) fire(slot int, due []int32, ready []fixed.Duration, look []uint
 func (w *worker) aim(row int32, c *class, g *gun) int32 {
 	if o := w.orderOf(row); o != nil && o.Kind == engine.Attack {
 		if key, part := w.quarryOf(o); key >= firstPlace || key != noRow && g.damage[w.classOf(key).kind] > 0 {
-			if w.gunnery.part = part; w.inRange(row, c, g, key) {
+			if w.inRange(row, c, g, key) {
+				if key >= firstPlace {
+					w.gunnery.part = w.gunnery.targetOf(part)
+				}
 				return key
 			} else if w.holdsFire(row, g) {
 				return noRow
@@ -143,7 +139,7 @@ func (w *worker) shoot(row int32, c *class, g *gun, key int32, at fixed.Duration
 	if key < firstPlace {
 		w.hitShip(h, w.dealt(row, g.damage[w.classOf(key).kind]), g.Effect.Time > 0, key)
 	} else {
-		w.hitPart(h, w.dealt(row, g.Damage), w.gunnery.part)
+		w.hitPart(h, w.dealt(row, g.Damage), &w.gunnery.part)
 	}
 	if g.Blast > 0 && h.kind == direct {
 		w.blast(h, row, g, key)
@@ -167,12 +163,7 @@ func (w *worker) blast(h *hit, shooter int32, g *gun, struck int32) {
 			w.hitShip(h, w.dealt(shooter, g.damage[w.classOf(row).kind]), g.Effect.Time > 0, row)
 		}
 	}
-	if !w.targeting.anyParts {
-		return
-	}
-	for _, part := range w.partsAround(h.to.Pos(), fixed.Dist(radius+1)*spatial.Quarter, team) {
-		if part.ID != struckPart && area.Holds(spotOf(part)) && w.gunnery.usable(part) {
-			w.hitPart(h, w.dealt(shooter, g.Damage), part)
-		}
+	if w.targeting.anyParts {
+		w.blastParts(h, w.dealt(shooter, g.Damage), area, struckPart)
 	}
 }

@@ -69,6 +69,11 @@ func (s *shots) at(i int32) hit {
 }
 
 func (s *shots) add(h *hit) {
+	if len(s.lands) == cap(s.lands) {
+		for _, c := range s.columns() {
+			c.column.reserve(len(s.lands) + 1) // append grows a long column by a quarter, which would copy a salvo many times
+		}
+	}
 	s.kind, s.seen, s.target, s.part = append(s.kind, h.kind), append(s.seen, bit(h.seen)), append(s.target, h.target), append(s.part, h.part)
 	s.damage, s.lands, s.flight = append(s.damage, h.damage), append(s.lands, h.lands), append(s.flight, h.flight)
 	s.from, s.to, s.class, s.faction = append(s.from, h.from), append(s.to, h.to), append(s.class, h.by.Class), append(s.faction, h.by.Faction)
@@ -102,64 +107,31 @@ func (e *Engine) Shots() iter.Seq[combat.Shot] {
 
 // project takes the damage in flight off the projected hulls, and counts that owed to parts.
 func (w *worker) project() {
-	clear(w.gunnery.owed)
+	g := &w.gunnery
+	if g.debts = g.debts[:0]; len(g.debtOf) > 0 {
+		clear(g.debtOf)
+	}
 	for i, row := range w.shots.target {
 		if row != noRow {
 			w.projected[row] = max(w.projected[row]-w.shots.damage[i], 0)
 		} else if part := w.shots.part[i]; part != 0 {
-			w.gunnery.owed[part] += w.shots.damage[i]
+			debt := g.debtFor(part)
+			g.debts[debt].owed += w.shots.damage[i]
 		}
 	}
 }
 
-// send puts a hit in flight, or strikes with it at once.
+// send puts a hit on a ship in flight, or strikes with it at once.
 func (w *worker) send(h *hit) {
 	switch {
 	case h.kind == miss && !h.seen, h.kind == splash && h.damage == 0 && !h.waits:
 	case !h.seen && !h.waits:
 		w.strike(h)
-	case h.kind != splash || !w.addToSplash(h):
+	case h.kind == splash:
+		w.sendSplash(h, nil)
+	default:
 		w.shots.add(h)
 	}
-}
-
-// splashKey is a victim, the step in which it is hit, and as much of the cause as makes a difference.
-type splashKey struct {
-	part         combat.PartID
-	target, step int32
-	by           combat.Party
-	weapon       uint8
-}
-
-func (w *worker) splashKey(h *hit) splashKey {
-	key := splashKey{h.part, h.target, h.lands.Steps(), h.by, h.weapon}
-	if w.Rules.Listened&combat.ReportHit == 0 {
-		key.by.ID = 0
-	}
-	return key
-}
-
-// addToSplash adds a splash to one in flight that lands on the same victim in the same step, which bounds the
-// memory of wide blasts. If there is none, it expects h to be the next in flight.
-func (w *worker) addToSplash(h *hit) bool {
-	g, s := &w.gunnery, &w.shots
-	if !g.splashesKnown {
-		clear(g.splashes)
-		for i, kind := range s.kind {
-			if kind == splash {
-				g.splashes[w.splashKey(new(s.at(int32(i))))] = int32(i)
-			}
-		}
-		g.splashesKnown = true
-	}
-	key := w.splashKey(h)
-	i, found := g.splashes[key]
-	if found {
-		s.damage[i] += h.damage
-	} else {
-		g.splashes[key] = s.len()
-	}
-	return found
 }
 
 // landShots strikes with the hits that land in this step.
@@ -202,9 +174,12 @@ func (w *worker) strike(h *hit) {
 			w.report(combat.Report{Kind: combat.ReportHit, Step: w.Clock + 1, By: h.by, Value: int64(h.damage)}, row)
 		}
 	case h.part != 0 && w.Structures != nil:
-		w.gunnery.owed[h.part] -= h.damage
+		w.gunnery.debts[w.gunnery.debtOf[h.part]].owed -= h.damage
 		var part combat.Part
-		if part, found = w.Structures.Part(h.part); found && h.damage > 0 {
+		if h.kind == direct || w.Rules.Listened&combat.ReportHit != 0 {
+			part, found = w.Structures.Part(h.part)
+		}
+		if h.damage > 0 {
 			w.Structures.Damage(h.part, h.damage)
 		}
 		if found && w.Rules.Listened&combat.ReportHit != 0 {

@@ -52,29 +52,32 @@ func rankFor(s *ship, t *mark) rank {
 	return harmless
 }
 
-// nearest returns the nearest enemy that a ship can see, that is wanted and worth a shot, or nil. On a tie ships come
-// first, in their order, and then places from south to north and west to east. A place stands for the part that the
-// structures offer there.
-func (m *model) nearest(s *ship, wanted func(*mark) bool) (best *mark) {
-	var marks []*mark
+// parts returns the parts that a ship would shoot and that are worth it: from south to north, from west to east, and at
+// one place as the structures list them.
+func (m *model) parts(s *ship) (marks []*mark) {
 	if m.Structures != nil {
-		m.Structures.Around(pos{}, 2*planetRadius, s.team, func(top combat.Part) {
-			fits := func(p combat.Part) bool {
-				return wanted(&mark{part: p}) && snap(p.Pos) == snap(top.Pos) && m.projected(mark{part: p}) > 0
-			}
-			if part, ok := m.Structures.Nearest(snap(top.Pos), quarter, s.team, fits); ok {
-				marks = append(marks, &mark{part: part, at: snap(top.Pos)})
+		m.Structures.Around(pos{}, 2*planetRadius, s.team, func(p combat.Part) {
+			if m.projected(mark{part: p}) > 0 {
+				marks = append(marks, &mark{part: p, at: snap(p.Pos)})
 			}
 		})
 	}
-	slices.SortFunc(marks, func(a, b *mark) int { return cmp.Or(cmp.Compare(b.at.Y, a.at.Y), cmp.Compare(b.at.X, a.at.X)) })
+	slices.SortStableFunc(marks, func(a, b *mark) int { return cmp.Or(cmp.Compare(a.at.Y, b.at.Y), cmp.Compare(a.at.X, b.at.X)) })
+	return marks
+}
+
+// nearest returns the nearest enemy that a ship can see, that is wanted and worth a shot, or nil. On a tie ships come
+// first, in their order, and then parts in theirs.
+func (m *model) nearest(s *ship, wanted func(*mark) bool) (best *mark) {
+	marks := m.parts(s)
+	slices.Reverse(marks)
 	for _, t := range slices.Backward(m.ships) {
 		if t.team != s.team && !t.Hidden {
 			marks = append(marks, &mark{ship: t})
 		}
 	}
 	for _, t := range marks {
-		if (best == nil || apart(s.Pos, t.pos()) <= apart(s.Pos, best.pos())) && (t.ship == nil || wanted(t) && m.worthShooting(t.ship)) {
+		if (best == nil || apart(s.Pos, t.pos()) <= apart(s.Pos, best.pos())) && wanted(t) && (t.ship == nil || m.worthShooting(t.ship)) {
 			best = t
 		}
 	}
@@ -292,12 +295,10 @@ func (m *model) shoot(s *ship, slot int, w combat.Weapon, t *mark, at fixed.Dura
 			send(mark{ship: v})
 		}
 	}
-	if m.Structures != nil {
-		m.Structures.Around(snap(t.pos()), w.Blast+2*quarter, s.team, func(p combat.Part) {
-			if p.ID != t.part.ID && inArea(p.Pos, t.pos(), w.Blast, square) && m.projected(mark{part: p}) > 0 {
-				send(mark{part: p, at: snap(p.Pos)})
-			}
-		})
+	for _, v := range m.parts(s) {
+		if v.part.ID != t.part.ID && inArea(v.at, t.pos(), w.Blast, square) {
+			send(*v)
+		}
 	}
 }
 
@@ -344,14 +345,12 @@ func (m *model) send(b blow, victim mark, damage fixed.Amount) {
 			victim.ship.killer = b.by
 		}
 	}
-	// Blasts of one kind of gun that reach a victim in the same step land as one.
-	if m.Rules.Listened&combat.ReportHit == 0 {
-		b.by.ID = 0
-	}
+	// Blasts of one kind of gun that reach a victim in the same step land as one, unless a mod listens for hits.
 	same := func(c *blow) bool {
-		return c.kind == splash && c.ship == b.ship && c.part.ID == b.part.ID && c.lands.Steps() == b.lands.Steps() && c.by == b.by && c.weapon == b.weapon
+		return c.kind == splash && c.ship == b.ship && c.part.ID == b.part.ID && c.lands.Steps() == b.lands.Steps() &&
+			c.by.Faction == b.by.Faction && c.by.Class == b.by.Class && c.weapon == b.weapon
 	}
-	if i := slices.IndexFunc(m.inFlight, same); b.kind == splash && waits && i >= 0 {
+	if i := slices.IndexFunc(m.inFlight, same); b.kind == splash && waits && i >= 0 && m.Rules.Listened&combat.ReportHit == 0 {
 		m.inFlight[i].damage += b.damage
 	} else if waits {
 		m.inFlight = append(m.inFlight, &b)

@@ -62,7 +62,7 @@ func workerOf(shared *engine.Worker) *worker {
 		}
 		w.targeting.init(w)
 		w.steering.init(w)
-		w.gunnery.init()
+		w.gunnery.init(w)
 		shared.Scratch = w
 	}
 	return w

@@ -80,6 +80,7 @@ type targeting struct {
 	built    bool
 	located  bool // spots, and the indexes if built, have the ships where they are now
 	anyParts bool
+	anyField bool
 	spots    []spatial.Spot
 	targets  layer
 	anyRank  [ranks]bool // some target may have that rank for some ship
@@ -157,7 +158,7 @@ func (w *worker) index() {
 		l.dropEmpty()
 		t.indexes = append(t.indexes, l.groups...)
 	}
-	t.anyRank = [ranks]bool{}
+	t.anyRank, t.anyField = [ranks]bool{}, slices.ContainsFunc(w.fieldClasses, func(c *class) bool { return len(c.fields.groups) > 0 })
 	for _, g := range t.targets.groups {
 		for r, may := range w.kinds.mayRank[g.kind] {
 			t.anyRank[r] = t.anyRank[r] || may && !g.hidden
