@@ -406,7 +406,7 @@ func TestTheEngineAgreesWithTheModel(t *testing.T) {
 	portable := runtime.GOARCH != "amd64" || !cpu.X86.HasAVX2
 	workers := []*engine.Worker{{Pool: pool.New(1), Portable: true}, {Pool: pool.New(1), Portable: portable}, {Pool: pool.New(3), Portable: portable}}
 	var total combat.Counters
-	var slept, travelled int
+	var slept, travelled, sorted int
 	for seed := range uint64(*seeds) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			trial, mode, calm := newTrial(seed, workers), engine.Mode{}, seed%5 == 1
@@ -425,8 +425,11 @@ func TestTheEngineAgreesWithTheModel(t *testing.T) {
 				if mode.NewTier = round == 0 || trial.oneIn(6); mode.NewTier {
 					mode.Tier, mode.PlayersShotsFly = engine.Tier(1+trial.below(3)), trial.oneIn(2)
 				}
+				before := slices.Clone(trial.model.ships)
 				trial.run(t, int32(pick(&trial.dice, 1, 10, 1+trial.below(10))), mode)
 				want := trial.model.facts()
+				before = slices.DeleteFunc(before, func(s *ship) bool { return s.gone })
+				sorted += int(bit(!slices.Equal(before, trial.model.ships[:len(before)])))
 				for i, e := range trial.engines {
 					if got := e.facts(); !reflect.DeepEqual(want, got) {
 						t.Fatalf("round %d, %+v, engine %d (-model +engine):\n%.3000s", round, mode, i, cmp.Diff(want, got))
@@ -440,8 +443,8 @@ func TestTheEngineAgreesWithTheModel(t *testing.T) {
 			total.Deaths, total.ShotsSpawned = total.Deaths+trial.model.Counters.Deaths, total.ShotsSpawned+trial.model.Counters.ShotsSpawned
 		})
 	}
-	if total.Deaths == 0 || total.ShotsSpawned == 0 || slept == 0 || travelled == 0 {
-		t.Errorf("the scenes are too tame: %+v, %d runs asleep, %d travellers", total, slept, travelled)
+	if total.Deaths == 0 || total.ShotsSpawned == 0 || slept == 0 || travelled == 0 || sorted == 0 {
+		t.Errorf("the scenes are too tame: %+v, %d runs asleep, %d travellers, %d sorts", total, slept, travelled, sorted)
 	}
 }
 

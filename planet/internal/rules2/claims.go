@@ -1,49 +1,53 @@
 package rules2
 
 import (
+	"slices"
+
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/room"
 )
 
-// A few ships that need room in the middle of a beat meet only the claims of those near them, so the rest are left off the
-// map. That changes no result.
-
-// tiles has a bit for each square of 256 units.
-type tiles [32]uint32
-
-func tile(d fixed.Dist) int { return min(max(int(d>>16)+16, 0), 31) }
-
-func (t *tiles) add(at fixed.Pos, radius fixed.Dist) {
-	across := uint32(1<<(tile(at.X+radius)+1) - uint64(1)<<tile(at.X-radius))
-	for y := tile(at.Y - radius); y <= tile(at.Y+radius); y++ {
-		t[y] |= across
-	}
+// claims is how much of the map has been filled in. A few ships that need room in the middle of a beat meet only the
+// claims of those near them, so the rest are left off. That changes no result.
+type claims struct {
+	rows   int32 // those before this may be missing
+	region room.Region
 }
 
 // nearWidths is how many times its own room a ship may be moved before the claims further off are needed.
 const nearWidths = 8
 
 // claimAround claims the destinations of the ships before a row that some others might meet, if those fly for so many steps.
-// Ships that are starting have none, unless they are turrets.
 func (w *worker) claimAround(others []int32, steps, end int32) {
-	s, near := &w.ships, tiles{}
-	for _, row := range others {
-		c := w.classOf(row)
-		near.add(s.pos(row), c.pace*fixed.Dist(steps)*9/8+(nearWidths+1)*c.width+w.widest)
+	w.steering.claims = claims{rows: end}
+	var near room.Region
+	for i := 0; i < len(others) && end > 0; i++ {
+		c := w.classOf(others[i])
+		near.Add(w.ships.pos(others[i]), c.pace*fixed.Dist(steps)*9/8+(nearWidths+1)*c.width+w.widest)
 	}
-	x, y, vx, vy, stop := s.x[:end], s.y[:end], s.vx[:end], s.vy[:end], s.stop[:end]
-	for row := range x {
-		left := fixed.Dist(max(int32(stop[row])-w.step, 0))
-		if near[(y[row]+vy[row]*left)>>16&31^16]>>((x[row]+vx[row]*left)>>16&31^16)&1 != 0 &&
-			(s.notes[row]&starting == 0 || w.classOf(int32(row)).pace == 0) {
-			w.takeDestination(int32(row))
-		}
+	w.claimIn(near)
+}
+
+// claimFurther adds to the map for a ship that has to look as far as a radius, and then some.
+func (w *worker) claimFurther(row int32, radius fixed.Dist) {
+	var needed, ample room.Region
+	radius += w.classOf(row).width + w.widest
+	if needed.Add(w.ships.pos(row), radius); needed.Without(&w.steering.claims.region) != (room.Region{}) {
+		ample.Add(w.ships.pos(row), 2*radius)
+		w.claimIn(ample)
 	}
 }
 
-// claimTheRest completes the map for newcomers, when one has to look far.
-func (w *worker) claimTheRest() {
-	for row := range w.steering.unclaimed {
-		w.takeDestination(row)
+// claimIn adds the destinations in a region. Ships that are starting have none, unless they are turrets.
+func (w *worker) claimIn(region room.Region) {
+	s, c, bodies := &w.ships, &w.steering.claims, w.ships.bodies()
+	region, w.listed = region.Without(&c.region), resize(w.listed, c.rows)
+	rows := w.listed[:region.Ending(&bodies, s.stop[:c.rows], w.step, w.listed)]
+	if len(w.removed) > 0 || len(w.steering.starting) > 0 {
+		rows = slices.DeleteFunc(rows, func(row int32) bool { return w.gone(row) || s.notes[row]&starting != 0 && w.classOf(row).pace > 0 })
 	}
-	w.steering.unclaimed = 0
+	w.room.TakeEnds(&bodies, s.stop, w.step, s.class, &w.footprints[w.shape&1], rows)
+	for y := range region {
+		c.region[y] |= region[y]
+	}
 }

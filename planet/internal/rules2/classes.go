@@ -55,11 +55,12 @@ type tables struct {
 	auras                     []aura
 	anyRegen, anyCloak        bool
 
-	widest     fixed.Dist       // of the footprints
-	cellShift  uint8            // the side of a cell of the room map, as a power of two
-	teams      [256]combat.Team // by faction
-	player     [256]uint8       // 1 for a faction that a player has
-	playerTeam [256]uint8       // 1 for a team that has a player
+	footprints [2][256]*room.Footprint // those of each class
+	widest     fixed.Dist              // of the footprints
+	cellShift  uint8                   // the side of a cell of the room map, as a power of two
+	teams      [256]combat.Team        // by faction
+	player     [256]uint8              // 1 for a faction that a player has
+	playerTeam [256]uint8              // 1 for a team that has a player
 }
 
 func (t *tables) load(rules *engine.Rules) {
@@ -104,6 +105,7 @@ func (t *tables) newClass(id combat.ClassID) *class {
 	c := &class{Class: given, width: fixed.Dist(side) * cell, kind: t.kinds.ofClass[id], taken: fixed.Whole}
 	c.touch = c.width*3/4 + cell/2
 	c.footprints[0], c.footprints[1] = footprints(t.cellShift, side)
+	t.footprints[0][id], t.footprints[1][id] = c.footprints[0], c.footprints[1]
 	if c.Field > 0 || c.Gravity > 0 {
 		c.emitter = &emitter{fieldLimit: spatial.Within(squared(c.Field))}
 	}

@@ -15,6 +15,7 @@ type anyColumn interface {
 	reserve(n int)
 	extend()
 	remove(rows []int32)
+	reorder(to, scratch []int32)
 	describe(v *state.Visitor, name string)
 }
 
@@ -59,6 +60,17 @@ func (c *column[T]) remove(rows []int32) {
 		kept += copy(values[kept:], values[row+1:end])
 	}
 	*c = values[:kept]
+}
+
+// reorder moves each value to a new row, in a column of up to 32 bits. The scratch space has a place for each.
+func (c *column[T]) reorder(to, scratch []int32) {
+	values := (*c)[:len(to)]
+	for row, value := range values {
+		scratch[to[row]] = int32(value)
+	}
+	for row, value := range scratch[:len(values)] {
+		values[row] = T(value)
+	}
 }
 
 func describeColumns(v *state.Visitor, columns []namedColumn) {

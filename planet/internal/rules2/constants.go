@@ -51,6 +51,9 @@ const (
 	// only so many through, and yet no jam lasts.
 	squeezeBeats = 8
 
+	// Ships are sorted at the start of a beat once more than a few, and a share of them, are out of order with the one before.
+	fewMingled, mingledShare = 8, 32
+
 	// mouthRadius is how near to a wormhole's mouth a ship must come to enter it.
 	mouthRadius = 40 * fixed.Unit
 	// landingRadius is how far from the mouth ships come out, if there is room.

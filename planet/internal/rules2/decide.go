@@ -12,17 +12,19 @@ import (
 
 // steering is the scratch space of decisions.
 type steering struct {
-	unclaimed int32 // while newcomers are placed: the rows before this may be missing from the map
-	batches   []batch
-	options   *room.Options
-	starting  []int32 // the ships that start on orders
-	fleets    []fleet
-	fleetOf   map[fleetKey]int32      // 1 + a place in fleets
-	rows      map[combat.ShipID]int32 // 1 + a ship's row, after many scans
-	scans     int
-	quarries  []int32 // for each entry in the table of orders, the key of its target
-	homeless  []int32
-	crowds    crowds
+	claims   claims
+	batches  []batch
+	options  *room.Options
+	starting []int32 // the ships that start on orders
+	fleets   []fleet
+	fleetOf  map[fleetKey]int32      // 1 + a place in fleets
+	rows     map[combat.ShipID]int32 // 1 + a ship's row, after many scans
+	scans    int
+	quarries []int32 // for each entry in the table of orders, the key of its target
+	homeless []int32
+	crowds   crowds
+	places   map[uint64]int32 // while rows are sorted: the next row for each key
+	keys     []uint64
 	// Made once, so that a run allocates nothing.
 	wishJob, lookJob func(worker, job int)
 }
@@ -51,6 +53,7 @@ type run struct {
 func (st *steering) init(w *worker) {
 	st.options, st.crowds.first = new(room.Options), map[engine.Order]uint32{}
 	st.fleetOf, st.rows = map[fleetKey]int32{}, map[combat.ShipID]int32{}
+	st.places = map[uint64]int32{}
 	st.wishJob = func(worker, job int) { w.wish(w.searchers[worker], w.finders[worker], &st.batches[job]) }
 	st.lookJob = func(worker, job int) { w.planLooks(w.searchers[worker], &st.batches[job]) }
 }
@@ -72,8 +75,10 @@ func (w *worker) decide() {
 			return
 		}
 	}
+	if w.findRuns(); w.step == 0 && w.regroup() {
+		w.findRuns()
+	}
 	w.locate()
-	w.findRuns()
 	w.countCrowds()
 	w.searchAhead()
 	w.findWells()
@@ -84,6 +89,7 @@ func (w *worker) decide() {
 	for _, row := range st.starting {
 		w.ships.notes[row] &^= starting
 	}
+	st.starting = st.starting[:0]
 }
 
 // findRuns divides the ships into batches, and those into runs. It leaves out batches in which no ship decides.

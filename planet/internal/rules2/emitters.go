@@ -96,17 +96,21 @@ func slowed(pace fixed.Dist, source *class, inside, parts int32) fixed.Dist {
 func (w *worker) absorb(team combat.Team, at spatial.Spot, damage fixed.Amount) fixed.Amount {
 	s := w.searchers[0]
 	for _, c := range w.fieldClasses {
-		for _, g := range c.fields.groups {
-			for g.team == team && damage > 0 && g.Len() > 0 {
-				row := s.Nearest(&g.Index, at, c.fieldLimit).Key()
-				if row == spatial.NoKey {
-					break
+		for damage > 0 {
+			nearest := c.fieldLimit
+			for _, g := range c.fields.groups {
+				if g.team == team && g.Len() > 0 {
+					nearest = s.Nearest(&g.Index, at, nearest)
 				}
-				drain := &w.ships.drain[row]
-				taken := min(damage, c.FieldStrength-*drain)
-				if *drain, damage = *drain+taken, damage-taken; *drain == c.FieldStrength {
-					s.Remove(&g.Index, w.targeting.spots[row], row)
-				}
+			}
+			row := nearest.Key()
+			if row == spatial.NoKey {
+				break
+			}
+			drain := &w.ships.drain[row]
+			taken := min(damage, c.FieldStrength-*drain)
+			if *drain, damage = *drain+taken, damage-taken; *drain == c.FieldStrength {
+				w.unindex(&c.fields, group{team: team}, row)
 			}
 		}
 	}

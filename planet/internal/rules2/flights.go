@@ -10,7 +10,9 @@ import (
 	"github.com/starstep-engine/starstep/rng"
 )
 
-func (w *worker) footprint(row int32) *room.Footprint { return w.classOf(row).footprints[w.shape&1] }
+func (w *worker) footprint(row int32) *room.Footprint {
+	return w.footprints[w.shape&1][w.ships.class[row]]
+}
 
 // placeNewcomers moves each new ship whose place is taken to a free one nearby.
 func (w *worker) placeNewcomers() {
@@ -19,7 +21,6 @@ func (w *worker) placeNewcomers() {
 	}
 	s, first := &w.ships, w.ships.len()-w.newcomers
 	w.claimAround(w.everyRow()[first:], 0, first)
-	w.steering.unclaimed = first
 	for _, turrets := range [...]bool{true, false} {
 		for row := first; row < s.len(); row++ {
 			if w.classOf(row).pace == 0 != turrets {
@@ -35,15 +36,16 @@ func (w *worker) placeNewcomers() {
 		}
 	}
 	w.room.Clear()
-	w.newcomers, w.steering.unclaimed, w.quiet, w.targeting.located = 0, 0, false, false
+	w.indexNewcomers(first)
+	w.newcomers, w.steering.claims.rows, w.quiet, w.targeting.located = 0, 0, false, false
 }
 
 // scatter returns a flight to a random place nearby: the first that is free, which it claims, or else the last.
 func (w *worker) scatter(row, steps int32, tries int) (f motion.Flight) {
 	dice, radius, at := rng.Quality(uint64(w.ships.id[row])<<32^uint64(w.Clock)), w.classOf(row).width, w.ships.pos(row)
 	for range tries {
-		if radius = min(radius+radius/4, 2*planetRadius); radius > nearWidths*w.classOf(row).width {
-			w.claimTheRest()
+		if radius = min(radius+radius/4, 2*planetRadius); radius > nearWidths*w.classOf(row).width && w.steering.claims.rows > 0 {
+			w.claimFurther(row, radius)
 		}
 		try := motion.Flight{Velocity: rng.Scatter(dice.Uint64(), radius/fixed.Dist(steps)), Steps: steps}
 		if cell := w.footprint(row).Toward(try.From(at)); cell != room.Outside && (w.Terrain == nil || w.Terrain.Clear(at, try.From(at))) {
@@ -105,6 +107,7 @@ func (w *worker) assignFlights() {
 	}
 	slices.Sort(w.arrivals)
 	w.room.Clear()
+	st.claims.rows = 0
 }
 
 func inTurn(turn, n int, backward bool) int {

@@ -89,21 +89,24 @@ func (w *worker) forgetTargets() {
 	w.upset = false
 }
 
-// alert has the guns near some ships look at once, since those have changed course in the middle of a beat, or are new.
-// Near is within a gun's horizon of the box that holds them all.
+// alert has guns look at once, since some ships have changed course in the middle of a beat, or are new: their own, and
+// those of their enemies that have the box which holds them all within their horizon.
 func (w *worker) alert(starting []int32, firstNew int32) {
 	s := &w.ships
 	var box spatial.Box
+	team, mixed := combat.Team(0), false
 	for _, rows := range [...][]int32{starting, w.everyRow()[firstNew:]} {
 		for _, row := range rows {
+			team, mixed = w.teamOf(row), mixed || box != (spatial.Box{}) && w.teamOf(row) != team
 			box.Add(spatial.At(s.pos(row)))
+			s.lookNow(row)
 		}
 	}
 	if box == (spatial.Box{}) || !w.contested() {
 		return
 	}
-	for row := range s.len() {
-		if box.DistSq(spatial.At(s.pos(row))) <= w.classOf(row).horizon.DistSq() {
+	for row, f := range s.faction {
+		if row := int32(row); (mixed || w.teams[f] != team) && box.DistSq(spatial.At(s.pos(row))) <= w.classOf(row).horizon.DistSq() {
 			s.lookNow(row)
 		}
 	}

@@ -190,17 +190,19 @@ func (s *ship) lookAt(step int32) {
 	}
 }
 
-// alert has the guns near the box that holds some ships look at once.
+// alert has some ships' guns look at once, and those of their enemies near the box that holds them.
 func (m *model) alert(changing []*ship) {
-	if len(changing) == 0 || !slices.ContainsFunc(m.ships, func(s *ship) bool { return s.team != changing[0].team }) {
+	if len(changing) == 0 {
 		return
 	}
 	lo, hi := changing[0].Pos, changing[0].Pos
 	for _, s := range changing {
+		s.lookAt(0)
 		lo, hi = pos{X: min(lo.X, s.Pos.X), Y: min(lo.Y, s.Pos.Y)}, pos{X: max(hi.X, s.Pos.X), Y: max(hi.Y, s.Pos.Y)}
 	}
 	for _, s := range m.ships {
-		if near(s.Pos, pos{X: min(max(s.Pos.X, lo.X), hi.X), Y: min(max(s.Pos.Y, lo.Y), hi.Y)}, m.horizon(s)) {
+		if slices.ContainsFunc(changing, func(t *ship) bool { return t.team != s.team }) &&
+			near(s.Pos, pos{X: min(max(s.Pos.X, lo.X), hi.X), Y: min(max(s.Pos.Y, lo.Y), hi.Y)}, m.horizon(s)) {
 			s.lookAt(0)
 		}
 	}

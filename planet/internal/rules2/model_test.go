@@ -150,7 +150,7 @@ func (m *model) run(steps int32, mode engine.Mode) {
 	}
 }
 
-// inTurn returns ships in the order in which they came, or in half of all steps the reverse.
+// inTurn returns ships in their order, or in half of all steps the reverse.
 func (m *model) inTurn(ships []*ship) []*ship {
 	if ships = slices.Clone(ships); rng.Seed(uint64(m.Clock))&1 == 1 {
 		slices.Reverse(ships)
@@ -441,6 +441,10 @@ func (m *model) decide() {
 			again = again || s.fresh
 		}
 	}
+	if m.step == 0 {
+		m.regroup()
+		deciding = m.ships
+	}
 	plans := map[*ship]*plan{}
 	for _, s := range deciding {
 		if s.target = m.quarry(s); s.target == nil && m.step == 0 && s.class.Damage > 0 {
@@ -453,6 +457,17 @@ func (m *model) decide() {
 		if m.step == 0 {
 			m.planLooks(s)
 		}
+	}
+}
+
+// regroup sorts the ships, if they have mingled, so that those which decide alike take their turns together.
+func (m *model) regroup() {
+	key, descents := func(s *ship) uint64 { return sortKey(s.Faction, s.Class, s.Stance, &s.Order) }, 0
+	for i := 1; i < len(m.ships); i++ {
+		descents += int(bit(key(m.ships[i]) < key(m.ships[i-1])))
+	}
+	if descents > fewMingled+len(m.ships)/mingledShare {
+		slices.SortStableFunc(m.ships, func(a, b *ship) int { return cmp.Compare(key(a), key(b)) })
 	}
 }
 

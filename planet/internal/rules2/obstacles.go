@@ -28,6 +28,9 @@ func (w *worker) countCrowds() {
 	for row, entry := range w.ships.order {
 		c.ships[entry][stances[row]]++
 	}
+	for _, row := range w.removed {
+		c.ships[0][stances[row]]--
+	}
 	// Entries with the same order add theirs to the first of them, and then take its sums.
 	for i := range w.orders {
 		entry := uint32(i) + 1

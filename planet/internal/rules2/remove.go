@@ -33,38 +33,52 @@ func (w *worker) bury() {
 // remove takes a ship off the planet. Its row stays until compact, so that other rows keep their numbers.
 func (w *worker) remove(row int32) {
 	s := &w.ships
-	if c := w.classOf(row); c.Field > 0 {
+	if c := w.classOf(row); c.emitter != nil {
 		w.unindex(&c.fields, group{team: w.teamOf(row)}, row)
+		w.unindex(&c.wells, group{team: w.teamOf(row)}, row)
 	}
-	w.doom(row)
+	if w.projected[row] > 0 {
+		w.doom(row)
+	}
 	w.count(row, -1)
 	s.setLooks(row, beatSteps)
-	s.ready[row], w.removed = never, append(w.removed, row)
+	s.ready[row], s.order[row], s.notes[row], w.removed = never, 0, 0, append(w.removed, row)
 }
 
 func (w *worker) gone(row int32) bool { return w.ships.ready[row] == never }
 
-// compact takes the removed rows out of the columns, and brings the census up to date. It reports whether
-// there were any.
-func (w *worker) compact() bool {
+// settleCensus brings the census up to date.
+func (w *worker) settleCensus() {
 	for i := range w.census {
 		c := &w.census[i]
 		c.Hull, w.lost[c.Faction] = c.Hull-w.lost[c.Faction], 0
 	}
-	if len(w.removed) == 0 {
+	w.census = slices.DeleteFunc(w.census, func(c engine.Presence) bool { return c.Ships == 0 })
+}
+
+// compact takes the removed rows out of the columns, and reports whether there were any.
+func (w *worker) compact() bool {
+	if w.settleCensus(); len(w.removed) == 0 {
 		return false
 	}
-	w.census = slices.DeleteFunc(w.census, func(c engine.Presence) bool { return c.Ships == 0 })
 	slices.Sort(w.removed)
-	// renumbered has each row's new number, after one for noRow.
 	renumbered, next := resize(w.renumbered, w.ships.len()+1), int32(0)
 	for before, row := range w.removed {
 		copy(renumbered[next+1:row+1], w.everyRow()[next-int32(before):])
 		renumbered[row+1], next = noRow, row+1
 	}
 	copy(renumbered[next+1:], w.everyRow()[next-int32(len(w.removed)):])
-	renumbered[0], w.renumbered = noRow, renumbered
-	for _, keys := range [...][]int32{w.ships.target, w.shots.target} {
+	renumbered[0] = noRow
+	w.renumber(renumbered)
+	w.eachColumn(func(c anyColumn) { c.remove(w.removed) })
+	w.removed = w.removed[:0]
+	return true
+}
+
+// renumber changes all that names a row. The table has each row's new number, after one for noRow.
+func (w *worker) renumber(renumbered []int32) {
+	w.renumbered = renumbered
+	for _, keys := range [...][]int32{w.ships.target, w.shots.target, w.strikes.target} {
 		for i, key := range keys {
 			if key < firstPlace {
 				keys[i] = renumbered[key+1]
@@ -74,11 +88,13 @@ func (w *worker) compact() bool {
 	for i := range w.orders {
 		w.orders[i].quarry = renumbered[w.orders[i].quarry+1]
 	}
-	w.ships.each(func(c anyColumn) { c.remove(w.removed) })
+}
+
+// eachColumn visits all that has a value for each row.
+func (w *worker) eachColumn(do func(anyColumn)) {
+	w.ships.each(do)
 	for i := range w.trail {
-		w.trail[i].x.remove(w.removed)
-		w.trail[i].y.remove(w.removed)
+		do(&w.trail[i].x)
+		do(&w.trail[i].y)
 	}
-	w.removed = w.removed[:0]
-	return true
 }

@@ -146,10 +146,11 @@ func (w *worker) runStep(step int32) {
 	if w.step, w.quiet = step, false; w.upset {
 		w.forgetTargets()
 	}
+	if w.step == 0 && w.compact() {
+		w.recount()
+	}
 	if w.step == 0 || w.newcomers > 0 || w.anyFresh {
-		if w.compact() {
-			w.recount()
-		}
+		w.settleCensus()
 		w.decide()
 	}
 	w.move()

@@ -11,7 +11,7 @@ import (
 	"github.com/starstep-engine/starstep/state"
 )
 
-// ships are a planet's ships, in the order in which they came.
+// ships are a planet's ships. New ones come last, until the rows are next sorted.
 type ships struct {
 	id      column[combat.ShipID]
 	faction column[combat.Faction]

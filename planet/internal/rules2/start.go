@@ -31,7 +31,7 @@ type fleet struct {
 // have nothing left to do. It lists the ships that start in steering.starting.
 func (w *worker) startOrders() {
 	st := &w.steering
-	st.starting, st.scans = st.starting[:0], 0
+	st.scans = 0
 	for {
 		if w.anyFresh {
 			w.startFresh()
@@ -99,11 +99,18 @@ func (w *worker) rowOf(id combat.ShipID) int32 {
 	const mostScans = 64
 	st := &w.steering
 	if st.scans++; st.scans < mostScans {
-		return int32(slices.Index(w.ships.id, id))
+		for row, own := range w.ships.id {
+			if own == id && !w.gone(int32(row)) {
+				return int32(row)
+			}
+		}
+		return noRow
 	} else if st.scans == mostScans {
 		clear(st.rows)
 		for row, id := range slices.Backward(w.ships.id) {
-			st.rows[id] = int32(row) + 1
+			if !w.gone(int32(row)) {
+				st.rows[id] = int32(row) + 1
+			}
 		}
 	}
 	return st.rows[id] - 1
@@ -182,7 +189,7 @@ func (w *worker) findQuarries() {
 				keys[i] = over
 			}
 		} else if o.Kind == engine.Escort {
-			if o.quarry == noRow {
+			if o.quarry == noRow || w.gone(o.quarry) {
 				o.quarry = w.rowOf(o.Target)
 			}
 			if o.quarry != noRow && w.teamOf(o.quarry) != w.teams[o.faction] {

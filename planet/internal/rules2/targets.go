@@ -9,11 +9,15 @@ import (
 )
 
 // layer indexes one sort of thing, group by group.
-type layer struct{ groups []*teamIndex }
+type layer struct {
+	groups []*teamIndex
+	late   bool // what is added is
+}
 
 type teamIndex struct {
 	spatial.Index
 	group
+	late bool // it has those that came after the others were indexed
 }
 
 // group is things of one team that all searches treat alike.
@@ -33,7 +37,7 @@ func placeOf(key int32) spatial.Spot { return spatial.Spot(key>>15&0x7fff<<16 | 
 // index returns a group's index, which it adds if need be.
 func (l *layer) index(of group) *teamIndex {
 	for _, g := range l.groups {
-		if g.group == of {
+		if g.group == of && g.late == l.late {
 			return g
 		}
 	}
@@ -43,7 +47,7 @@ func (l *layer) index(of group) *teamIndex {
 		*g = new(teamIndex)
 	}
 	(*g).Reset()
-	(*g).group = of
+	(*g).group, (*g).late = of, l.late
 	return *g
 }
 
@@ -87,10 +91,11 @@ type targeting struct {
 	// nearest has, while ships decide, each armed ship's nearest enemy of a rank. It may be empty.
 	nearest [ranks][]spatial.Match
 
-	layers   []*layer
-	indexes  []*teamIndex
-	searches []search
-	foes     [][]*spatial.Index // for each worker of the pool
+	firstLate int32 // the first row that came after they were built
+	layers    []*layer
+	indexes   []*teamIndex
+	searches  []search
+	foes      [][]*spatial.Index // for each worker of the pool
 	// Made once, so that a run allocates nothing.
 	buildJob, moveJob, searchJob func(worker, job int)
 }
@@ -139,7 +144,7 @@ func (w *worker) locate() {
 // index builds the layers. At peace they are empty.
 func (w *worker) index() {
 	t := &w.targeting
-	t.built, t.layers, t.indexes = true, append(t.layers[:0], &t.targets), t.indexes[:0]
+	t.built, t.layers = true, append(t.layers[:0], &t.targets)
 	for _, c := range w.fieldClasses {
 		t.layers = append(t.layers, &c.fields)
 	}
@@ -147,13 +152,47 @@ func (w *worker) index() {
 		t.layers = append(t.layers, &c.wells)
 	}
 	for _, l := range t.layers {
-		l.groups = l.groups[:0]
+		l.groups, l.late = l.groups[:0], false
 	}
-	if t.anyParts = w.besieged(); t.anyParts || w.contested() || w.strikes.len() > 0 {
-		if w.indexShips(); t.anyParts {
+	t.anyParts, t.firstLate = w.besieged(), w.ships.len()
+	if t.anyParts || w.contested() || w.strikes.len() > 0 {
+		if w.indexShips(0); t.anyParts {
 			w.indexParts()
 		}
 	}
+	w.listIndexes()
+	w.pool.Each(len(t.indexes), t.buildJob)
+}
+
+// indexNewcomers adds the ships from a row on to indexes that were built without them. Few as they are, they get their own.
+func (w *worker) indexNewcomers(first int32) {
+	t, n := &w.targeting, w.ships.len()
+	if t.built = t.built && len(t.indexes) > 0 && first >= t.firstLate && n-t.firstLate <= n/4; !t.built {
+		return
+	}
+	t.spots = resize(t.spots, n)
+	w.passes.Spots(w.ships.x[t.firstLate:], w.ships.y[t.firstLate:], t.spots[t.firstLate:])
+	for _, l := range t.layers {
+		l.late = true
+		for _, g := range l.groups {
+			if g.late {
+				g.Reset()
+			}
+		}
+	}
+	w.indexShips(t.firstLate)
+	w.listIndexes()
+	for _, g := range t.indexes {
+		if g.late {
+			w.searchers[0].Build(&g.Index)
+		}
+	}
+}
+
+// listIndexes notes which indexes have points.
+func (w *worker) listIndexes() {
+	t := &w.targeting
+	t.indexes = t.indexes[:0]
 	for _, l := range t.layers {
 		l.dropEmpty()
 		t.indexes = append(t.indexes, l.groups...)
@@ -164,14 +203,13 @@ func (w *worker) index() {
 			t.anyRank[r] = t.anyRank[r] || may && !g.hidden
 		}
 	}
-	w.pool.Each(len(t.indexes), t.buildJob)
 }
 
-// indexShips adds the ships, a run of one faction and class at a time.
-func (w *worker) indexShips() {
+// indexShips adds the ships from a row on, a run of one faction and class at a time.
+func (w *worker) indexShips(from int32) {
 	s, spots := &w.ships, w.targeting.spots
 	factions, classes := s.faction, s.class[:len(s.faction)]
-	for first, end := 0, 0; first < len(factions); first = end {
+	for first, end := int(from), int(from); first < len(factions); first = end {
 		faction, class := factions[first], classes[first]
 		for end++; end < len(factions) && factions[end] == faction && classes[end] == class; {
 			end++
@@ -202,7 +240,7 @@ func (w *worker) groupOf(row int32) group {
 // unindex takes a ship out of its group in a layer.
 func (w *worker) unindex(l *layer, of group, row int32) {
 	for _, g := range l.groups {
-		if w.targeting.built && g.group == of {
+		if w.targeting.built && g.group == of && g.late == (row >= w.targeting.firstLate) {
 			w.searchers[0].Remove(&g.Index, w.targeting.spots[row], row)
 		}
 	}

@@ -35,7 +35,7 @@ func (e *Engine) nextLanding() int64 {
 
 // disembark brings in the travellers whose time has come.
 func (w *worker) disembark() {
-	w.compact()
+	w.settleCensus()
 	w.inbound = slices.DeleteFunc(w.inbound, func(t engine.Traveller) bool {
 		if t.Step+tripSteps > w.Clock {
 			return false
@@ -43,11 +43,16 @@ func (w *worker) disembark() {
 		if !t.Launched {
 			t.Ship.Pos = t.Ship.Pos.Add(rng.Scatter(rng.Seed(uint64(t.Ship.ID), uint64(t.Step)), landingRadius))
 		}
-		row, s := w.Add(t.Ship, t.Queue), &w.ships
-		for slot, left := range append([]fixed.Duration{t.Ready}, t.MoreReady[:]...) {
-			if ready, _ := s.gun(slot); slot == 0 || slot < len(w.classOf(row).guns) {
-				ready[row] = fixed.Duration(w.elapsed)*fixed.Step + left
-			}
+		if w.presence(t.Ship.Faction).Armed == 0 {
+			w.targeting.built = false // it may start a battle or a siege
+		}
+		row, s, now := w.Add(t.Ship, t.Queue), &w.ships, fixed.Duration(w.elapsed)*fixed.Step
+		if w.projected = append(w.projected, t.Ship.Hull); t.Ship.Hull == 0 {
+			w.dying = append(w.dying, row)
+		}
+		s.ready[row] = now + t.Ready
+		for slot := 1; slot < len(w.classOf(row).guns); slot++ {
+			s.moreGuns[slot-1].ready[row] = now + t.MoreReady[slot-1]
 		}
 		// A patrol finds its other end by its fleet.
 		if o := w.orderOf(row); o != nil && hasPlaces(o.Kind) && o.Kind != engine.Patrol && !t.Launched {
@@ -67,7 +72,6 @@ func (w *worker) disembark() {
 		}
 		return true
 	})
-	w.recount()
 }
 
 func (w *worker) listArrivals() {
