@@ -91,8 +91,11 @@ func (s Sight) Shows(ship planet.Ship) bool { return !ship.Hidden || s.Allied(sh
 // Ships yields the ships that can be seen on a planet, and none if it is out of sight. An enemy's has no order or stance.
 func (s Sight) Ships(at int) iter.Seq[planet.Ship] {
 	return func(yield func(planet.Ship) bool) {
-		p := s.g.Inspect(at)
-		for row := 0; row < p.Len() && s.Sees(at); row++ {
+		if !s.Sees(at) {
+			return
+		}
+		p := s.g.planets[at].planet
+		for row := range p.Len() {
 			ship := p.Ship(row)
 			if !s.Allied(ship.Faction) {
 				ship.Order, ship.Stance = planet.Order{}, planet.Pursue

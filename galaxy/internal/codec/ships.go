@@ -28,12 +28,13 @@ const (
 func AllShips() ShipSet { return ShipSet{[]idRun{{1, LastShipID}}} }
 
 // ShipsOf returns the set of just these ships.
-func ShipsOf(ids []planet.ShipID) ShipSet {
-	runs := make([]idRun, len(ids))
-	for i, id := range ids {
-		runs[i] = idRun{id, id}
+func ShipsOf(ids []planet.ShipID) (set ShipSet) {
+	ids = slices.Clone(ids)
+	slices.Sort(ids)
+	for _, id := range ids {
+		set.Append(id, id)
 	}
-	return setOf(runs)
+	return set
 }
 
 // Append adds the ids from first to last. No earlier call may have had a higher first.
@@ -47,8 +48,12 @@ func (s *ShipSet) Append(first, last planet.ShipID) {
 
 // Has reports whether the set holds the ship.
 func (s ShipSet) Has(id planet.ShipID) bool {
-	i, _ := slices.BinarySearchFunc(s.runs, id, func(r idRun, id planet.ShipID) int { return cmp.Compare(r.last, id) })
-	return i < len(s.runs) && s.runs[i].first <= id
+	// A search with no branch to mispredict, since an order asks this of every ship on a planet.
+	first := 0
+	for n := len(s.runs); n > 1; n -= n / 2 {
+		first += n / 2 * int(Bit(s.runs[first+n/2].first <= id))
+	}
+	return len(s.runs) > 0 && s.runs[first].first <= id && id <= s.runs[first].last
 }
 
 func setOf(runs []idRun) ShipSet {

@@ -106,6 +106,8 @@ type Traveller struct {
 	MoreReady [combat.MaxWeapons - 1]fixed.Duration // Ready, for its other weapons
 	Traits    []int32                               // the engine's own values, such as effects; those past its end are 0
 	Launched  bool                                  // it is a new ship, which appears where it is told to
+
+	Hash state.Cache // of the above, while it is expected
 }
 
 // Worker is one goroutine's means to run planets.

@@ -8,6 +8,7 @@ import (
 	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/room"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/terrain"
 )
 
 // steering is the scratch space of decisions.
@@ -38,6 +39,7 @@ type batch struct {
 
 	heading      [motion.BatchSize]heading
 	nearObstacle [motion.BatchSize]bool
+	screening    terrain.Screening
 }
 
 // run is ships in consecutive rows that have one faction, class, stance and order. Ships that came together lie together, so
@@ -47,7 +49,8 @@ type run struct {
 	class      *class
 	order      *order // or nil
 	stance     engine.Stance
-	deciding   bool // if not, they may differ in all of those
+	deciding   bool       // if not, they may differ in all of those
+	breadth    fixed.Dist // of their crowd, among obstacles
 }
 
 func (st *steering) init(w *worker) {
@@ -115,7 +118,7 @@ func (w *worker) findRuns() {
 				(everyone || noted[to]&starting != 0) {
 				to++
 			}
-			b.runs = append(b.runs, run{from, to, w.classes[faction][class], w.orderOf(first + int32(from)), stance, deciding})
+			b.runs = append(b.runs, run{from, to, w.classes[faction][class], w.orderOf(first + int32(from)), stance, deciding, 0})
 		}
 	}
 }

@@ -34,8 +34,8 @@ func (e *Engine) Describe(v *state.Visitor) {
 		v.Bool("has_home", &o.hasHome)
 		state.Int(v, "quarry", &o.quarry)
 	})
-	state.List(v, "inbound", &e.inbound, describeTraveller)
-	state.List(v, "departures", &e.departures, describeTraveller)
+	state.List(v, "inbound", &e.inbound, func(v *state.Visitor, t *engine.Traveller) { v.Cached("ship", &t.Hash, (*travelling)(t)) })
+	state.List(v, "departures", &e.departures, func(v *state.Visitor, t *engine.Traveller) { (*travelling)(t).Describe(v) })
 	if v.Loading() {
 		v.Fail(e.check())
 		e.EndRun()
@@ -57,7 +57,10 @@ func DescribeOrder(v *state.Visitor, o *engine.Order) {
 	v.Bool("formation", &o.Formation)
 }
 
-func describeTraveller(v *state.Visitor, t *engine.Traveller) {
+// travelling is the view of a Traveller that describes it.
+type travelling engine.Traveller
+
+func (t *travelling) Describe(v *state.Visitor) {
 	state.Int(v, "step", &t.Step)
 	state.Int(v, "id", &t.Ship.ID)
 	state.Int(v, "faction", &t.Ship.Faction)

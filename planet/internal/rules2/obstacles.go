@@ -7,7 +7,6 @@ import (
 	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/room"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/terrain"
-	"github.com/starstep-engine/starstep/rng"
 )
 
 // crowds counts the ships that have one order and stance. They are likely to go the same way.
@@ -47,31 +46,48 @@ func (w *worker) countCrowds() {
 	}
 }
 
-// laneOf returns a ship's lane round obstacles.
-func laneOf(id combat.ShipID) fixed.Dist { return fixed.Dist(rng.Seed(uint64(id)) % 256) }
+// laneOf returns a ship's lane round obstacles. Multiples of the golden ratio spread any run of IDs evenly.
+func laneOf(id combat.ShipID) fixed.Dist { return fixed.Dist(uint32(id) * 0x9e3779b9 >> 24) }
 
-// goRound turns the ships of a run that must fly round an obstacle, and notes which are near one.
-func (w *worker) goRound(ways *terrain.Finder, b *batch, r *run) {
-	var breadth fixed.Dist
-	if r.order == nil || !r.order.Formation {
-		crowd := w.steering.crowds.ships[w.ships.order[b.first+int32(r.first)]][r.stance]
-		breadth = r.class.width * fixed.Dist(motion.Root(crowd)-1)
+// goRound turns the ships of a batch that must fly round an obstacle, and notes which are near one.
+func (w *worker) goRound(ways *terrain.Finder, b *batch) {
+	for i := range b.runs {
+		r, course := &b.runs[i], terrain.Course{}
+		if r.deciding && (r.order == nil || !r.order.Formation) {
+			crowd := w.steering.crowds.ships[w.ships.order[b.first+int32(r.first)]][r.stance]
+			course.Breadth = r.class.width * fixed.Dist(motion.Root(crowd)-1)
+		}
+		r.breadth = course.Breadth
+		for i, id := range b.ships.ID[r.first:r.end] {
+			course.Lane = laneOf(id)
+			b.screening.Lane[r.first+i] = course.LaneWidth()
+		}
 	}
-	for i := r.first; i < r.end; i++ {
-		at := w.ships.pos(b.first + int32(i))
-		if b.nearObstacle[i] = b.Pace[i] > 0 && w.Terrain.Near(at, b.Pace[i]*beatSteps+fixed.Unit); b.Pace[i] == 0 {
-			continue
+	w.Terrain.Screen(&b.screening, &b.Batch.Batch, b.ships.X, b.ships.Y, w.motion.Vector)
+	clear(b.nearObstacle[:])
+	for i := range b.runs {
+		for r, i := &b.runs[i], b.runs[i].first; i < r.end; i++ {
+			if b.screening.Concerns[i] != 0 && b.Pace[i] > 0 {
+				w.steerRound(ways, b, r, i)
+			}
 		}
-		switch aim, turn := ways.Steer(w.Terrain, terrain.Course{
-			From: at, To: at.Add(fixed.Pos{X: b.WayX[i], Y: b.WayY[i]}), Reach: b.Reach[i],
-			Flight: b.Pace[i] * fixed.Dist(beatSteps-w.step), Breadth: breadth, Lane: laneOf(b.ships.ID[i]),
-		}); turn {
-		case terrain.Round:
-			b.head(i, toCorner, aim.Sub(at), fixed.Pos{}, 0)
-		case terrain.Short:
-			b.head(i, b.heading[i], aim.Sub(at), fixed.Pos{}, 0)
-		case terrain.Straight:
-		}
+	}
+}
+
+func (w *worker) steerRound(ways *terrain.Finder, b *batch, r *run, i int) {
+	at, concerns := fixed.Pos{X: b.ships.X[i], Y: b.ships.Y[i]}, b.screening.Concerns[i]
+	if b.nearObstacle[i] = concerns&terrain.MayBeNear != 0 && w.Terrain.Near(at, b.Pace[i]*beatSteps+fixed.Unit); concerns&terrain.MayTurn == 0 {
+		return
+	}
+	switch aim, turn := ways.Steer(w.Terrain, terrain.Course{
+		From: at, To: at.Add(fixed.Pos{X: b.WayX[i], Y: b.WayY[i]}), Reach: b.Reach[i],
+		Flight: b.Pace[i] * fixed.Dist(beatSteps-w.step), Breadth: r.breadth, Lane: laneOf(b.ships.ID[i]),
+	}); turn {
+	case terrain.Round:
+		b.head(i, toCorner, aim.Sub(at), fixed.Pos{}, 0)
+	case terrain.Short:
+		b.head(i, b.heading[i], aim.Sub(at), fixed.Pos{}, 0)
+	case terrain.Straight:
 	}
 }
 

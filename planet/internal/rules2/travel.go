@@ -12,7 +12,10 @@ import (
 )
 
 // Expect has a traveller come out near its position, tripSteps after it went in, and obey its order.
-func (e *Engine) Expect(t engine.Traveller) { e.inbound = append(e.inbound, t) }
+func (e *Engine) Expect(t engine.Traveller) {
+	t.Hash.Touch()
+	e.inbound = append(e.inbound, t)
+}
 
 // Inbound returns the travellers that are expected here.
 func (e *Engine) Inbound() []engine.Traveller { return e.inbound }

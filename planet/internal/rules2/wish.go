@@ -36,9 +36,10 @@ func (w *worker) wish(s *spatial.Searcher, ways *terrain.Finder, b *batch) {
 			}
 		}
 		w.gravitate(s, b, r)
-		if w.hinder(b, r); w.Terrain != nil {
-			w.goRound(ways, b, r)
-		}
+		w.hinder(b, r)
+	}
+	if w.Terrain != nil {
+		w.goRound(ways, b)
 	}
 	w.motion.Steer(&b.Batch.Batch, len(b.ships.ID), beatSteps-w.step)
 	for i := range b.runs {

@@ -25,6 +25,11 @@ func Length(p fixed.Pos) fixed.Dist {
 	return fixed.Dist(math.Sqrt(float64(p.LenSq())))
 }
 
+// Leg returns the third side of a right triangle, as Length would.
+func Leg(hypotenuse, other fixed.Dist) fixed.Dist {
+	return fixed.Dist(math.Sqrt(float64(int64(hypotenuse-other) * int64(hypotenuse+other)))) //determinism:allow as in Length
+}
+
 // Root is fixed.Sqrt for a number that is not negative, as Length is.
 func Root(n int32) int32 {
 	return int32(math.Sqrt(float64(n))) //determinism:allow as in Length

@@ -30,6 +30,7 @@ type Index struct {
 	// further level bounds group i of the one below. Those of level 2 are called blocks.
 	levels []boxes
 	keys   []int32 // of level 0
+	all    box     // holds every point
 }
 
 type point struct {
@@ -81,6 +82,19 @@ func (s *Searcher) Build(x *Index) {
 		outer.hi = padded(outer.hi, groups)
 		s.bound(&x.levels[len(x.levels)-2], outer, 0, groups)
 	}
+	s.boundAll(x)
+}
+
+func (s *Searcher) boundAll(x *Index) {
+	top := &x.levels[len(x.levels)-1]
+	for lane := range lanes {
+		s.summit.lo[lane], s.summit.hi[lane] = absent, absent
+	}
+	s.bound(top, &s.summit, 0, top.groups())
+	if top.groups() > 1 {
+		s.bound(&s.summit, &s.summit, 0, 1)
+	}
+	x.all = s.summit.at(0)
 }
 
 func (x *Index) addLevel(n int) *boxes {
@@ -108,6 +122,7 @@ func (s *Searcher) Move(x *Index, spots []Spot) {
 	for level := 1; level < len(x.levels); level++ {
 		s.bound(&x.levels[level-1], &x.levels[level], 0, x.levels[level-1].groups())
 	}
+	s.boundAll(x)
 }
 
 // Remove takes out of a built index the points that have this spot and key.

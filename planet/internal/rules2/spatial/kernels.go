@@ -7,22 +7,25 @@ package spatial
 func bound(inner, outer *boxes, first, end int) {
 	for g := first; g < end; g++ {
 		lo, hi := (*[lanes]Spot)(inner.lo[g*lanes:]), (*[lanes]Spot)(inner.hi[g*lanes:])
-		all := box{absent, absent}
-		for lane := range lanes {
-			all = all.union(box{lo[lane], hi[lane]})
+		// The high half of a spot decides a comparison of two.
+		left, bottom, right, top := uint16(lo[0]), lo[0], int16(hi[0]), int32(hi[0])
+		for lane := 1; lane < lanes; lane++ {
+			left, bottom, right, top = min(left, uint16(lo[lane])), min(bottom, lo[lane]), max(right, int16(hi[lane])), max(top, int32(hi[lane]))
 		}
-		outer.lo[g], outer.hi[g] = all.lo, all.hi
+		outer.lo[g], outer.hi[g] = join(int32(left), bottom.y()), join(int32(right), top>>16)
 	}
 }
 
 // filter lists in out the boxes of the groups whose squared distance from the query is at most limit,
 // which is at most Anywhere, and returns how many they are. Out has room for every box of the groups.
 func filter(b *boxes, groups []int32, query box, limit int32, out []int32) (n int) {
+	left, bottom, right, top := query.lo.x(), query.lo.y(), query.hi.x(), query.hi.y()
 	for _, g := range groups {
 		lo, hi := (*[lanes]Spot)(b.lo[g*lanes:]), (*[lanes]Spot)(b.hi[g*lanes:])
 		for lane := range int32(lanes) {
+			dx, dy := int64(max(lo[lane].x()-right, left-hi[lane].x(), 0)), int64(max(lo[lane].y()-top, bottom-hi[lane].y(), 0))
 			out[n] = g*lanes + lane
-			n += int(uint32(query.distSq(box{lo[lane], hi[lane]})-limit-1) >> 31)
+			n += int(uint64(dx*dx+dy*dy-int64(limit)-1) >> 63)
 		}
 	}
 	return n
@@ -34,7 +37,7 @@ func closest(b *boxes, keys, groups []int32, from Spot) Match {
 	for _, g := range groups {
 		lo, hi, key := (*[lanes]Spot)(b.lo[g*lanes:]), (*[lanes]Spot)(b.hi[g*lanes:]), (*[lanes]int32)(keys[g*lanes:])
 		for lane := range lanes {
-			best = min(best, matchOf(box{from, from}.distSq(box{lo[lane], hi[lane]}), key[lane]))
+			best = min(best, Match(min(box{lo[lane], hi[lane]}.gapSq(from.x(), from.y()), far))<<32|Match(key[lane]))
 		}
 	}
 	return best
@@ -42,14 +45,13 @@ func closest(b *boxes, keys, groups []int32, from Spot) Match {
 
 // search returns the better of best and the nearest point under some groups of blocks.
 func search(x *Index, groups []int32, from Spot, best Match) Match {
-	at := box{from, from}
 	for _, g := range groups {
 		for block := g * lanes; block < (g+1)*lanes; block++ {
-			if at.distSq(x.levels[2].at(block)) > best.DistSq() {
+			if x.levels[2].at(block).gapSq(from.x(), from.y()) > int64(best.DistSq()) {
 				continue
 			}
 			for group := block * lanes; group < (block+1)*lanes; group++ {
-				if at.distSq(x.levels[1].at(group)) <= best.DistSq() {
+				if x.levels[1].at(group).gapSq(from.x(), from.y()) <= int64(best.DistSq()) {
 					best = scan(x.levels[0].lo, x.keys, group, from, best)
 				}
 			}
@@ -59,29 +61,40 @@ func search(x *Index, groups []int32, from Spot, best Match) Match {
 }
 
 func scan(points []Spot, keys []int32, group int32, from Spot, best Match) Match {
-	key := (*[lanes]int32)(keys[group*lanes:])
+	x, y, key := int64(from.x()), int64(from.y()), (*[lanes]int32)(keys[group*lanes:])
+	least := uint64(best.DistSq())<<31 | uint64(best.Key())
 	for lane, at := range (*[lanes]Spot)(points[group*lanes:]) {
-		best = min(best, matchOf(from.DistSq(at), key[lane]))
+		// From an absent point this is 2^31 or more, and so no better than None.
+		dx, dy := x-int64(at.x()), y-int64(at.y())
+		least = min(least, uint64(dx*dx+dy*dy)<<31|uint64(key[lane]))
 	}
-	return best
+	return matchOf(int32(least>>31), int32(least&NoKey))
 }
 
-// sweep improves the seekers' matches, whose distances are at most Anywhere, with the points of the groups.
-// Bounds has each group's box. It returns their worst distance, and the last group that brought a
+// sweep improves the seekers' matches, whose distances are at most Anywhere, with the points of the groups. Around holds
+// the seekers, and bounds has each group's box. It returns their worst distance, and the last group that brought a
 // nearer point, or -1.
-func sweep(seekers *[lanes]Spot, q *matches, bounds *boxes, points []Spot, keys, groups []int32) (worst, last int32) {
+func sweep(seekers *[lanes]Spot, around box, q *matches, bounds *boxes, points []Spot, keys, groups []int32) (worst, last int32) {
 	last = -1
+	middle := join((around.lo.x()+around.hi.x())/2, (around.lo.y()+around.hi.y())/2)
 	for _, g := range groups {
 		within := bounds.at(g)
+		// One test for all spares eight. The twin makes those at once, and has no need of it.
+		if q.central != absent && around.prefers(q.central, within) {
+			continue
+		}
+		improved := false
 		for lane, from := range seekers {
-			if from == absent || (box{from, from}).distSq(within) > q.distSq[lane] {
-				continue
+			if before := q.distSq[lane]; within.gapSq(from.x(), from.y()) <= int64(before) {
+				best := scan(points, keys, g, from, matchOf(before, q.key[lane]))
+				q.distSq[lane], q.key[lane], improved = best.DistSq(), best.Key(), improved || best.DistSq() < before
 			}
-			best := scan(points, keys, g, from, matchOf(q.distSq[lane], q.key[lane]))
-			if best.DistSq() < q.distSq[lane] {
-				last = g
+		}
+		if improved {
+			last = g
+			if slot := scan(points[g*lanes:], laneNumbers[:], 0, middle, Within(min(middle.DistSq(q.central), Anywhere))).Key(); slot != NoKey {
+				q.central = points[g*lanes+slot]
 			}
-			q.distSq[lane], q.key[lane] = best.DistSq(), best.Key()
 		}
 	}
 	for _, distSq := range &q.distSq {
@@ -89,6 +102,8 @@ func sweep(seekers *[lanes]Spot, q *matches, bounds *boxes, points []Spot, keys,
 	}
 	return worst, last
 }
+
+var laneNumbers = [lanes]int32{0, 1, 2, 3, 4, 5, 6, 7}
 
 // gather replaces each point that is not absent with the spot that its key has.
 func gather(points []Spot, keys []int32, spots []Spot) {
@@ -121,11 +136,11 @@ func (s *Searcher) closest(b *boxes, keys, groups []int32, from Spot) Match {
 	return closest(b, keys, groups, from)
 }
 
-func (s *Searcher) sweep(seekers *[lanes]Spot, q *matches, bounds *boxes, points []Spot, keys, groups []int32) (worst, last int32) {
+func (s *Searcher) sweep(seekers *[lanes]Spot, around box, q *matches, bounds *boxes, points []Spot, keys, groups []int32) (worst, last int32) {
 	if s.vector {
 		return sweepAVX2(seekers, q, bounds, points, keys, groups)
 	}
-	return sweep(seekers, q, bounds, points, keys, groups)
+	return sweep(seekers, around, q, bounds, points, keys, groups)
 }
 
 func (s *Searcher) gather(points []Spot, keys []int32, spots []Spot) {

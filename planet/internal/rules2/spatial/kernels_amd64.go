@@ -41,3 +41,6 @@ func dueAVX2(times []fixed.Duration, looks *uint8, end fixed.Duration, step int3
 
 //go:noescape
 func searchAVX2(x *Index, groups []int32, from Spot, best Match) Match
+
+//go:noescape
+func endingAVX2(r *Region, x, y, vx, vy *fixed.Dist, stop []uint8, step int32, rows *int32) int

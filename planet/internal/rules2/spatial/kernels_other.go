@@ -27,3 +27,7 @@ func dueAVX2(times []fixed.Duration, looks *uint8, end fixed.Duration, step int3
 }
 
 func searchAVX2(*Index, []int32, Spot, Match) Match { panic(noAVX2) }
+
+func endingAVX2(r *Region, x, y, vx, vy *fixed.Dist, stop []uint8, step int32, rows *int32) int {
+	panic(noAVX2)
+}

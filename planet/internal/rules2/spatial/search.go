@@ -34,12 +34,13 @@ type Searcher struct {
 	few        [topGroups * lanes]int32
 	one        [1]int32
 	candidates []int32
+	summit     boxes    // one group, above the top of a tree
 	_          [64]byte // keeps searchers off each other's cache lines
 }
 
 // NewSearcher returns a searcher. With vector it uses AVX2, which the CPU must have.
 func NewSearcher(vector bool) *Searcher {
-	s := &Searcher{vector: vector}
+	s := &Searcher{vector: vector, summit: boxes{make([]Spot, lanes), make([]Spot, lanes)}}
 	s.count(topGroups)
 	return s
 }
@@ -53,6 +54,9 @@ func (s *Searcher) count(n int) []int32 {
 
 // descend lists the boxes of a level that reach into an area. The list lasts until the next search.
 func (s *Searcher) descend(x *Index, level int, a Area) []int32 {
+	if a.core.distSq(x.all) > a.limit {
+		return nil
+	}
 	top := len(x.levels) - 1
 	found := s.count(x.levels[top].groups())
 	for at := top; at >= level && len(found) > 0; at-- {
@@ -105,6 +109,9 @@ func (s *Searcher) guess(x *Index, from Spot) []int32 {
 
 // Nearest returns the better of best and the nearest point of an index.
 func (s *Searcher) Nearest(x *Index, from Spot, best Match) Match {
+	if x.all.gapSq(from.x(), from.y()) > int64(best.DistSq()) {
+		return best
+	}
 	if groups := x.levels[0].groups(); groups <= topGroups {
 		if s.filter(&x.levels[0], s.counting[:groups], box{from, from}, best.DistSq(), s.few[:]) == 0 {
 			return best // which is quicker to find out
@@ -119,7 +126,10 @@ func (s *Searcher) Nearest(x *Index, from Spot, best Match) Match {
 }
 
 // matches are the best that each of a group of seekers has found. An empty place has a negative distance.
-type matches struct{ distSq, key [lanes]int32 }
+type matches struct {
+	distSq, key [lanes]int32
+	central     Spot // a point that they have all considered, near their middle, or absent
+}
 
 // batchSize is how many points of an index one batch of NearestEach serves.
 const batchSize = lanes * lanes * lanes
@@ -136,6 +146,9 @@ func (s *Searcher) NearestEach(seekers *Index, batch int, targets []*Index, best
 		keys, worst, near := seekers.keys[first:min(first+blockSize, end)], Match(0), false
 		groups := block[:(len(keys)+lanes-1)/lanes]
 		groups[len(groups)-1].distSq = [lanes]int32{-1, -1, -1, -1, -1, -1, -1, -1}
+		for i := range groups {
+			groups[i].central = absent
+		}
 		for i, key := range keys {
 			m, g := best[key], &block[uint(i)/lanes%lanes]
 			g.distSq[uint(i)%lanes], g.key[uint(i)%lanes], worst = m.DistSq(), m.Key(), max(worst, m)
@@ -154,7 +167,7 @@ func (s *Searcher) NearestEach(seekers *Index, batch int, targets []*Index, best
 // any point may be that near.
 func (s *Searcher) searchBlock(seekers *Index, firstGroup int, x *Index, limit int32, best []matches) bool {
 	groups, points, bounds := &seekers.levels[1], x.levels[0].lo, seekers.levels[2].at(int32(firstGroup/lanes))
-	if limit < Anywhere && len(s.descend(x, 2, Area{bounds, limit})) == 0 {
+	if bounds.distSq(x.all) > limit || limit < Anywhere && len(s.descend(x, 2, Area{bounds, limit})) == 0 {
 		return false
 	}
 	start := s.guess(x, seekers.levels[0].lo[firstGroup*lanes])
@@ -172,13 +185,13 @@ func (s *Searcher) searchBlock(seekers *Index, firstGroup int, x *Index, limit i
 		// The group that served the last seekers best is a good start for these.
 		from := (*[lanes]Spot)(seekers.levels[0].lo[(firstGroup+i)*lanes:])
 		s.one[0] = seed
-		worst, _ := s.sweep(from, &best[i], &x.levels[1], points, x.keys, s.one[:])
 		at, blocks := groups.at(int32(firstGroup+i)), nearby
+		worst, _ := s.sweep(from, at, &best[i], &x.levels[1], points, x.keys, s.one[:])
 		if len(x.levels) == minLevels {
 			blocks = s.few[:s.filter(&x.levels[2], s.counting[:x.levels[2].groups()], at, worst, s.few[:])]
 		}
 		found := s.filter(&x.levels[1], blocks, at, worst, s.candidates)
-		if _, last := s.sweep(from, &best[i], &x.levels[1], points, x.keys, s.candidates[:found]); last >= 0 {
+		if _, last := s.sweep(from, at, &best[i], &x.levels[1], points, x.keys, s.candidates[:found]); last >= 0 {
 			seed = last
 		}
 	}
@@ -187,6 +200,17 @@ func (s *Searcher) searchBlock(seekers *Index, firstGroup int, x *Index, limit i
 
 func (b box) union(c box) box {
 	return box{min(b.lo&0xffff, c.lo&0xffff) | min(b.lo, c.lo)&^0xffff, join(max(b.hi.x(), c.hi.x()), max(b.hi.y(), c.hi.y()))}
+}
+
+// prefers reports whether every spot in b is nearer to a point than to any in another box.
+func (b box) prefers(point Spot, other box) bool {
+	// Along each axis, the box's lead over the point is least at one of b's ends.
+	lead := func(from, point, lo, hi int32) int64 {
+		gap := int64(max(lo-from, from-hi, 0))
+		return gap*gap - int64(from-point)*int64(from-point)
+	}
+	return min(lead(b.lo.x(), point.x(), other.lo.x(), other.hi.x()), lead(b.hi.x(), point.x(), other.lo.x(), other.hi.x()))+
+		min(lead(b.lo.y(), point.y(), other.lo.y(), other.hi.y()), lead(b.hi.y(), point.y(), other.lo.y(), other.hi.y())) > 0
 }
 
 // furthestSq returns the squared distance from a spot to the furthest corner of b.

@@ -63,6 +63,13 @@ func (b box) distSq(to box) int32 {
 	return dx*dx + dy*dy
 }
 
+// gapSq returns the squared distance to any box from a valid spot's x and y. It is distSq for a spot, but that it lets an
+// empty box be further off, and is quicker in plain Go.
+func (b box) gapSq(x, y int32) int64 {
+	dx, dy := int64(max(b.lo.x()-x, x-b.hi.x(), 0)), int64(max(b.lo.y()-y, y-b.hi.y(), 0))
+	return dx*dx + dy*dy
+}
+
 // Box is the least upright rectangle that holds some spots. The zero Box holds none.
 type Box struct {
 	box

@@ -23,6 +23,11 @@ type Finder struct {
 	lengths []fixed.Dist
 	next    []int32
 
+	// The latest answers, which the next ship of a fleet mostly needs again.
+	goal, anchored trip  // a goal as given, and its anchor
+	ways           field // to that, or empty
+	recent         [1024]firstCorner
+
 	queue  []int32
 	queued []bool
 }
@@ -30,6 +35,11 @@ type Finder struct {
 type trip struct {
 	m           *Map
 	start, goal fixed.Pos
+}
+
+type firstCorner struct {
+	trip
+	corner int32
 }
 
 // shore names the place in a region that is nearest to a goal outside it.
@@ -104,7 +114,11 @@ func (f *Finder) field(m *Map, goal fixed.Pos) field {
 // first is Map.best from a place's anchor.
 func (f *Finder) first(m *Map, from, goal fixed.Pos, lengths []fixed.Dist) int32 {
 	t := trip{m, f.anchor(m, from, startCell), goal}
-	return remember(&f.firsts, t, func() int32 { return m.best(t.start, lengths) })
+	recent := &f.recent[uint32(t.start.X>>15+t.start.Y>>10+goal.X>>9+goal.Y>>12)%uint32(len(f.recent))]
+	if recent.trip != t {
+		*recent = firstCorner{t, remember(&f.firsts, t, func() int32 { return m.best(t.start, lengths) })}
+	}
+	return recent.corner
 }
 
 func remember[K comparable, V any](memory *map[K]V, key K, find func() V) V {
@@ -137,10 +151,20 @@ type way struct {
 }
 
 func (f *Finder) way(m *Map, from, to fixed.Pos) (w way, found bool) {
-	if w.m, w.goal, w.corner = m, f.anchor(m, to, goalCell), noCorner; m.sees(from, w.goal) {
+	if goal := (trip{m: m, goal: to}); goal != f.goal {
+		anchored := trip{m: m, goal: f.anchor(m, to, goalCell)}
+		if anchored != f.anchored {
+			f.ways = field{}
+		}
+		f.goal, f.anchored = goal, anchored
+	}
+	if w.m, w.goal, w.corner = m, f.anchored.goal, noCorner; m.sees(from, w.goal) {
 		return w, true
 	}
-	w.field = f.field(m, w.goal)
+	if f.ways.next == nil {
+		f.ways = f.field(m, w.goal)
+	}
+	w.field = f.ways
 	if w.corner = f.first(m, from, w.goal, w.lengths); w.corner == noCorner || !m.sees(from, w.at()) {
 		w.corner = m.best(from, w.lengths)
 	}

@@ -20,6 +20,9 @@ type Course struct {
 	Breadth, Lane fixed.Dist
 }
 
+// LaneWidth returns how far off the ship would pass an obstacle that has room all round it.
+func (c *Course) LaneWidth() fixed.Dist { return min(c.Breadth, widestLane) * c.Lane / 256 }
+
 // Turn is what obstacles do to a course.
 type Turn uint8
 
@@ -33,7 +36,7 @@ const (
 // Steer returns where a ship flies first.
 func (f *Finder) Steer(m *Map, c Course) (aim fixed.Pos, turn Turn) {
 	if m.ClearToRange(c.From, c.To, c.Reach) {
-		if lane := min(c.Breadth, widestLane) * c.Lane / 256; lane > 0 && !c.From.Within(c.To, c.Reach+lane+c.Flight) {
+		if lane := c.LaneWidth(); lane > 0 && !c.From.Within(c.To, c.Reach+lane+c.Flight) {
 			if aim, ok := m.skirt(c, c.To, m.grazed(c.From, c.To, lane+c.Flight), lane); ok {
 				return aim, Round
 			}
@@ -97,7 +100,7 @@ func (m *Map) skirt(c Course, to fixed.Pos, d *Disc, lane fixed.Dist) (aim fixed
 	if side > 0 {
 		across = fixed.Pos{}.Sub(across)
 	}
-	along := fixed.Dist(fixed.Sqrt(uint64(int64(far)*int64(far) - int64(radius)*int64(radius))))
+	along := motion.Leg(far, radius)
 	tangent := motion.Scale(centre, along, far).Add(motion.Scale(across, radius, far))
 	aim = c.From.Add(motion.Scale(tangent, min(c.Flight, max(along, cornerRun)), far))
 	return aim, dot(tangent, way) > 0 && m.Free(aim) && m.sees(c.From, aim)

@@ -95,17 +95,18 @@ func (m *Map) sees(from, to fixed.Pos) bool { return m.clearBy(from, to, slack/4
 
 func (m *Map) clearBy(from, to fixed.Pos, margin fixed.Dist) bool {
 	way := to.Sub(from)
-	var length int64
+	// No way is longer than this, which spares most of them a root.
+	most := int64(max(way.X, -way.X)) + int64(max(way.Y, -way.Y)) + 1
 	for i := range m.sets {
 		for set := m.sets[i].inBox(min(from.X, to.X), max(from.X, to.X), min(from.Y, to.Y), max(from.Y, to.Y)); set != 0; set &= set - 1 {
-			if length == 0 {
-				length = int64(motion.Length(way)) + 1
-			}
-			// How far along the way the centre is, and how far to the side, both times the length.
+			// How far to the side the centre is, and how far along the way, both times the length.
 			d := &m.discs[64*i+bits.TrailingZeros64(set)]
 			c, radius := d.At.Sub(from), d.Radius+margin
-			along, aside := dot(way, c), cross(way, c)
-			if max(aside, -aside) < int64(radius)*length && along > 0 && (along < way.LenSq() || to.Within(d.At, radius-1)) {
+			aside := max(cross(way, c), -cross(way, c))
+			if aside >= int64(radius)*most {
+				continue
+			}
+			if along := dot(way, c); along > 0 && (along < way.LenSq() || to.Within(d.At, radius-1)) && aside < int64(radius)*(int64(motion.Length(way))+1) {
 				return false
 			}
 		}

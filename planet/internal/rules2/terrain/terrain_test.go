@@ -2,9 +2,13 @@ package terrain
 
 import (
 	"math"
+	"runtime"
 	"testing"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/rules2/motion"
 	"github.com/starstep-engine/starstep/rng"
 )
 
@@ -111,5 +115,47 @@ func TestAFinderRemembersTheWaysOfAWideFleet(t *testing.T) {
 	}
 	if len(ways.fields) != goals {
 		t.Errorf("it remembers %d of %d", len(ways.fields), goals)
+	}
+}
+
+func TestScreeningRulesOutNothingThatCanHappen(t *testing.T) {
+	vector, spared := runtime.GOARCH == "amd64" && cpu.X86.HasAVX2, 0
+	for seed := range 60 {
+		dice := rng.Quality(seed)
+		discs := randomDiscs(&dice)
+		m, courses := New(discs[:1+seed%len(discs)]), make([]Course, motion.BatchSize-seed%8)
+		var b motion.Batch
+		var s Screening
+		var x, y []fixed.Dist
+		upTo := func(units uint32) fixed.Dist { return fixed.Dist(rng.Below(&dice, units<<8>>rng.Below(&dice, 12)+1)) }
+		for i := range courses {
+			// Many start or end close to a rim, where rounding could tell.
+			d := m.discs[i%len(m.discs)]
+			rim := d.At.Add(fixed.Pos{}.Toward(rng.InDisc(&dice, 3*planetRadius), d.Radius+upTo(400)))
+			c := Course{From: rim, To: rim.Add(rng.InDisc(&dice, upTo(8000))), Reach: upTo(500), Breadth: upTo(900), Lane: fixed.Dist(i)}
+			if i%3 == 0 {
+				c.From, c.To = c.To, c.From
+			}
+			c.From, c.To = fixed.Pos{}.Toward(c.From, planetRadius), fixed.Pos{}.Toward(c.To, planetRadius)
+			b.WayX[i], b.WayY[i], b.Reach[i], b.Pace[i], s.Lane[i] = c.To.X-c.From.X, c.To.Y-c.From.Y, c.Reach, 1+upTo(100), c.LaneWidth()
+			c.Flight = 10 * b.Pace[i]
+			courses[i], x, y = c, append(x, c.From.X), append(y, c.From.Y)
+		}
+		m.Screen(&s, &b, x, y, vector)
+		var f Finder
+		for i, c := range courses {
+			if s.Concerns[i]&MayBeNear == 0 && m.Near(c.From, c.Flight+fixed.Unit) {
+				t.Fatalf("seed %d: %+v is near an obstacle", seed, c)
+			}
+			if s.Concerns[i]&MayTurn == 0 {
+				spared++
+				if _, turn := f.Steer(m, c); turn != Straight {
+					t.Fatalf("seed %d: %+v turns", seed, c)
+				}
+			}
+		}
+	}
+	if vector && spared < 1000 {
+		t.Errorf("only %d courses were found to be straight", spared)
 	}
 }
