@@ -44,7 +44,8 @@ func (p *workerPool) start(g *Galaxy, config Config) {
 	for range workers {
 		p.workers = append(p.workers, worker{planet.NewWorker(config.Portable, 1), new(state.Hasher)})
 	}
-	p.spread = worker{planet.NewWorker(config.Portable, workers), p.workers[0].hasher}
+	p.spread = worker{planet.NewWorker(config.Portable, workers), new(state.Hasher)}
+	p.spread.hasher.Spread(p.threads.Each)
 	p.runQueued = func(thread, job int) { p.runOne(p.workers[thread], p.queue[job]) }
 }
 

@@ -33,11 +33,12 @@ type Visitor struct {
 	task task
 	path []segment // the open groups; not kept while hashing
 
-	sum      uint64 // hashing, auditing: the terms of the open group so far
-	depth    int    // hashing: how many groups are open
-	outline  bool   // hashing: whether branches are wanted
-	branches []Branch
-	swapped  []byte // hashing, auditing: a column's bytes on a big-endian CPU
+	sum       uint64 // hashing, auditing: the terms of the open group so far
+	depth     int    // hashing: how many groups are open
+	outline   bool   // hashing: whether branches are wanted
+	branches  []Branch
+	swapped   []byte     // hashing, auditing: a column's bytes on a big-endian CPU
+	spreading *spreading // hashing: or nil
 
 	out    []byte           // saving
 	unread map[string]field // loading: what is left of the open group
@@ -167,7 +168,7 @@ func visitIntegers[T Integer](v *Visitor, name string, shape tag, s []T) {
 	}
 	switch v.task {
 	case hashing, auditing:
-		v.add(name, hashBytes(littleEndian(s, &v.swapped)))
+		v.addColumn(name, littleEndian(s, &v.swapped))
 	case saving:
 		v.saveBytes(name, shape|layout[T](), littleEndian(s, &v.swapped))
 	case flipping:

@@ -14,7 +14,7 @@ type anyColumn interface {
 	length() int
 	reserve(n int)
 	extend()
-	remove(rows []int32)
+	remove(rows *removal)
 	reorder(to, scratch []int32)
 	describe(v *state.Visitor, name string)
 }
@@ -49,13 +49,20 @@ func (c *column[T]) set(row int32, value T, rows int32) (filled bool) {
 
 func (c *column[T]) describe(v *state.Visitor, name string) { state.Column(v, name, (*[]T)(c)) }
 
-// remove takes out rows, which are in order and at least one, and keeps the order of the rest.
-func (c *column[T]) remove(rows []int32) {
-	values, kept := *c, int(rows[0])
-	for i, row := range rows {
+func (c *column[T]) remove(r *removal) {
+	values, kept := *c, int(r.rows[0])
+	if r.scattered {
+		moved := values[kept:][:len(r.kept)]
+		for i, row := range r.kept {
+			moved[i] = values[row]
+		}
+		*c = values[:kept+len(moved)]
+		return
+	}
+	for i, row := range r.rows {
 		end := len(values)
-		if i+1 < len(rows) {
-			end = int(rows[i+1])
+		if i+1 < len(r.rows) {
+			end = int(r.rows[i+1])
 		}
 		kept += copy(values[kept:], values[row+1:end])
 	}
@@ -74,11 +81,13 @@ func (c *column[T]) reorder(to, scratch []int32) {
 }
 
 func describeColumns(v *state.Visitor, columns []namedColumn) {
-	for _, c := range columns {
-		if c.column.describe(v, c.name); v.Loading() && c.column.length() != columns[0].column.length() {
-			v.Fail(unevenColumn(c.name))
+	v.Together(func() {
+		for _, c := range columns {
+			if c.column.describe(v, c.name); v.Loading() && c.column.length() != columns[0].column.length() {
+				v.Fail(unevenColumn(c.name))
+			}
 		}
-	}
+	})
 }
 
 func unevenColumn(name string) error {

@@ -21,14 +21,17 @@ func (w *worker) placeNewcomers() {
 	}
 	s, first := &w.ships, w.ships.len()-w.newcomers
 	w.claimAround(w.everyRow()[first:], 0, first)
+	var last roomSearch
 	for _, turrets := range [...]bool{true, false} {
 		for row := first; row < s.len(); row++ {
-			if w.classOf(row).pace == 0 != turrets {
+			c := w.classOf(row)
+			if c.pace == 0 != turrets {
 				continue
 			}
 			// A turret stays where it was put unless it would be wholly hidden.
 			if at, f := s.pos(row), w.footprint(row); turrets && !w.room.Take(f, f.At(at)) || !turrets && !w.room.Claim(f, f.At(at)) {
-				at = w.scatter(row, 1, placeTries).From(at)
+				flight, radius := w.scatter(row, 1, last.nextRadius(at, c.width), placeTries)
+				last, at = roomSearch{at, radius}, flight.From(at)
 				if s.x[row], s.y[row] = at.X, at.Y; s.order[row] == 0 {
 					w.assign(row, 0) // its post is where it appears
 				}
@@ -40,21 +43,36 @@ func (w *worker) placeNewcomers() {
 	w.newcomers, w.steering.claims.rows, w.quiet, w.targeting.located = 0, 0, false, false
 }
 
-// scatter returns a flight to a random place nearby: the first that is free, which it claims, or else the last.
-func (w *worker) scatter(row, steps int32, tries int) (f motion.Flight) {
-	dice, radius, at := rng.Quality(uint64(w.ships.id[row])<<32^uint64(w.Clock)), w.classOf(row).width, w.ships.pos(row)
+// roomSearch is where a new ship looked for room, and how far off it had to go.
+type roomSearch struct {
+	from   fixed.Pos
+	radius fixed.Dist
+}
+
+// nextRadius returns where the next new ship begins to look. In the same crowd it passes over the middle, which is full.
+func (s roomSearch) nextRadius(at fixed.Pos, width fixed.Dist) fixed.Dist {
+	if at.Within(s.from, s.radius) {
+		return max(width, s.radius/crowdedMiddle)
+	}
+	return width
+}
+
+// scatter returns a flight to a random place within a radius that grows: the first that is free, which it claims, or else
+// the last. It also returns the radius that it came to.
+func (w *worker) scatter(row, steps int32, radius fixed.Dist, tries int) (f motion.Flight, reached fixed.Dist) {
+	dice, at, footprint, near := rng.Quality(uint64(w.ships.id[row])<<32^uint64(w.Clock)), w.ships.pos(row), w.footprint(row), nearWidths*w.classOf(row).width
 	for range tries {
-		if radius = min(radius+radius/4, 2*planetRadius); radius > nearWidths*w.classOf(row).width && w.steering.claims.rows > 0 {
+		if radius = min(radius+radius/4, 2*planetRadius); radius > near && w.steering.claims.rows > 0 {
 			w.claimFurther(row, radius)
 		}
 		try := motion.Flight{Velocity: rng.Scatter(dice.Uint64(), radius/fixed.Dist(steps)), Steps: steps}
-		if cell := w.footprint(row).Toward(try.From(at)); cell != room.Outside && (w.Terrain == nil || w.Terrain.Clear(at, try.From(at))) {
-			if f = try; w.room.Claim(w.footprint(row), cell) {
+		if cell := footprint.Toward(try.From(at)); cell != room.Outside && (w.Terrain == nil || w.Terrain.Clear(at, try.From(at))) {
+			if f = try; w.room.Claim(footprint, cell) {
 				break
 			}
 		}
 	}
-	return f
+	return f, radius
 }
 
 func (w *worker) takeDestination(row int32) {
@@ -102,7 +120,8 @@ func (w *worker) assignFlights() {
 	}
 	slices.Sort(st.homeless)
 	for _, row := range st.homeless {
-		f, s := w.scatter(row, beatSteps-w.step, pushTries), &w.ships
+		s := &w.ships
+		f, _ := w.scatter(row, beatSteps-w.step, w.classOf(row).width, pushTries)
 		s.vx[row], s.vy[row], s.stop[row] = f.Velocity.X, f.Velocity.Y, uint8(w.step+f.Steps)
 	}
 	slices.Sort(w.arrivals)

@@ -61,11 +61,16 @@ func (s *shots) columns() [13]namedColumn {
 
 func (s *shots) len() int32 { return int32(len(s.kind)) }
 
-func (s *shots) at(i int32) hit {
-	return hit{
-		s.kind[i], s.seen[i] != 0, true, s.target[i], s.part[i], s.damage[i], s.lands[i], s.flight[i], s.from[i], s.to[i],
-		combat.Party{ID: s.shooter[i], Faction: s.faction[i], Class: s.class[i]}, s.weapon[i],
-	}
+func (s *shots) at(i int32) (h hit) {
+	s.read(i, &h)
+	return h
+}
+
+// read is at for a hot loop, where copying a hit that was just written field by field would stall the CPU.
+func (s *shots) read(i int32, h *hit) {
+	h.kind, h.seen, h.waits, h.target, h.part, h.damage = s.kind[i], s.seen[i] != 0, true, s.target[i], s.part[i], s.damage[i]
+	h.lands, h.flight, h.from, h.to, h.weapon = s.lands[i], s.flight[i], s.from[i], s.to[i], s.weapon[i]
+	h.by.ID, h.by.Faction, h.by.Class = s.shooter[i], s.faction[i], s.class[i]
 }
 
 func (s *shots) add(h *hit) {
@@ -136,20 +141,20 @@ func (w *worker) send(h *hit) {
 
 // landShots strikes with the hits that land in this step.
 func (w *worker) landShots() {
-	landed := w.gunnery.landed[:0]
+	landed, n, end := resize(w.gunnery.landed, w.shots.len()), 0, fixed.Duration(w.step+1)*fixed.Step
 	for i, lands := range w.shots.lands {
-		if lands < fixed.Duration(w.step+1)*fixed.Step {
-			landed = append(landed, int32(i))
-		}
+		landed[n], n = int32(i), n+int(bit(lands < end))
 	}
-	for _, i := range landed {
-		h := w.shots.at(i)
+	var h hit
+	for _, i := range landed[:n] {
+		w.shots.read(i, &h)
 		w.strike(&h)
 	}
-	if w.gunnery.landed = landed; len(landed) > 0 {
+	if w.gunnery.landed = landed; n > 0 {
 		for _, c := range w.shots.columns() {
-			c.column.remove(landed)
+			w.removal.add(c.column)
 		}
+		w.removal.remove(landed[:n], w.pool)
 	}
 }
 

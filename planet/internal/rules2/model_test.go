@@ -664,7 +664,8 @@ func (m *model) findRoom(deciding []*ship, plans map[*ship]*plan) {
 	}
 	for _, s := range m.ships {
 		if slices.Contains(homeless, s) {
-			m.setOut(s, m.scatter(s, beatSteps-m.step, pushTries))
+			push, _ := m.scatter(s, beatSteps-m.step, m.width(s.class), pushTries)
+			m.setOut(s, push)
 		}
 	}
 }
@@ -691,11 +692,18 @@ func (m *model) placeNewShips() {
 			others = append(others, s)
 		}
 	}
+	var lastFrom pos    // where the last ship looked for room,
+	var lastRadius dist // and how far
 	for _, s := range append(turrets, others...) {
 		if s.class.Speed == 0 && slices.ContainsFunc(m.cells(s, s.Pos), func(c [2]dist) bool { return !m.claimed[c] }) {
 			m.take(s, s.Pos, true)
 		} else if !m.claim(s, s.Pos) {
-			if s.Pos = m.scatter(s, 1, placeTries).end(s); s.Order.Kind == engine.Idle {
+			radius := m.width(s.class)
+			if s.Pos.Within(lastFrom, lastRadius) {
+				radius = max(radius, lastRadius/crowdedMiddle)
+			}
+			f, reached := m.scatter(s, 1, radius, placeTries)
+			if lastFrom, lastRadius, s.Pos = s.Pos, reached, f.end(s); s.Order.Kind == engine.Idle {
 				s.assign()
 			}
 		}
@@ -704,8 +712,8 @@ func (m *model) placeNewShips() {
 }
 
 // scatter tries random places ever further off. It returns a flight to the first that is free, or else to the last.
-func (m *model) scatter(s *ship, steps int32, tries int) (f flight) {
-	dice, radius := rng.Quality(uint64(s.ID)<<32^uint64(m.Clock)), m.width(s.class)
+func (m *model) scatter(s *ship, steps int32, radius dist, tries int) (f flight, reached dist) {
+	dice := rng.Quality(uint64(s.ID)<<32 ^ uint64(m.Clock))
 	for range tries {
 		radius = min(radius+radius/4, 2*planetRadius)
 		if try := (flight{rng.Scatter(dice.Uint64(), radius/dist(steps)), steps}); room.OnPlanet(try.end(s)) && m.clear(s, try.end(s)) {
@@ -714,7 +722,7 @@ func (m *model) scatter(s *ship, steps int32, tries int) (f flight) {
 			}
 		}
 	}
-	return f
+	return f, radius
 }
 
 func (m *model) claim(s *ship, at pos) bool {

@@ -70,7 +70,8 @@ func (w *worker) compact() bool {
 	copy(renumbered[next+1:], w.everyRow()[next-int32(len(w.removed)):])
 	renumbered[0] = noRow
 	w.renumber(renumbered)
-	w.eachColumn(func(c anyColumn) { c.remove(w.removed) })
+	w.eachColumn(w.removal.add)
+	w.removal.remove(w.removed, w.pool)
 	w.removed = w.removed[:0]
 	return true
 }

@@ -38,6 +38,7 @@ type worker struct {
 	targeting          targeting
 	steering           steering
 	gunnery            gunnery
+	removal            removal
 	sources            layer // of one aura
 	room               *room.Map
 	renumbered, listed []int32
@@ -63,6 +64,7 @@ func workerOf(shared *engine.Worker) *worker {
 		w.targeting.init(w)
 		w.steering.init(w)
 		w.gunnery.init(w)
+		w.removal.init()
 		shared.Scratch = w
 	}
 	return w

@@ -1,0 +1,56 @@
+package state
+
+// spreadBytes is how long a column must be for another worker to be worth its while.
+const spreadBytes = 16 << 10
+
+// spreading is the long columns of a [Visitor.Together], which are hashed side by side when it ends.
+type spreading struct {
+	each    func(jobs int, do func(worker, job int))
+	open    bool
+	depth   int // of the group that they are in
+	columns []longColumn
+	hash    func(worker, job int) // made once, since making it allocates
+}
+
+type longColumn struct {
+	name  string
+	bytes []byte
+	hash  uint64
+}
+
+// Spread has the hasher share the long columns of a [Visitor.Together] among workers. Each must call do for every job
+// from 0 to jobs-1, and return when all are done. No hash changes.
+func (h *Hasher) Spread(each func(jobs int, do func(worker, job int))) {
+	s := &spreading{each: each}
+	s.hash = func(_, job int) { s.columns[job].hash = hashBytes(s.columns[job].bytes) }
+	h.visitor.spreading = s
+}
+
+// Together calls describe, which adds to the open group, and says that its columns stay as they are until it returns. A
+// [Hasher] that has been told to spread can then hash several at once.
+func (v *Visitor) Together(describe func()) {
+	s := v.spreading
+	if s == nil || s.open || bigEndianCPU() {
+		describe()
+		return
+	}
+	s.open, s.depth = true, v.depth
+	describe()
+	if len(s.columns) > 0 {
+		s.each(len(s.columns), s.hash)
+	}
+	for _, c := range s.columns {
+		v.add(c.name, c.hash)
+	}
+	clear(s.columns)
+	s.open, s.columns = false, s.columns[:0]
+}
+
+// addColumn hashes a column's bytes, now or when the open Together ends.
+func (v *Visitor) addColumn(name string, bytes []byte) {
+	if s := v.spreading; s != nil && s.open && s.depth == v.depth && len(bytes) >= spreadBytes {
+		s.columns = append(s.columns, longColumn{name: name, bytes: bytes})
+	} else {
+		v.add(name, hashBytes(bytes))
+	}
+}
