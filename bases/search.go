@@ -1,6 +1,10 @@
 package bases
 
-import "github.com/starstep-engine/starstep/fixed"
+import (
+	"slices"
+
+	"github.com/starstep-engine/starstep/fixed"
+)
 
 // Near reports whether any part could be within a distance of a position. It costs a few
 // comparisons. It can give false positives, which may differ between peers, so use it only to skip
@@ -62,7 +66,7 @@ func (m *Manager) topmost(c Cell, usable func(Index, Part) bool) (Index, bool) {
 	stack := m.grid.stack(c.X, c.Y)
 	for z := len(stack) - 1; z >= 0; z-- {
 		if i := Index(stack[z]) - 1; i >= 0 {
-			if p, _ := m.Get(i); usable(i, p) {
+			if columns, slot := m.columns(i); usable(i, columns.Get(slot)) {
 				return i, true
 			}
 		}
@@ -70,11 +74,18 @@ func (m *Manager) topmost(c Cell, usable func(Index, Part) bool) (Index, bool) {
 	return 0, false
 }
 
-// Tops visits each stack of parts from the top down, until visit returns true. visit must change nothing.
-func (m *Manager) Tops(visit func(Index, Part) bool) {
+// Tops visits each stack of parts from the top down, until visit returns true. It reads only what a gun must know of a part,
+// which is several times as fast as [Manager.Around]. visit must change nothing.
+func (m *Manager) Tops(visit func(i Index, serial uint32, at fixed.Pos, health fixed.Amount) bool) {
 	for g, y := &m.grid, m.grid.low.Y; y <= g.high.Y && m.Len() > 0; y++ {
 		for x := g.low.X; x <= g.high.X; x++ {
-			m.topmost(Cell{X: x, Y: y}, visit)
+			for _, held := range slices.Backward(g.stack(x, y)) {
+				if i := Index(held) - 1; i >= 0 {
+					if c, slot := m.columns(i); visit(i, c.serial[slot], Cell{X: x, Y: y}.Pos(), c.health[slot]) {
+						break
+					}
+				}
+			}
 		}
 	}
 }

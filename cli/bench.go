@@ -19,13 +19,14 @@ func (a *app) benchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "bench",
 		Short: "Measure the engine's speed",
-		Long: `Measure the engine's speed on a galaxy where two fleets fight on every planet.
+		Long: `Measure the engine's speed in eight kinds of war, and how it scales.
 
 Costs are given in floors: multiples of one plain pass over eight 32-bit columns, timed in
-the same run. All the measures take a minute or two, and "scale" takes about 1 GB of memory.
+the same run. Each is the median of three plays. All the measures take about seven minutes,
+and "scale" takes about 1 GB of memory.
 The measures that use several workers use two, unless --workers says otherwise.`,
 		Example: `starstep bench
-starstep bench --only speed,peace --json
+starstep bench --only wars,peace --json
 starstep bench --only scale --planets 1000 --cpuprofile cpu.prof
 starstep bench --write docs/performance.md`,
 		Args: takes(),
@@ -54,7 +55,7 @@ starstep bench --write docs/performance.md`,
 	cmd.Flags().StringSliceVar(&o.Only, "only", nil, "take only these `MEASURES`: "+strings.Join(bench.Measures(), ", "))
 	cmd.Flags().IntVar(&o.Planets, "planets", 0, "use `N` planets in place of each measure's own number")
 	cmd.Flags().IntVar(&o.Ships, "ships", 0, "put `N` ships on a planet in place of each measure's own number")
-	cmd.Flags().IntVar(&o.Steps, "steps", 300, "run each galaxy for `N` steps")
+	cmd.Flags().IntVar(&o.Steps, "steps", 0, "run each galaxy for `N` steps in place of its own number")
 	cmd.Flags().StringVar(&profile, "cpuprofile", "", "write a CPU profile to `FILE`")
 	cmd.Flags().StringVar(&page, "write", "", "put the table between the <!-- bench --> markers of the Markdown `PAGE`")
 	rulesFlag(cmd, &o.Rules)

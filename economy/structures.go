@@ -123,7 +123,10 @@ func (s *system) Around(at fixed.Pos, reach fixed.Dist, enemyOf planet.Team, vis
 				visit(p)
 			}
 		}
-		b.parts.Around(at, reach, func(i bases.Index, p bases.Part) { visit(b.target(b.partInfo(i, p))) })
+		team := b.team()
+		b.parts.Around(at, reach, func(i bases.Index, p bases.Part) {
+			visit(planet.Part{ID: b.partID(i, p.Serial), Pos: p.Cell.Pos(), Team: team, Health: p.Health})
+		})
 	}
 }
 
@@ -136,8 +139,8 @@ func (s *system) Tops(enemyOf planet.Team, visit func(planet.Part) bool) {
 		for i := range b.machines {
 			visit(b.target(b.machines[i].partInfo()))
 		}
-		b.parts.Tops(func(i bases.Index, p bases.Part) bool {
-			return visit(planet.Part{ID: b.partID(i, p.Serial), Pos: p.Cell.Pos(), Team: team, Health: p.Health})
+		b.parts.Tops(func(i bases.Index, serial uint32, at fixed.Pos, health fixed.Amount) bool {
+			return visit(planet.Part{ID: b.partID(i, serial), Pos: at, Team: team, Health: health})
 		})
 	}
 }

@@ -16,6 +16,7 @@ type forces struct {
 	scouts, workers []recruit // unarmed, with no trip
 	centre          fixed.Pos // the median of the warships
 	enemies         []fixed.Pos
+	spare           []recruit // to sort in
 }
 
 type recruit struct {
@@ -29,7 +30,7 @@ type recruit struct {
 
 func (c *conquest) muster() {
 	f := &c.fleet
-	*f = forces{free: f.free[:0], leaving: f.leaving[:0], scouts: f.scouts[:0], workers: f.workers[:0], enemies: f.enemies[:0]}
+	*f = forces{free: f.free[:0], leaving: f.leaving[:0], scouts: f.scouts[:0], workers: f.workers[:0], enemies: f.enemies[:0], spare: f.spare}
 	allHold := c.Side(c.Faction()).Stance == planet.Hold
 	for ship := range c.Ships(c.at) {
 		class, r := &c.Classes()[ship.Class], recruit{ship.ID, ship.Class, ship.Stance, ship.Order.Kind, ship.Order.Dest, ship.Pos, ship.Order.To}
@@ -68,8 +69,11 @@ func median(ships []recruit) fixed.Pos {
 
 // those returns the ships that pass a test, in a new slice.
 func those(ships []recruit, test func(recruit) bool) (passed []recruit) {
-	for _, r := range ships {
+	for i, r := range ships {
 		if test(r) {
+			if passed == nil {
+				passed = make([]recruit, 0, len(ships)-i)
+			}
 			passed = append(passed, r)
 		}
 	}
@@ -114,9 +118,23 @@ func (c *conquest) squadsOf(groups ...[]recruit) (squads []combat.Squad) {
 // detach takes so many of the free ships: the quickest, or else some of each class.
 func (c *conquest) detach(n int, quickest bool) (taken []recruit) {
 	f := &c.fleet
-	slices.SortStableFunc(f.free, func(a, b recruit) int {
-		return cmp.Or(cmp.Compare(c.Classes()[b.class].Speed, c.Classes()[a.class].Speed), cmp.Compare(a.class, b.class))
-	})
+	quicker := func(a, b planet.ClassID) int {
+		return cmp.Or(cmp.Compare(c.Classes()[b].Speed, c.Classes()[a].Speed), cmp.Compare(a, b))
+	}
+	if squads := c.squadsOf(f.free); len(squads) > 1 {
+		// A counting sort, since a fleet has few classes and many ships.
+		slices.SortFunc(squads, func(a, b combat.Squad) int { return quicker(a.Class, b.Class) })
+		var next [256]int32
+		for i := 1; i < len(squads); i++ {
+			next[squads[i].Class] = next[squads[i-1].Class] + squads[i-1].Ships
+		}
+		f.spare, f.free = f.free, append(f.spare[:0], f.free...)
+		for _, r := range f.spare {
+			f.free[next[r.class]] = r
+			next[r.class]++
+		}
+	}
+	taken = make([]recruit, 0, max(min(n, len(f.free)), 0))
 	all, seen := int64(len(f.free)), int64(0)
 	f.free = slices.DeleteFunc(f.free, func(r recruit) bool {
 		seen++

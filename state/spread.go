@@ -26,8 +26,8 @@ func (h *Hasher) Spread(each func(jobs int, do func(worker, job int))) {
 	h.visitor.spreading = s
 }
 
-// Together calls describe, which adds to the open group, and says that its columns stay as they are until it returns. A
-// [Hasher] that has been told to spread can then hash several at once.
+// Together calls describe, which adds to the open group, and says that each [LongColumn] stays as it is until that returns.
+// A [Hasher] that has been told to spread can then hash several at once.
 func (v *Visitor) Together(describe func()) {
 	s := v.spreading
 	if s == nil || s.open || bigEndianCPU() {
@@ -46,11 +46,11 @@ func (v *Visitor) Together(describe func()) {
 	s.open, s.columns = false, s.columns[:0]
 }
 
-// addColumn hashes a column's bytes, now or when the open Together ends.
-func (v *Visitor) addColumn(name string, bytes []byte) {
-	if s := v.spreading; s != nil && s.open && s.depth == v.depth && len(bytes) >= spreadBytes {
-		s.columns = append(s.columns, longColumn{name: name, bytes: bytes})
+// LongColumn is [Column], with the same hash and snapshot. Within a [Visitor.Together] its hashing may wait for the end of that.
+func LongColumn[T Integer](v *Visitor, name string, p *[]T) {
+	if s := v.spreading; s != nil && s.open && s.depth == v.depth && len(*p)*width[T]() >= spreadBytes {
+		s.columns = append(s.columns, longColumn{name: name, bytes: memory(*p)})
 	} else {
-		v.add(name, hashBytes(bytes))
+		Column(v, name, p)
 	}
 }

@@ -355,3 +355,34 @@ func BenchmarkCachedGroup(b *testing.B) {
 	})
 	h.Sum(d)
 }
+
+type longColumns struct{ a, b, short, nested []int32 }
+
+func (c *longColumns) Describe(v *state.Visitor) {
+	v.Together(func() {
+		state.LongColumn(v, "a", &c.a)
+		v.Section("inner", func(v *state.Visitor) { v.Together(func() { state.LongColumn(v, "nested", &c.nested) }) })
+		state.LongColumn(v, "short", &c.short)
+		state.LongColumn(v, "b", &c.b)
+	})
+}
+
+func TestSpreadingColumnsChangesNoHash(t *testing.T) {
+	long := func(value int32) []int32 { return slices.Repeat([]int32{value}, 10_000) }
+	columns, spread := &longColumns{long(1), long(2), []int32{3}, long(4)}, 0
+	var h state.Hasher
+	h.Spread(func(jobs int, do func(worker, job int)) {
+		for spread += jobs; jobs > 0; jobs-- {
+			do(0, jobs-1)
+		}
+	})
+	for range 2 {
+		if got, want := h.Sum(columns), state.Hash(columns); got != want {
+			t.Errorf("got %x, want %x", got, want)
+		}
+		columns.b[9]++
+	}
+	if littleEndian := binary.NativeEndian.Uint16([]byte{1, 0}) == 1; littleEndian && spread != 4 {
+		t.Errorf("%d columns were spread, want 4", spread)
+	}
+}

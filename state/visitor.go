@@ -168,7 +168,7 @@ func visitIntegers[T Integer](v *Visitor, name string, shape tag, s []T) {
 	}
 	switch v.task {
 	case hashing, auditing:
-		v.addColumn(name, littleEndian(s, &v.swapped))
+		v.add(name, hashBytes(littleEndian(s, &v.swapped)))
 	case saving:
 		v.saveBytes(name, shape|layout[T](), littleEndian(s, &v.swapped))
 	case flipping:

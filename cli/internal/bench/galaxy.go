@@ -4,13 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime/debug"
-	"runtime/metrics"
+	"math"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/starstep-engine/starstep/galaxy"
 )
 
 // GalaxyOptions choose what [Galaxy] measures. The zero value is every measure at its own size.
@@ -18,9 +14,9 @@ type GalaxyOptions struct {
 	Only     []string // names from [Measures]
 	Planets  int      // in place of each measure's own number, or of the larger of its two
 	Ships    int      // on each planet, likewise
-	Steps    int
-	Rules    int // the version to play; 0 means the newest
-	Workers  int // for the measures that use more than one
+	Steps    int      // likewise
+	Rules    int      // the version to play; 0 means the newest
+	Workers  int      // for the measures that use more than one
 	Portable bool
 	Began    func(measure string) // may be nil
 }
@@ -40,9 +36,9 @@ type measure struct {
 
 func measures() []measure {
 	return []measure{
-		{"speed", (*galaxyRun).speed}, {"scale", (*galaxyRun).scale}, {"workers", (*galaxyRun).workers},
-		{"crowd", (*galaxyRun).crowd}, {"planets", (*galaxyRun).planets}, {"peace", (*galaxyRun).peace},
-		{"balance", (*galaxyRun).balance},
+		{"wars", (*galaxyRun).wars}, {"speed", (*galaxyRun).speed}, {"scale", (*galaxyRun).scale}, {"march", (*galaxyRun).march},
+		{"workers", (*galaxyRun).workers}, {"kernels", (*galaxyRun).kernels}, {"crowd", (*galaxyRun).crowd},
+		{"planets", (*galaxyRun).planets}, {"peace", (*galaxyRun).peace}, {"balance", (*galaxyRun).balance},
 	}
 }
 
@@ -61,8 +57,8 @@ func Galaxy(ctx context.Context, o GalaxyOptions) (Report, error) {
 			return Report{}, fmt.Errorf("there is no measure %q; the measures are %s", name, strings.Join(Measures(), ", "))
 		}
 	}
-	o.Steps, o.Workers = cmp.Or(o.Steps, 300), cmp.Or(o.Workers, 2)
-	r := &galaxyRun{GalaxyOptions: o, ctx: ctx, report: Report{Floor: floor(), Steps: o.Steps}}
+	o.Workers = cmp.Or(o.Workers, 2)
+	r := &galaxyRun{GalaxyOptions: o, ctx: ctx, report: Report{Floor: floor()}}
 	for _, m := range measures() {
 		if r.err == nil && (len(o.Only) == 0 || slices.Contains(o.Only, m.name)) {
 			if o.Began != nil {
@@ -79,119 +75,106 @@ func (r *galaxyRun) war(planets, ships int) War {
 	return War{Planets: cmp.Or(r.Planets, planets), Ships: cmp.Or(r.Ships, ships), Players: 4}
 }
 
+// fronts returns a war of two teams, at this size unless the options give another.
+func (r *galaxyRun) fronts(classes string, planets, ships int) fronts {
+	return fronts{classes: classes, planets: cmp.Or(r.Planets, planets), ships: cmp.Or(r.Ships, ships), teams: 2}
+}
+
+func (r *galaxyRun) wars() {
+	plain := r.fronts(frail(), 40, 2000)
+	marching, fourTeams, siege, rocky := plain, plain, r.fronts(frail(), 20, 2000), r.fronts(deep(), 40, 2000)
+	marching.marching, fourTeams.teams, siege.bases, rocky.rocks = true, 4, true, 5
+	for _, war := range []struct {
+		name string
+		play
+		allowance float64 // on the goals
+	}{
+		{"tough", play{scenario: r.fronts(warClasses, 40, 2000)}, 1},
+		{"frail", play{scenario: plain, steps: 200}, 1},
+		{"marching", play{scenario: marching, steps: 200}, 1},
+		{"four teams", play{scenario: fourTeams, steps: 200}, 1},
+		{"living", play{scenario: living{cmp.Or(r.Planets, 48), cmp.Or(r.Ships, 1500)}, steps: 3500, bases: true}, 1},
+		{"small", play{scenario: r.fronts(frail(), 400, 200), steps: 150}, 1.5},
+		{"siege", play{scenario: siege, bases: true}, 1.5},
+		{"deep", play{scenario: rocky, steps: 200}, 1.5},
+	} {
+		if war.name == "deep" && r.Rules == 1 {
+			continue // its keys came with rules 2
+		}
+		key := strings.ReplaceAll(war.name, " ", "_")
+		r.report.add(key+"_background_floors", r.floors(war.play), "floors", Goal{Most: 5 * war.allowance}, "%s war in the background, %v", war.name, war.scenario)
+		war.setting = "coarse=false"
+		r.report.add(key+"_viewed_floors", r.floors(war.play), "floors", Goal{Most: math.Floor(25 * war.allowance)}, "%s war, viewed", war.name)
+	}
+}
+
 func (r *galaxyRun) speed() {
 	mixed := r.war(100, 2000)
-	unviewed := mixed
-	unviewed.Players = 0
-	viewed, background, both := r.cost(mixed, 1, "coarse=false"), r.cost(unviewed, 1), r.cost(mixed, 1)
-	r.report.Floor = min(r.report.Floor, floor(), floor(), floor())
-	floorNS := r.report.Floor
-	r.report.add("viewed_floors", viewed/floorNS, "floors", Goal{Most: 20}, "a viewed ship-step (%.1f ns), %v", viewed, mixed)
-	r.report.add("background_floors", background/floorNS, "floors", Goal{Most: 3}, "a background ship-step (%.1f ns)", background)
-	r.report.add("mixed_floors", both/floorNS, "floors", Goal{Most: 4}, "a ship-step of the mixed galaxy (%.1f ns)", both)
-	r.report.add("coarse_gain", viewed/both, "times", Goal{}, "speed of the mixed galaxy against coarse = false")
+	viewed, both := r.floors(play{scenario: mixed, setting: "coarse=false"}), r.floors(play{scenario: mixed})
+	r.report.add("mixed_floors", both, "floors", Goal{}, "close war on all three tiers, %v", mixed)
+	r.report.add("coarse_gain", viewed/both, "times", Goal{}, "speed of that against coarse = false")
 }
 
 func (r *galaxyRun) scale() {
 	war := r.war(5000, 2000)
-	t := r.play(war, r.Workers)
-	r.report.add("scale_p99_ms", percentile(t.steps, 99).Seconds()*1000, "ms", Goal{Most: 100}, "99th-percentile step, %v, %d workers", war, r.Workers)
-	r.report.add("scale_bytes_per_ship", float64(t.peakBytes)/float64(t.ships), "bytes", Goal{Most: 120}, "peak memory for each of those ships")
+	t := r.time(play{scenario: war, workers: r.Workers})
+	r.report.add("scale_p99_ms", t.slowStep(), "ms", Goal{Most: 100}, "99th-percentile step of the close war, %v, %d workers", war, r.Workers)
+	r.report.add("scale_bytes_per_ship", float64(t.peakBytes)/float64(t.ships), "bytes", Goal{Most: 64}, "peak memory for each of those ships")
+}
+
+func (r *galaxyRun) march() {
+	war := r.fronts(frail(), 2500, 2000)
+	war.marching = true
+	r.report.add("march_p99_ms", r.time(play{scenario: war, workers: r.Workers}).slowStep(), "ms", Goal{Most: 100},
+		"99th-percentile step of the marching war, %v, %d workers", war, r.Workers)
 }
 
 func (r *galaxyRun) workers() {
 	war := r.war(500, 2000)
-	r.report.add("workers_gain", r.cost(war, 1)/r.cost(war, r.Workers), "times", Goal{Least: 1.7},
-		"speed of %d workers against one, %v", r.Workers, war)
+	r.report.add("workers_gain", r.ratio(play{scenario: war}, play{scenario: war, workers: r.Workers}), "times", Goal{Least: 1.7},
+		"speed of %d workers against one, close war, %v", r.Workers, war)
+}
+
+func (r *galaxyRun) kernels() {
+	war := r.fronts(warClasses, 40, 2000)
+	r.report.add("portable_ratio", r.ratio(play{scenario: war, portable: true}, play{scenario: war}), "times", Goal{Most: 3},
+		"cost of the portable kernels against these, tough war in the background")
 }
 
 func (r *galaxyRun) crowd() {
-	large := War{Planets: 1, Ships: cmp.Or(r.Ships, 50_000), Players: 1}
-	small := War{Planets: 1, Ships: large.Ships / 10, Players: 1}
-	alone := r.cost(large, 1)
-	r.report.add("crowd_ratio", alone/r.cost(small, 1), "times", Goal{Most: 1.5},
-		"cost of a ship-step on one viewed planet, %d ships against %d", large.Ships, small.Ships)
-	r.report.add("crowd_workers_gain", alone/r.cost(large, r.Workers), "times", Goal{}, "speed of %d workers against one on the larger", r.Workers)
+	large := fronts{classes: warClasses, planets: 1, ships: cmp.Or(r.Ships, 200_000), teams: 2, viewed: true}
+	r.report.add("crowd_workers_gain", r.ratio(play{scenario: large}, play{scenario: large, workers: r.Workers}), "times", Goal{Least: 1.6},
+		"speed of %d workers against one, tough war on one viewed planet of %d ships", r.Workers, large.ships)
+	many := War{Planets: 1, Ships: cmp.Or(r.Ships, 50_000), Players: 1}
+	few := War{Planets: 1, Ships: many.Ships / 10, Players: 1}
+	r.report.add("crowd_ratio", r.ratio(play{scenario: many}, play{scenario: few}), "times", Goal{Most: 1.5},
+		"cost of a ship-step of the close war on one viewed planet, %d ships against %d", many.Ships, few.Ships)
 }
 
 func (r *galaxyRun) planets() {
 	many := r.war(10_000, 200)
 	few := many
 	few.Planets = max(1, many.Planets/10)
-	r.report.add("planets_ratio", r.cost(many, 1)/r.cost(few, 1), "times", Goal{Most: 1.3},
-		"cost of a ship-step, %v against %d planets", many, few.Planets)
+	r.report.add("planets_ratio", r.ratio(play{scenario: many}, play{scenario: few}), "times", Goal{Most: 1.3},
+		"cost of a ship-step of the close war, %v against %d planets", many, few.Planets)
 }
 
 func (r *galaxyRun) peace() {
 	war := r.war(100, 2000)
 	peace := war
 	peace.Peace = true
-	r.report.add("peace_ratio", r.cost(peace, 1)/r.cost(war, 1), "times", Goal{Most: 0.1}, "cost of planets at peace against at war, %v", war)
+	r.report.add("peace_ratio", r.ratio(play{scenario: peace}, play{scenario: war}), "times", Goal{Most: 0.1}, "cost of planets at peace against the close war, %v", war)
 }
 
 func (r *galaxyRun) balance() {
 	war := r.war(200, 500)
 	war.Uneven = true
-	spike := func(settings ...string) float64 {
-		steps := r.play(war, r.Workers, settings...).steps
-		return float64(percentile(steps, 99)) / float64(max(1, percentile(steps, 50)))
+	spike := func(setting string) float64 {
+		return medianOfThree(func() float64 {
+			steps := r.time(play{scenario: war, workers: r.Workers, setting: setting}).steps
+			return float64(percentile(steps, 99)) / float64(max(1, percentile(steps, 50)))
+		})
 	}
-	r.report.add("balance_ratio", spike(), "times", Goal{Most: 2}, "99th-percentile step against the median, %v and every tenth 20 times as large", war)
+	r.report.add("balance_ratio", spike(""), "times", Goal{Most: 2}, "99th-percentile step against the median, close war, %v and every tenth 20 times as large", war)
 	r.report.add("unbalanced_ratio", spike("balance=false"), "times", Goal{}, "the same with balance = false")
-}
-
-// timing is what playing one galaxy took.
-type timing struct {
-	steps            []time.Duration
-	ships, shipSteps int64
-	peakBytes        uint64
-}
-
-// cost returns the nanoseconds for one ship for one step.
-func (t timing) cost() float64 {
-	total := time.Duration(1) // a coarse clock may have seen nothing
-	for _, step := range t.steps {
-		total += step
-	}
-	return float64(total) / float64(t.shipSteps)
-}
-
-// cost returns the least cost of a ship-step in three plays, since other work on the machine only
-// ever adds to it.
-func (r *galaxyRun) cost(war War, workers int, settings ...string) float64 {
-	return min(r.play(war, workers, settings...).cost(), r.play(war, workers, settings...).cost(), r.play(war, workers, settings...).cost())
-}
-
-func (r *galaxyRun) play(war War, workers int, settings ...string) (t timing) {
-	if r.err != nil {
-		return t
-	}
-	debug.FreeOSMemory() // what the last galaxy held is not this one's
-	config := galaxy.Config{Workers: workers, Portable: r.Portable}
-	var setup []byte
-	if setup, r.err = config.Resolve(scenarioName, war.TOML(), galaxy.Overrides{Set: settings, Rules: r.Rules}); r.err != nil {
-		return t
-	}
-	t.peakBytes = heldBytes()
-	var g *galaxy.Galaxy
-	if g, r.err = config.New(cmp.Or(r.Rules, galaxy.Rules), setup); r.err != nil {
-		return t
-	}
-	t.ships, r.report.Kernel = g.Totals().Ships, g.Kernel()
-	for range r.Steps {
-		if r.err = r.ctx.Err(); r.err != nil {
-			break
-		}
-		t.steps = append(t.steps, timeStep(g))
-		t.peakBytes = max(t.peakBytes, heldBytes())
-	}
-	t.shipSteps = g.Totals().ShipSteps
-	return t
-}
-
-// heldBytes returns the memory that the process has taken from the system and not given back.
-func heldBytes() uint64 {
-	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	metrics.Read(samples)
-	return samples[0].Value.Uint64() - samples[1].Value.Uint64()
 }

@@ -11,7 +11,6 @@ import (
 type Report struct {
 	Kernel string
 	Floor  float64 // in nanoseconds
-	Steps  int
 	Figures
 }
 
@@ -59,13 +58,13 @@ func (f Figure) Cells() (what, value, goal string) {
 
 // Heading says in one line how the figures were taken.
 func (r Report) Heading() string {
-	return fmt.Sprintf("%s, %s kernels. The floor is %.2f ns, and each galaxy ran %d steps.", Hardware(), r.Kernel, r.Floor, r.Steps)
+	return fmt.Sprintf("%s, %s kernels. The floor is %.2f ns.", Hardware(), r.Kernel, r.Floor)
 }
 
 // MarshalJSON writes one flat object, with each figure under its key.
 func (r Report) MarshalJSON() ([]byte, error) {
 	object := r.Object()
-	object["kernel"], object["floor_ns"], object["steps"] = r.Kernel, r.Floor, r.Steps
+	object["kernel"], object["floor_ns"] = r.Kernel, r.Floor
 	return json.Marshal(object)
 }
 

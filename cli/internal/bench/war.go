@@ -28,6 +28,12 @@ frigate = { hull = 500, speed = 25, radius = 6, range = 450, damage = 22, reload
 warden = { hull = 900, speed = 30, radius = 8, range = 120, damage = 6, reload = 1, shot_speed = 600, field = 60, field_strength = 1500, gravity = 120, gravity_slow = 0.3 }
 `
 
+// shares are those of the classes in every fleet.
+var shares = [...]struct {
+	class string
+	share float64
+}{{"fighter", 0.6}, {"bomber", 0.2}, {"frigate", 0.19}, {"warden", 0.01}}
+
 // String gives the galaxy's size.
 func (w War) String() string { return fmt.Sprintf("%d planets of %d ships", w.Planets, w.Ships) }
 
@@ -63,10 +69,7 @@ func (w War) TOML() []byte {
 		sin, cos := math.Sincos(dice.Float64() * 2 * math.Pi)
 		for side, faction := range []string{friend, "Swarm"} {
 			away := float64(1-2*side) * (spread + 100)
-			for _, part := range []struct {
-				class string
-				share float64
-			}{{"fighter", 0.6}, {"bomber", 0.2}, {"frigate", 0.19}, {"warden", 0.01}} {
+			for _, part := range shares {
 				fmt.Fprintf(text, "[[fleet]]\nplanet = 'P%d'\nfaction = '%s'\nclass = '%s'\ncount = %.0f\nat = [%.0f, %.0f]\nspread = %.0f\n",
 					i, faction, part.class, max(1, ships*part.share), away*cos, away*sin, spread)
 			}

@@ -51,9 +51,9 @@ type tables struct {
 	classes  [256]*[256]*class // by faction
 	kinds    kinds
 
-	fieldClasses, wellClasses []*class
-	auras                     []aura
-	anyRegen, anyCloak        bool
+	fieldClasses, wellClasses     []*class
+	auras                         []aura
+	anyRegen, anyCloak, anyEffect bool
 
 	footprints [2][256]*room.Footprint // those of each class
 	widest     fixed.Dist              // of the footprints
@@ -95,6 +95,7 @@ func (t *tables) load(rules *engine.Rules) {
 	for _, c := range all {
 		c.arm(&t.kinds, widest)
 		c.horizon = spatial.Within(squared(c.furthest + (c.pace+fastest)*beatSteps))
+		t.anyEffect = t.anyEffect || slices.ContainsFunc(c.guns, func(g gun) bool { return g.Effect.Time > 0 })
 		c.sensitive = c.taken != fixed.Whole || c.Shield > 0 || c.Regen > 0
 	}
 }

@@ -47,7 +47,7 @@ func (c *column[T]) set(row int32, value T, rows int32) (filled bool) {
 	return filled
 }
 
-func (c *column[T]) describe(v *state.Visitor, name string) { state.Column(v, name, (*[]T)(c)) }
+func (c *column[T]) describe(v *state.Visitor, name string) { state.LongColumn(v, name, (*[]T)(c)) }
 
 func (c *column[T]) remove(r *removal) {
 	values, kept := *c, int(r.rows[0])
@@ -96,6 +96,19 @@ func unevenColumn(name string) error {
 
 // resize returns scratch space of length n, whose contents are unknown.
 func resize[T any](s []T, n int32) []T { return slices.Grow(s[:0], int(n))[:n] }
+
+// runOf returns how many values, of at least one, are the same as the first.
+func runOf[T state.Integer](values []T) int {
+	const stride = 16 // at which arrays are compared several bytes at a time
+	n := 1
+	for n+stride <= len(values) && [stride]T(values[n:]) == [stride]T(values[n-1:]) {
+		n += stride
+	}
+	for n < len(values) && values[n] == values[0] {
+		n++
+	}
+	return n
+}
 
 // push is append, but doubles a slice that is full however long it is.
 func push[T any](s []T, value T) []T {

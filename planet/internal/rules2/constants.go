@@ -39,7 +39,7 @@ const (
 	// These are how many a ship that is pushed tries, and how many a new one does.
 	pushTries, placeTries = 6, 32
 	// A new ship in the same crowd as the last begins at this fraction of the distance at which that one ended.
-	crowdedMiddle = 3
+	crowdedMiddle = 6
 
 	// A guard fights what is within guardRadius of its post, and an escort what is as near to the ship that it escorts.
 	// A guard that is fired on goes as far as the leash.

@@ -114,9 +114,12 @@ func (w *worker) findRuns() {
 			for to++; !deciding && to < len(noted) && noted[to]&starting == 0; {
 				to++
 			}
-			for deciding && to < len(classes) && classes[to] == class && factions[to] == faction && orders[to] == order && stances[to] == stance &&
-				(everyone || noted[to]&starting != 0) {
-				to++
+			if deciding && !everyone {
+				for to < len(noted) && noted[to]&starting != 0 && classes[to] == class && factions[to] == faction && orders[to] == order && stances[to] == stance {
+					to++
+				}
+			} else if deciding {
+				to = from + runOf(orders[from:][:runOf(stances[from:][:runOf(factions[from:][:runOf(classes[from:])])])])
 			}
 			b.runs = append(b.runs, run{from, to, w.classes[faction][class], w.orderOf(first + int32(from)), stance, deciding, 0})
 		}

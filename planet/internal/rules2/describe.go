@@ -94,7 +94,7 @@ func (e *Engine) check() error {
 	}
 	for row := range s.len() {
 		if !e.known(s.faction[row], s.class[row]) || int64(s.order[row]) > int64(len(e.orders)) ||
-			!e.sound(e.Ship(int(row)), s.ready[row]-beatTime) || !s.goal[row].Valid() || !s.place[row].Valid() || !e.flyable(row) ||
+			!e.sound(e.Ship(int(row)), s.ready[row]-beatTime) || !s.goal[row].Valid() || !s.place.get(row).Valid() || !e.flyable(row) ||
 			s.target[row] < noRow || s.target[row] >= s.len() && s.target[row] < firstPlace ||
 			!e.orderly(row) || !e.equipped(row) {
 			return fmt.Errorf("ship %d has a value that cannot be", s.id[row])

@@ -160,22 +160,24 @@ func (w *worker) landShots() {
 
 // strike applies a hit. A ship that it leaves with no hull lives until the step in which it lands.
 func (w *worker) strike(h *hit) {
-	s, row, found, at := &w.ships, h.target, false, h.to.Pos()
+	s, row, found := &w.ships, h.target, false
 	switch {
 	case h.kind == miss:
 		return
 	case row != noRow && !w.gone(row):
-		if found, at = true, s.pos(row); h.damage > 0 && s.hull[row] > 0 {
+		if found = true; h.damage > 0 && s.hull[row] > 0 {
 			damage := min(h.damage, s.hull[row])
 			s.hull[row], s.fuse[row] = s.hull[row]-damage, max(s.fuse[row], uint16(h.lands.Steps()+1))
 			if w.lost[s.faction[row]] += int64(damage); s.hull[row] == 0 {
 				w.dying = append(w.dying, row)
 			}
 		}
-		if h.waits {
+		if h.waits && w.anyEffect {
 			if effect := w.weaponOf(h).Effect; effect.Time > 0 {
 				w.affect(row, effect, w.Clock+1)
 			}
+		}
+		if h.waits && w.Rules.Listened&combat.ReportHit != 0 {
 			w.report(combat.Report{Kind: combat.ReportHit, Step: w.Clock + 1, By: h.by, Value: int64(h.damage)}, row)
 		}
 	case h.part != 0 && w.Structures != nil:
@@ -197,7 +199,10 @@ func (w *worker) strike(h *hit) {
 	if w.Counters.ShotsHit += int64(bit(found)); !w.Watched {
 		return
 	}
-	e := combat.Event{Kind: combat.EventHit, Step: w.Clock + 1, Pos: at, Faction: h.by.Faction, Class: h.by.Class, Weapon: h.weapon % noWeapon}
+	e := combat.Event{Kind: combat.EventHit, Step: w.Clock + 1, Pos: h.to.Pos(), Faction: h.by.Faction, Class: h.by.Class, Weapon: h.weapon % noWeapon}
+	if found && row != noRow {
+		e.Pos = s.pos(row)
+	}
 	if w.weaponOf(h).Blast > 0 {
 		e.Kind = combat.EventBlast
 	}

@@ -21,8 +21,8 @@ func (w *worker) planLooks(s *spatial.Searcher, b *batch) {
 		// The target may be a part, or another may come in range first.
 		others := w.targeting.anyRank[harmless] || w.targeting.anyParts || r.class.pace == 0 && r.order != nil
 		for i := r.first; i < r.end && others && r.class.armed(); i++ {
-			if targets[i] != noRow && waits[i] > 0 {
-				waits[i] = w.firstChance(s, b.first+int32(i), &r.class.guns[0], waits[i])
+			if row := b.first + int32(i); targets[i] != noRow && waits[i] > 0 && !w.hasOneEnemyInMind(row, r.class) {
+				waits[i] = w.firstChance(s, row, &r.class.guns[0], waits[i])
 			}
 		}
 	}
@@ -42,16 +42,23 @@ func (w *worker) planLooks(s *spatial.Searcher, b *batch) {
 	}
 }
 
+// hasOneEnemyInMind reports, if that is quick to tell, that a ship's target is a ship, and no other is nearest of its rank
+// and within its horizon.
+func (w *worker) hasOneEnemyInMind(row int32, c *class) bool {
+	threats, others, target := w.targeting.nearest[threat], w.targeting.nearest[harmless], w.ships.target[row]
+	return int(row) < min(len(threats), len(others)) && others[row] >= c.horizon && threats[row].Key() == target && target < firstPlace && w.projected[row] > 0
+}
+
 // firstChance returns the earlier of a step and the first in which a gun is likely to have in range its ship's target, or
-// the nearest enemy of a rank.
+// the nearest enemy of a rank within its horizon.
 func (w *worker) firstChance(s *spatial.Searcher, row int32, g *gun, step int32) int32 {
 	target := w.ships.target[row]
 	if target >= firstPlace {
 		step = w.stepInRange(row, g, target, 0)
 	}
 	for r := threat; r < ranks && !w.holdsFire(row, g); r++ {
-		if key := w.nearest(s, row, r); key != spatial.NoKey && key != target {
-			step = min(step, w.stepInRange(row, g, key, 0))
+		if other := w.nearest(s, row, r); other < w.classOf(row).horizon && other.Key() != spatial.NoKey && other.Key() != target {
+			step = min(step, w.stepInRange(row, g, other.Key(), 0))
 		}
 	}
 	return step

@@ -168,13 +168,16 @@ func (m *model) stepInRange(s *ship, w combat.Weapon, t *mark, first int32) int3
 	return int32(min(int64(first)+max(gap-1, 0)/max(closing, 1), beatSteps))
 }
 
-// planLooks has each gun wait until the ship's target, or the nearest of a rank, is likely to be in range.
+// planLooks has each gun wait until the ship's target, or the nearest of a rank within its horizon, is likely to be in range.
 func (m *model) planLooks(s *ship) {
 	s.lookAt(beatSteps)
 	for slot, w := range s.class.Weapons() {
 		look := &s.guns[slot].look
-		if *look = m.stepInRange(s, w, s.target, 0); !s.holdsFire(slot) {
-			*look = min(*look, m.stepInRange(s, w, m.noticed(s, threat), 0), m.stepInRange(s, w, m.noticed(s, harmless), 0))
+		*look = m.stepInRange(s, w, s.target, 0)
+		for r := range ranks {
+			if t := m.noticed(s, r); t != nil && !s.holdsFire(slot) && near(s.Pos, t.pos(), m.horizon(s)) {
+				*look = min(*look, m.stepInRange(s, w, t, 0))
+			}
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package rules2
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/starstep-engine/starstep/combat"
@@ -34,10 +33,14 @@ func (w *worker) regroup() bool {
 		return false
 	}
 	clear(st.places)
+	st.keys = st.keys[:0]
 	for b, r := range st.runs {
-		st.places[w.sortKey(b, r)] += int32(r.end - r.first)
+		key := w.sortKey(b, r)
+		if st.places[key] == 0 {
+			st.keys = append(st.keys, key)
+		}
+		st.places[key] += int32(r.end - r.first)
 	}
-	st.keys = slices.AppendSeq(st.keys[:0], maps.Keys(st.places))
 	slices.Sort(st.keys)
 	next := int32(0)
 	for _, key := range st.keys {

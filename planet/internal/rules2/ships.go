@@ -32,14 +32,15 @@ type ships struct {
 
 	order  column[uint32]       // 1 + a place in the table of orders, or 0
 	goal   column[spatial.Spot] // where that order takes this ship, or without one its post
-	place  column[spatial.Spot] // in its fleet: where its goal would be, from the order's, with nothing in the way
 	stance column[engine.Stance]
 	notes  column[notes]
 
 	// Columns that few planets need. Each is empty until a ship does.
 	moreGuns [combat.MaxWeapons - 1]gunColumns
 	traits   [traitCount]column[int32]
-	anyRare  bool // one of those may have values
+	// In its fleet: where its goal would be, from the order's, with nothing in the way.
+	place   column[spatial.Spot]
+	anyRare bool // one of those may have values
 
 	// The game's own columns. Each is empty until a ship has a value in it.
 	extra      []column[int32]
@@ -77,6 +78,10 @@ func (s *ships) trait(t trait, row int32) int32 { return s.traits[t].get(row) }
 
 func (s *ships) setTrait(t trait, row, value int32) {
 	s.anyRare = s.traits[t].set(row, value, s.len()) || s.anyRare
+}
+
+func (s *ships) setPlace(row int32, offset fixed.Pos) {
+	s.anyRare = s.place.set(row, spotNear(offset), s.len()) || s.anyRare
 }
 
 // gun returns the columns of a weapon, which are empty if no ship has had one in that place.
@@ -128,17 +133,18 @@ const (
 	starting                     // it starts on an order in the decision that is being made
 )
 
-func (s *ships) columns() [20]namedColumn {
+func (s *ships) columns() [19]namedColumn {
 	return [...]namedColumn{
 		{"id", &s.id}, {"faction", &s.faction}, {"class", &s.class},
 		{"x", &s.x}, {"y", &s.y}, {"vx", &s.vx}, {"vy", &s.vy}, {"stop", &s.stop}, {"course", &s.course},
 		{"hull", &s.hull}, {"drain", &s.drain}, {"ready", &s.ready}, {"look", &s.look}, {"fuse", &s.fuse},
-		{"target", &s.target}, {"order", &s.order}, {"goal", &s.goal}, {"place", &s.place},
+		{"target", &s.target}, {"order", &s.order}, {"goal", &s.goal},
 		{"stance", &s.stance}, {"notes", &s.notes},
 	}
 }
 
-func (s *ships) rareColumns() (all [2*(combat.MaxWeapons-1) + traitCount]namedColumn) {
+func (s *ships) rareColumns() (all [2*(combat.MaxWeapons-1) + traitCount + 1]namedColumn) {
+	all[len(all)-1] = namedColumn{"place", &s.place}
 	for i, names := range [...][2]string{{"ready_2", "look_2"}, {"ready_3", "look_3"}, {"ready_4", "look_4"}} {
 		all[2*i], all[2*i+1] = namedColumn{names[0], &s.moreGuns[i].ready}, namedColumn{names[1], &s.moreGuns[i].look}
 	}

@@ -79,7 +79,7 @@ func (w *worker) engaged(s *spatial.Searcher, ways *terrain.Finder, row int32, r
 		return noRow
 	}
 	for rank := range ranks {
-		key, within := w.nearest(s, row, rank), radius
+		key, within := w.nearest(s, row, rank).Key(), radius
 		if r.order == nil && rank == threat && (ships.notes[row]&provoked != 0 || key < firstPlace && ships.course[key]&provokes != 0) {
 			ships.notes[row], within = ships.notes[row]|provoked, leash+r.class.Range
 		}

@@ -140,7 +140,7 @@ func (w *worker) goalOf(row int32, f *fleet) spatial.Spot {
 			radius, needed := fixed.Dist(f.distance*3/2/f.ships), min(fixed.Dist(f.needed()), planetRadius)
 			offset = motion.Scale(offset, needed, max(needed, radius, motion.Length(offset)))
 		}
-		s.place[row] = spotNear(offset)
+		s.setPlace(row, offset)
 	}
 	goal := onPlanet(f.order.To)
 	if w.Terrain != nil {
@@ -149,7 +149,7 @@ func (w *worker) goalOf(row int32, f *fleet) spatial.Spot {
 	if f.order.Kind == engine.Travel {
 		return spatial.At(goal)
 	}
-	place := onPlanet(goal.Add(s.place[row].Pos()))
+	place := onPlanet(goal.Add(s.place.get(row).Pos()))
 	if w.Terrain != nil {
 		place = w.finders[0].Beside(w.Terrain, goal, place)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/planet/internal/engine"
 	"github.com/starstep-engine/starstep/planet/internal/rules2/spatial"
 )
 
@@ -211,9 +212,7 @@ func (w *worker) indexShips(from int32) {
 	factions, classes := s.faction, s.class[:len(s.faction)]
 	for first, end := int(from), int(from); first < len(factions); first = end {
 		faction, class := factions[first], classes[first]
-		for end++; end < len(factions) && factions[end] == faction && classes[end] == class; {
-			end++
-		}
+		end = first + runOf(factions[first:][:runOf(classes[first:])])
 		c, of := w.classes[faction][class], group{team: w.teams[faction]}
 		if !c.Cloaked {
 			w.targeting.targets.index(w.groupOf(int32(first))).AddRun(spots, int32(first), int32(end), w.projected)
@@ -256,17 +255,20 @@ func (w *worker) doom(row int32) {
 // times as quick as for each alone.
 func (w *worker) searchAhead() {
 	t := &w.targeting
-	t.searches = t.searches[:0]
 	for rank := range ranks {
 		nearest := &t.nearest[rank]
 		if *nearest = (*nearest)[:0]; !t.anyRank[rank] || w.step > 0 {
 			continue
 		}
-		*nearest = resize(*nearest, w.ships.len())
-		for i := range w.steering.batches {
-			b := &w.steering.batches[i]
-			for _, r := range b.runs {
-				fill((*nearest)[b.first:][r.first:r.end], r.class.notice(r.order, r.stance))
+		*nearest, t.searches = resize(*nearest, w.ships.len()), t.searches[:0]
+		for b, r := range w.steering.runs {
+			first, end := int(b.first)+r.first, int(b.first)+r.end
+			fill((*nearest)[first:end], r.class.notice(r.order, r.stance))
+			// To a ship that pursues a threat, only its guns have any use for what is harmless.
+			for row := first; row < end && rank == harmless && len(t.nearest[threat]) > 0 && r.order == nil && r.stance == engine.Pursue; row++ {
+				if t.nearest[threat][row].Key() != spatial.NoKey {
+					(*nearest)[row] = r.class.horizon
+				}
 			}
 		}
 		for _, seekers := range t.targets.groups {
@@ -274,21 +276,21 @@ func (w *worker) searchAhead() {
 				t.searches = append(t.searches, search{rank, seekers, number})
 			}
 		}
+		w.pool.Each(len(t.searches), t.searchJob)
 	}
-	w.pool.Each(len(t.searches), t.searchJob)
 }
 
-// nearest returns, while ships decide, the key of the nearest enemy of a rank that an armed ship takes notice of, or NoKey.
-func (w *worker) nearest(s *spatial.Searcher, row int32, r rank) int32 {
+// nearest returns, while ships decide, the nearest enemy of a rank that an armed ship takes notice of. It may have no key.
+func (w *worker) nearest(s *spatial.Searcher, row int32, r rank) spatial.Match {
 	t := &w.targeting
 	switch {
 	case !t.anyRank[r]:
-		return spatial.NoKey
+		return spatial.None
 	case len(t.nearest[r]) > 0 && w.projected[row] > 0:
-		return t.nearest[r][row].Key()
+		return t.nearest[r][row]
 	}
 	c := w.classOf(row)
-	return t.targets.nearestEnemy(s, w.teamOf(row), c.ranks, r, t.spots[row], c.notice(w.orderOf(row), w.ships.stance[row])).Key()
+	return t.targets.nearestEnemy(s, w.teamOf(row), c.ranks, r, t.spots[row], c.notice(w.orderOf(row), w.ships.stance[row]))
 }
 
 // bearing returns the way from a ship to the target that a key names, and the target's velocity.

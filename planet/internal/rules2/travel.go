@@ -59,7 +59,8 @@ func (w *worker) disembark() {
 		}
 		// A patrol finds its other end by its fleet.
 		if o := w.orderOf(row); o != nil && hasPlaces(o.Kind) && o.Kind != engine.Patrol && !t.Launched {
-			s.place[row], s.notes[row] = spotNear(t.Place), s.notes[row]|keepsPlace
+			s.setPlace(row, t.Place)
+			s.notes[row] |= keepsPlace
 		}
 		for column, value := range t.Values {
 			w.SetValue(column, int(row), value)
@@ -110,7 +111,7 @@ func (w *worker) arrive() {
 }
 
 func (w *worker) depart(row int32) {
-	t := engine.Traveller{Ship: w.Ship(int(row)), Step: w.Clock + 1, Place: w.ships.place[row].Pos()}
+	t := engine.Traveller{Ship: w.Ship(int(row)), Step: w.Clock + 1, Place: w.ships.place.get(row).Pos()}
 	t.Ship.Effects, t.Ship.Hidden = 0, false // they follow from its traits
 	s, trip := &w.ships, fixed.Duration(w.step+1+tripSteps)*fixed.Step
 	t.Ready, t.Values, t.Traits = max(s.ready[row]-trip, 0), valuesOf(s.extra, row), valuesOf(s.traits[:], row)

@@ -74,9 +74,8 @@ func (w *worker) giveWay(b *batch, r *run) {
 func (w *worker) prepare(b *batch, r *run) {
 	pace, offset, courses := r.class.pace, r.class.footprints[w.shape&1].Offset, w.ships.course[b.first:][:r.end]
 	if !r.deciding || pace == 0 {
-		for i := r.first; i < r.end; i++ {
-			b.Pace[i], b.State[i] = 0, room.Stays
-		}
+		clear(b.Pace[r.first:r.end])
+		fill(b.State[r.first:r.end], room.Stays)
 		return
 	}
 	for n := r.first; n < len(courses); n++ {
@@ -94,20 +93,21 @@ func (w *worker) chooseTargets(s *spatial.Searcher, b *batch, r *run) {
 		fill(targets, w.steering.quarries[w.ships.order[first]-1])
 	case w.step > 0 || !r.class.armed() || len(w.targeting.indexes) == 0:
 		fill(targets, noRow)
+	case len(threats) == 0:
+		for i := range targets {
+			targets[i] = w.bestTarget(s, first+int32(i))
+		}
 	default:
-		if len(threats) == 0 || w.targeting.anyRank[harmless] {
-			for i := range targets {
-				targets[i] = w.bestTarget(s, first+int32(i))
-			}
-			return
+		projected, noThreat := w.projected[first:][:len(targets)], int32(0)
+		if w.targeting.anyRank[harmless] {
+			noThreat = spatial.NoKey
 		}
-		projected := w.projected[first:][:len(targets)]
 		for i, nearest := range threats[first:][:len(targets)] {
-			targets[i] = nearest.Key() | (nearest.Key()+1)>>31 // noRow for NoKey
-		}
-		for i, hull := range projected {
-			if hull == 0 { // a doomed ship has not searched ahead
+			// A doomed ship has not searched ahead.
+			if key := nearest.Key(); projected[i] == 0 || key&noThreat == spatial.NoKey {
 				targets[i] = w.bestTarget(s, first+int32(i))
+			} else {
+				targets[i] = key | (key+1)>>31 // noRow for NoKey
 			}
 		}
 	}
@@ -150,7 +150,7 @@ func (w *worker) closeOnTargets(b *batch, r *run) {
 // bestTarget returns the key of the nearest threat, or else of the nearest harmless enemy, or else noRow.
 func (w *worker) bestTarget(s *spatial.Searcher, row int32) int32 {
 	for r := range ranks {
-		if key := w.nearest(s, row, r); key != spatial.NoKey {
+		if key := w.nearest(s, row, r).Key(); key != spatial.NoKey {
 			return key
 		}
 	}

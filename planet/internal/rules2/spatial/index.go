@@ -87,11 +87,10 @@ func (s *Searcher) Build(x *Index) {
 
 func (s *Searcher) boundAll(x *Index) {
 	top := &x.levels[len(x.levels)-1]
-	for lane := range lanes {
-		s.summit.lo[lane], s.summit.hi[lane] = absent, absent
-	}
-	s.bound(top, &s.summit, 0, top.groups())
-	if top.groups() > 1 {
+	if s.bound(top, &s.summit, 0, top.groups()); top.groups() > 1 {
+		for lane := top.groups(); lane < lanes; lane++ {
+			s.summit.lo[lane], s.summit.hi[lane] = absent, absent
+		}
 		s.bound(&s.summit, &s.summit, 0, 1)
 	}
 	x.all = s.summit.at(0)
