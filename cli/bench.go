@@ -22,7 +22,7 @@ func (a *app) benchCommand() *cobra.Command {
 		Long: `Measure the engine's speed in eight kinds of war, and how it scales.
 
 Costs are given in floors: multiples of one plain pass over eight 32-bit columns, timed in
-the same run. Each is the median of three plays. All the measures take about seven minutes,
+the same run. Each is the median of three plays. All the measures take about five minutes,
 and "scale" takes about 1 GB of memory.
 The measures that use several workers use two, unless --workers says otherwise.`,
 		Example: `starstep bench

@@ -126,7 +126,7 @@ func (w *worker) project() {
 	}
 }
 
-// send puts a hit on a ship in flight, or strikes with it at once.
+// send puts a hit in flight, or strikes with it at once.
 func (w *worker) send(h *hit) {
 	switch {
 	case h.kind == miss && !h.seen, h.kind == splash && h.damage == 0 && !h.waits:
