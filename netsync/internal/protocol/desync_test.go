@@ -241,3 +241,21 @@ func TestAPeerThatKeepsDivergingIsDropped(t *testing.T) {
 		})
 	}
 }
+
+func TestAPeerThatMissesItsDropForDivergingLearnsTheSameCause(t *testing.T) {
+	s := newStory(t)
+	p := s.match(3)
+	for range 2 {
+		p[2].Game().PlantDesync()
+		s.wait(3 * second)
+	}
+	p[2].Game().PlantDesync()
+	step := status(p[2]).Step
+	s.within(second, "c runs a step", func() bool { return status(p[2]).Step > step })
+	s.Cut(p[0], p[2])
+	s.within(second, "a drops c", func() bool { return len(p[0].Saw(protocol.Left)) > 0 })
+	s.wait(4 * second)
+	s.Mend()
+	s.wait(4 * second)
+	s.is(p[2].Node.Err(), protocol.ErrDesync, "3 times")
+}

@@ -50,6 +50,8 @@ func (t *table) place(key Key, r *joinRequest, game string, rules int) (int, *di
 	}
 	if id := t.find(key); id >= 0 {
 		switch m := &t.members[id]; {
+		case m.barred != "" && m.session == r.session && m.strikes >= maxStrikes:
+			return 0, &dismissal{diverged, m.barred}
 		case m.kicked || m.barred != "" && m.session == r.session:
 			return 0, &dismissal{dropped, m.barred}
 		case r.spectator && t.seat(id) != NoSeat:
