@@ -21,6 +21,9 @@ const (
 // sends each byte once. After a loss it sends redundantly, repeating all that is unacknowledged,
 // because waiting to learn of the next loss, as a QUIC stream does, costs a round trip or two.
 type channel struct {
+	version int  // of the protocol
+	settled bool // on that version: a packet has arrived
+
 	out      []byte // written, and not yet acknowledged
 	acked    int64  // the offset of out[0]
 	sent     int    // how much of out has been sent
@@ -40,8 +43,8 @@ type channel struct {
 	rtt        time.Duration
 }
 
-func newChannel(now Time) channel {
-	return channel{flushAt: never, flushedAt: now - flushGap, heard: now, lossUntil: now + redundantAtFirst}
+func newChannel(now Time, version int) channel {
+	return channel{version: version, flushAt: never, flushedAt: now - flushGap, heard: now, lossUntil: now + redundantAtFirst}
 }
 
 // A packet is one datagram of a channel, after the version byte.
@@ -68,6 +71,12 @@ func (p *packet) code(c *coder) {
 	c.bytes(&p.data, maxPayload)
 }
 
+// fallBack starts again in an older version. All that was written so far is a [hello], which is the
+// same in every version.
+func (c *channel) fallBack(now Time, version int) {
+	c.version, c.sent, c.serial, c.flushAt = version, 0, 0, now
+}
+
 // write queues a frame, to leave by the given time.
 func (c *channel) write(kind byte, body []byte, by Time) {
 	c.out = frame(c.out, kind, body)
@@ -76,13 +85,13 @@ func (c *channel) write(kind byte, body []byte, by Time) {
 
 func (c *channel) receive(now Time, datagram []byte) error {
 	var k packet
-	if err := decode(datagram, &k); err != nil {
+	if err := decodeIn(c.version, datagram, &k); err != nil {
 		return err
 	}
 	if k.ack > c.acked+int64(c.sent) {
 		return errMalformed
 	}
-	if k.serial != c.theirSerial+1 {
+	if c.settled = true; k.serial != c.theirSerial+1 {
 		c.lossUntil = now + lossMemory
 	}
 	c.heard, c.theirSerial, c.theySawLoss, c.theirClock = now, k.serial, k.sawLoss, k.clock
@@ -160,7 +169,7 @@ func (c *channel) flush(now Time, send func(datagram []byte)) {
 	for more := true; more; more = from < end {
 		c.serial++
 		k.serial, k.offset, k.data = c.serial, c.acked+int64(from), c.out[from:min(end, from+maxPayload)]
-		send(encode(append(make([]byte, 0, 32+len(k.data)), Version), &k))
+		send(encodeIn(c.version, append(make([]byte, 0, 32+len(k.data)), byte(c.version)), &k))
 		from += len(k.data)
 	}
 	c.sent, c.flushAt, c.flushedAt = end, never, now

@@ -7,8 +7,9 @@ import (
 	"github.com/starstep-engine/starstep/lockstep"
 )
 
-// Version is the protocol's version. It is the first byte of every datagram.
-const Version = 1
+// Version is the protocol's newest version. Each link speaks the newest that both its ends have, and
+// gives that as the first byte of every datagram.
+const Version = 2
 
 // Limits that a driver or a player can meet.
 const (
@@ -63,7 +64,8 @@ type Peer struct {
 }
 
 // Directory is what it takes to find a match. A newcomer has only the peer from its invite. A
-// member keeps the latest [Node.Directory] on disk, to come back with.
+// member keeps the latest [Node.Directory] on disk, to come back with. It takes the word of these
+// peers for who the host is, so no spectator is among them.
 type Directory struct {
 	Match uint64
 	Term  uint64 `json:"Epoch"` // as saved by release 1
@@ -79,6 +81,9 @@ type Config struct {
 	// Session is a random number, drawn anew each time the program runs. A match that this peer
 	// begins or forks takes its id from it.
 	Session uint64
+
+	// Version, if above 0, is the newest version of the protocol that this peer speaks.
+	Version int
 
 	// Record, if set, is called once, when the game's identity is known.
 	Record func(lockstep.Identity) (lockstep.Recorder, error)

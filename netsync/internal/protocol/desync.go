@@ -83,7 +83,8 @@ func (d *desyncs) addFindings(c comparison) {
 	if r == nil {
 		return
 	}
-	if len(r.Findings) < len(r.Sides) {
+	lost := func(s Side) bool { return s.Name == c.findings.Peer && s.Hash != r.Hash }
+	if len(r.Findings) < len(r.Sides) && (c.ours != nil || slices.ContainsFunc(r.Sides, lost)) {
 		r.Findings = append(slices.Clip(r.Findings), *c.findings)
 	}
 	if c.ours != nil {

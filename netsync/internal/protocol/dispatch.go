@@ -34,15 +34,19 @@ func (n *Node) Datagram(now Time, id LinkID, data []byte) {
 	if l == nil || len(data) == 0 {
 		return
 	}
-	err := l.countDatagram(n.clock.now)
-	switch {
-	case err != nil:
-	case data[0] == Version:
+	version, err := int(data[0]), l.countDatagram(n.clock.now)
+	if 0 < version && version < l.version && !l.settled {
+		l.fallBack(n.clock.now, version)
+	}
+	// In every version, a datagram that is only a version answers one that could not be read.
+	switch answer := len(data) == 1; {
+	case err != nil, answer && version == l.version:
+	case version == l.version:
 		err = n.read(l, data[1:])
-	case len(data) > 1: // every version understands a datagram that is only a version
-		n.net.datagrams = append(n.net.datagrams, Transfer{id, []byte{Version}})
-	case n.rep.log == nil:
-		n.end(fmt.Errorf("%w: the match speaks protocol %d, and this program protocol %d", ErrOtherProtocol, data[0], Version))
+	case !answer:
+		n.net.datagrams = append(n.net.datagrams, Transfer{id, []byte{byte(l.version)}})
+	case n.rep.log == nil && n.senderOn(l)&aPlayer != 0:
+		n.end(fmt.Errorf("%w: the match speaks protocol %d, and this program protocol %d", ErrOtherProtocol, version, n.net.version))
 	}
 	if err != nil {
 		n.violation(l, err)
@@ -75,7 +79,7 @@ func (n *Node) read(l *link, datagram []byte) error {
 		if !l.countMessage(message) && !n.isHost(l) {
 			return fmt.Errorf(reason.RequestRate, maxControlRate)
 		}
-		if err := n.dispatch(l, message); err != nil {
+		if err := n.dispatch(l, n.screen(l, message)); err != nil {
 			return err
 		}
 	}
@@ -83,10 +87,10 @@ func (n *Node) read(l *link, datagram []byte) error {
 	return nil
 }
 
-// dispatch gives a message to the role that may hear it from its sender. Any other is ignored.
+// dispatch gives a message that [Node.screen] has passed to the role that deals with it.
 func (n *Node) dispatch(l *link, message codable) error {
-	fromHost, follower := n.isHost(l), n.followerOn(l)
 	switch m := message.(type) {
+	case nil:
 	case *hello:
 		n.onHello(l, m)
 	case *joinRequest:
@@ -94,31 +98,26 @@ func (n *Node) dispatch(l *link, message codable) error {
 			n.host.onJoin(l, m, n.game.Name, n.rules, &n.dir)
 		}
 	case *snapshotRequest:
-		if fromHost || follower != nil {
-			l.upload.request = m
-		}
+		l.upload.request = m
 	case *dismissal:
 		n.onDismissal(l, m)
-	default:
-		switch {
-		case fromHost:
-			return n.guest.receive(message, &n.dir)
-		case follower != nil:
-			return n.host.receive(follower, message, &n.dir)
-		case n.search != nil:
+	case *hostInfo, *redirect, *welcome, *voteRequest, *vote:
+		if n.search != nil {
 			return n.whileSearching(l, message)
 		}
+	default:
+		if n.guest != nil {
+			return n.guest.receive(message, &n.dir)
+		}
+		return n.host.receive(n.followerOn(l), message, &n.dir)
 	}
 	return nil
 }
 
 func (n *Node) onHello(l *link, h *hello) {
 	if n.host != nil && h.match == n.rep.match && h.term > n.rep.term {
-		t := n.rep.log.head
-		if id := t.find(l.key); id >= 0 && !t.members[id].spectator && t.members[id].barred == "" {
-			n.rep.promise(h.term)
-			n.stepDown(reason.ElectionHeld)
-		}
+		n.rep.promise(h.term)
+		n.stepDown(reason.ElectionHeld)
 	}
 	switch {
 	case l.busy():
@@ -138,7 +137,7 @@ func (n *Node) onDismissal(l *link, d *dismissal) {
 		n.loseHost(HostResigned, "")
 	case n.isHost(l):
 		n.end(d.err())
-	case n.search == nil || n.search.asked != l || d.cause == resigned:
+	case d.cause == resigned:
 	case d.cause != otherRules:
 		n.end(d.err())
 	case n.offeredRules() > 1:
@@ -176,7 +175,7 @@ func (n *Node) whileSearching(l *link, message codable) error {
 			})
 		}
 	case *welcome:
-		if s.asked == l && s.accepts(&m.hostInfo, n.stranded()) {
+		if s.accepts(&m.hostInfo, n.stranded()) {
 			return n.becomeGuest(l, m)
 		}
 		n.net.hangUp(l, reason.LateWelcome)
@@ -185,7 +184,7 @@ func (n *Node) whileSearching(l *link, message codable) error {
 			s.election.onVoteRequest(l, m)
 		}
 	case *vote:
-		s.election.onVote(l, m)
+		return s.election.onVote(l, m)
 	}
 	return nil
 }

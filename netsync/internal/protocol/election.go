@@ -166,12 +166,10 @@ func (e *election) stand() {
 
 func (e *election) onVoteRequest(l *link, r *voteRequest) {
 	log := e.rep.log
-	if log == nil || r.match != e.rep.match || r.term < e.rep.term || l.busy() {
+	if log == nil || e.rep.self.spectator || r.match != e.rep.match || r.term < e.rep.term || l.busy() {
 		return
 	}
-	if !e.rep.self.spectator { // it gives its turns but has no vote, so it stays free to follow anyone
-		e.rep.promise(r.term)
-	}
+	e.rep.promise(r.term)
 	e.request, e.standAt, e.quorumAt = nil, e.clock.now+voteWait, 0
 	v := &vote{term: r.term, last: log.head.last()}
 	if v.last.after(r.last) {
@@ -180,14 +178,20 @@ func (e *election) onVoteRequest(l *link, r *voteRequest) {
 	e.net.send(l, v, 0)
 }
 
-func (e *election) onVote(l *link, v *vote) {
-	for i := range e.supporters {
-		if p := &e.supporters[i]; p.link == l && e.request != nil && e.request.term == v.term {
-			if p.voted = true; v.last.after(e.best.last) {
-				e.best = v
-			}
-		}
+func (e *election) onVote(l *link, v *vote) error {
+	i := slices.IndexFunc(e.supporters, func(p supporter) bool { return p.link == l })
+	if i < 0 || e.request == nil || e.request.term != v.term {
+		return nil
 	}
+	if v.last.after(e.best.last) {
+		t := v.leadsTo(e.rep.log.head)
+		if t == nil || t.last() != v.last || t.term().number > v.term || t.match != e.rep.match || len(t.members) <= e.rep.self.id {
+			return errMalformed
+		}
+		e.best = v
+	}
+	e.supporters[i].voted = true
+	return nil
 }
 
 // tally asks each supporter for its vote, and ends the round once all have voted or time is up.

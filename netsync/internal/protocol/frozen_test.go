@@ -3,6 +3,8 @@ package protocol
 import (
 	"bytes"
 	"fmt"
+	"os"
+	"path/filepath"
 	"reflect"
 	"testing"
 
@@ -66,12 +68,22 @@ func specimens() map[string]codable {
 }
 
 func TestFrozenBytesOnTheWire(t *testing.T) {
-	var facts []string
+	for version := 1; version <= Version; version++ {
+		record := fmt.Sprintf("protocol-%d.txt", version)
+		facts := wireFacts(t, version)
+		// The newest version has no record until scripts/freeze has made one.
+		if released, _ := filepath.Glob("../../../testdata/release-*/" + record); version < Version || released != nil || os.Getenv("STARSTEP_FREEZE_INTO") != "" {
+			frozen.Keep(t, record, facts)
+		}
+	}
+}
+
+func wireFacts(t *testing.T, version int) (facts []string) {
 	numbered := 0
 	for name, specimen := range specimens() {
-		wire := encode(nil, specimen)
+		wire := encodeIn(version, nil, specimen)
 		read := reflect.New(reflect.TypeOf(specimen).Elem()).Interface().(codable)
-		if err := decode(wire, read); err != nil || !bytes.Equal(encode(nil, read), wire) {
+		if err := decodeIn(version, wire, read); err != nil || !bytes.Equal(encodeIn(version, nil, read), wire) {
 			t.Errorf("%s does not read back: %v", name, err)
 		}
 		if kind := messageKinds.of(specimen); int(kind) < len(messageKinds) {
@@ -84,5 +96,5 @@ func TestFrozenBytesOnTheWire(t *testing.T) {
 	if kinds := len(messageKinds) + len(changeKinds); numbered != kinds {
 		t.Errorf("%d of the %d kinds of message and turn have a specimen", numbered, kinds)
 	}
-	frozen.Keep(t, fmt.Sprintf("protocol-%d.txt", Version), facts)
+	return facts
 }

@@ -56,16 +56,15 @@ func (n *Node) tickFetch() {
 }
 
 // adopt brings the log up to another peer's. If that replaces the log, the game has to be reloaded.
-func (n *Node) adopt(u *catchUp) error {
+func (n *Node) adopt(u *catchUp) {
 	old := n.rep.head()
-	if err := n.rep.adopt(u); err != nil || u.table == nil {
-		return err
+	if n.rep.adopt(u); u.table == nil {
+		return
 	}
 	if old != nil {
 		n.play.queue(rewindJob{old.lastSharedStep(n.rep.log.head)})
 	}
 	n.dropGame()
-	return nil
 }
 
 func (n *Node) dropGame() {

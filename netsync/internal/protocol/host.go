@@ -48,8 +48,9 @@ func (h *host) info() *hostInfo {
 	return &hostInfo{t.lineage, t.term().number}
 }
 
+// broadcast sends every guest a message that is the same in all versions of the protocol.
 func (h *host) broadcast(message codable, within time.Duration) {
-	kind, body := h.net.encode(message)
+	kind, body := h.net.encode(Version, message)
 	for _, f := range h.tracker.followers {
 		if f.link.open() {
 			f.link.write(kind, body, h.clock.now+within)

@@ -89,7 +89,7 @@ func TestOtherVersionsAreRefusedWithBothNamed(t *testing.T) {
 	s.is(mod.Node.Err(), lockstep.ErrOtherGame, `"soak"`, `"mines"`)
 	s.is(older.Node.Err(), lockstep.ErrOtherRules, "rules 3", "rules 2")
 	s.is(oldest.Node.Err(), lockstep.ErrOtherRules, "rules 3", "rules 1")
-	s.is(future.Node.Err(), protocol.ErrOtherProtocol, "protocol 7", "protocol 1")
+	s.is(future.Node.Err(), protocol.ErrOtherProtocol, "protocol 7", "protocol 2")
 	s.that(len(status(a).Members) == 1, "none got in")
 }
 
@@ -234,4 +234,22 @@ func TestAResumedMatchGivesSeatsBackByName(t *testing.T) {
 	s.that(status(b).Seat == 1 && status(c).Seat == 2, "both have their seats")
 	s.that(seating(b, 0) == "leave" && seating(b, 3) == "vacant", "the empty seats are as they were")
 	s.that(b.Record.Bases[0] == 1 && c.Record.Bases[0] == 1, "the records start from the saved step")
+}
+
+func oldProtocol(c *protocol.Config) { c.Version = 1 }
+
+func TestEachLinkSpeaksTheNewestProtocolThatBothEndsHave(t *testing.T) {
+	s := newStory(t)
+	p := s.matchOf(protocol.Plan{Players: 4}, map[string]soak.Option{"b": oldProtocol})
+	spoken := map[string]byte{}
+	s.Tamper = func(from, to peer, datagram []byte) []byte {
+		spoken[from.Name+to.Name] = datagram[0]
+		return datagram
+	}
+	s.busy(second, p...)
+	s.that(spoken["ab"] == 1 && spoken["ac"] == 2, "the host speaks each guest's: %v", spoken)
+	p[0].Crash()
+	s.busy(5*second, p[1:]...)
+	s.that(s.hostOf(p[1:]...) == p[1] && spoken["cb"] == 1, "the older peer can host the others: %v", spoken)
+	s.finish(p[1:]...)
 }

@@ -1,5 +1,7 @@
 package protocol
 
+import "cmp"
+
 const (
 	keptTurns    = 1200     // two minutes: a guest that was away for less needs no snapshot
 	maxLogSize   = 64 << 20 // bytes of turns that a peer holds for a game that is behind
@@ -41,12 +43,17 @@ func (l *turnLog) has(p position) bool {
 
 func encodeChange(c change) []byte { return encode([]byte{changeKinds.of(c)}, c) }
 
-// add appends a turn. The host's own turns pass through here too: what is played is what was decoded.
-func (l *turnLog) add(encoded []byte) (*turn, error) {
+// decodeChange reads a turn. Turns are the same in every version, so one match can hold peers of each.
+func decodeChange(encoded []byte) (change, error) {
 	if len(encoded) == 0 {
 		return nil, errMalformed
 	}
-	change, err := changeKinds.decode(encoded[0], encoded[1:])
+	return changeKinds.decode(Version, encoded[0], encoded[1:])
+}
+
+// add appends a turn. The host's own turns pass through here too: what is played is what was decoded.
+func (l *turnLog) add(encoded []byte) (*turn, error) {
+	change, err := decodeChange(encoded)
 	if err != nil {
 		return nil, err
 	}
@@ -115,6 +122,20 @@ func (l *turnLog) catchUp(from position) catchUp {
 		u.turns = append(u.turns, t.encoded)
 	}
 	return u
+}
+
+// leadsTo returns the head that a log would have after u, or nil if u makes no sense for it.
+func (u *catchUp) leadsTo(head *table) *table {
+	if head = cmp.Or(u.table, head); head == nil {
+		return nil
+	}
+	head = head.clone()
+	for _, encoded := range u.turns {
+		if c, err := decodeChange(encoded); err != nil || !head.apply(c, new(outcome)) {
+			return nil
+		}
+	}
+	return head
 }
 
 func (u *catchUp) code(c *coder) {

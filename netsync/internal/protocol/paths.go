@@ -24,7 +24,8 @@ func (n *Node) SetContact(contact []byte) {
 
 // Directory returns what this peer needs to find the match again after a restart.
 func (n *Node) Directory() Directory {
-	return Directory{n.rep.match, n.rep.term, n.dir.peers(n.rep.head(), n.rep.self.id, mayReturn)}
+	players := n.dir.peers(n.rep.head(), n.rep.self.id, func(_ int, m *member) bool { return m.mayHost() })
+	return Directory{n.rep.match, n.rep.term, players}
 }
 
 // Paths returns the peers to which the driver should keep a path open, so that a likely next host

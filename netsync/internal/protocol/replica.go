@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"slices"
+	"time"
 
 	"github.com/starstep-engine/starstep/rng"
 )
@@ -44,6 +45,8 @@ type replica struct {
 	term       uint64 // this peer has promised to follow no host of this match below it
 	parentTerm uint64 // its promise in the match that it was in before
 	claimed    uint64 // the highest term that it has stood for, in any match
+	horizon    uint64 // the highest term that it takes a player's word for
+	horizonAt  Time   // when that may next move
 	changed    bool   // the driver has yet to be told of a new promise, member or successor
 
 	health      health // the host's latest
@@ -84,6 +87,23 @@ func (r *replica) trim(played int64) {
 
 // promise binds this peer to follow no host of a lower term.
 func (r *replica) promise(term uint64) { r.term, r.changed = term, true }
+
+const (
+	maxLeap = 128 * MaxMembers // the terms of that many elections
+	maxTerm = maxCount / 2     // which leaves room for more elections than any match can hold
+)
+
+// believes reports whether a term that a player names is near enough to this peer's to be true. So
+// that honest peers always meet again, the bound moves up a leap for each second in which it is passed.
+func (r *replica) believes(term uint64, now Time) bool {
+	if r.term == 0 { // a newcomer has nothing to go by
+		return term <= maxTerm
+	}
+	if term > r.horizon && now >= r.horizonAt {
+		r.horizon, r.horizonAt = max(r.horizon, r.term)+maxLeap, now+time.Second
+	}
+	return term <= max(r.horizon, r.term)
+}
 
 // nextTerm returns a term above the given one that no other member can choose.
 func nextTerm(above uint64, id int) uint64 { return (above/MaxMembers+1)*MaxMembers + uint64(id) }
@@ -165,29 +185,21 @@ func (r *replica) noticeHost() {
 	r.hostKey = host.key
 }
 
-// adopt brings the log up to another peer's. If u has a table, it replaces the log.
-func (r *replica) adopt(u *catchUp) error {
+// adopt brings the log up to another peer's. If u has a table, it replaces the log. No turn can fail,
+// since [catchUp.leadsTo] has tried them.
+func (r *replica) adopt(u *catchUp) {
 	if u.table == nil {
-		if r.log == nil {
-			return errMalformed
-		}
 		for _, encoded := range u.turns {
-			if err := r.accept(encoded, 0); err != nil {
-				return err
-			}
+			_ = r.accept(encoded, 0)
 		}
 		r.log.commit(u.committed)
-		return nil
+		return
 	}
-	log := newLog(u.table)
+	r.log = newLog(u.table)
 	for _, encoded := range u.turns {
-		if _, err := log.add(encoded); err != nil {
-			return err
-		}
+		_, _ = r.log.add(encoded)
 	}
-	r.log = log
 	r.noticeHost()
-	return nil
 }
 
 // takeHealth keeps the host's latest health message, and reports what is new in it.

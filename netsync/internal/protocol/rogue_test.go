@@ -49,7 +49,7 @@ func rogueGuest(t testing.TB) *rogue {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &rogue{channel: newChannel(0), node: node, sim: sim}
+	r := &rogue{channel: newChannel(0, Version), node: node, sim: sim}
 	node.LinkUp(0, rogueLink, Key{2})
 	r.say(&joinRequest{game: "notebook", rules: 1, applicant: applicant{name: "rogue\x1b\n"}}, &hashRun{1, 0, []uint64{0}})
 	r.wait(200 * time.Millisecond)
@@ -58,7 +58,7 @@ func rogueGuest(t testing.TB) *rogue {
 
 // rogueHost returns a rogue that a joining node has asked for a place.
 func rogueHost() *rogue {
-	r := &rogue{channel: newChannel(0)}
+	r := &rogue{channel: newChannel(0, Version)}
 	r.node, r.sim = Join(0, notebookConfig(2), Directory{Peers: []Peer{{Key: Key{1}}}}, false)
 	r.node.LinkUp(0, rogueLink, Key{1})
 	r.say(&hostInfo{})
@@ -86,7 +86,7 @@ func (r *rogue) wait(d time.Duration) {
 			_ = r.receive(r.now, d.Data[1:])
 		}
 		for kind, body, size, _ := unframe(r.in, maxLongMessage); size > 0; kind, body, size, _ = unframe(r.in, maxLongMessage) {
-			message, _ := messageKinds.decode(kind, body)
+			message, _ := messageKinds.decode(Version, kind, body)
 			r.heard, r.raw, r.in = append(r.heard, message), append(r.raw, r.in[:size]...), r.in[size:]
 		}
 	}
@@ -235,7 +235,7 @@ func FuzzWhatAHostSays(f *testing.F) {
 func FuzzChannel(f *testing.F) {
 	f.Add(encode(nil, &packet{serial: 1, clock: 5, echo: 5, ack: 3, data: []byte("abc")}))
 	f.Fuzz(func(t *testing.T, datagram []byte) {
-		p := newChannel(0)
+		p := newChannel(0, Version)
 		p.write(0, []byte("sent"), 0)
 		p.flush(0, func([]byte) {})
 		if p.receive(time.Millisecond, datagram) == nil && !bytes.HasSuffix(datagram, p.in) {

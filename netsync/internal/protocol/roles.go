@@ -8,7 +8,10 @@ import (
 	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
 )
 
-var errNoHost = errors.New("no peer knows of a host")
+var (
+	errNoHost     = errors.New("no peer knows of a host")
+	errBadWelcome = errors.New("the host's welcome leaves this peer out, or makes no sense")
+)
 
 func (n *Node) tickGuest() {
 	n.guest.report(&n.dir)
@@ -59,9 +62,11 @@ func (n *Node) tickSearch() {
 		case d == forkAlone || d == forkFirst:
 			n.becomeHost().fork(d == forkAlone)
 			e.announce(n.host.info())
-		case d == elected && n.adopt(&e.best.catchUp) == nil && e.stillWon():
-			n.becomeHost().takeOver(e.voted)
-			e.announce(n.host.info())
+		case d == elected:
+			if n.adopt(&e.best.catchUp); e.stillWon() {
+				n.becomeHost().takeOver(e.voted)
+				e.announce(n.host.info())
+			}
 		}
 	}
 }
@@ -79,12 +84,14 @@ func (n *Node) becomeGuest(l *link, w *welcome) error {
 	if n.rep.log == nil {
 		kind = Admitted
 	}
-	if err := n.adopt(&w.catchUp); err != nil {
-		return err
-	}
-	if self.id = n.rep.log.head.find(self.Key); self.memberIn(n.rep.log.head) == nil {
+	t := w.leadsTo(n.rep.head())
+	if t == nil || t.match != w.match || t.term().number != w.term || t.members[t.host].key != l.key ||
+		t.find(self.Key) < 0 || t.members[t.find(self.Key)].session != self.session {
+		n.dir.dialErr = errBadWelcome
 		return errMalformed
 	}
+	n.adopt(&w.catchUp)
+	self.id = t.find(self.Key)
 	n.rep.noticeHost()
 	n.guest = &guest{clock: &n.clock, net: &n.net, rep: &n.rep, play: &n.play, link: l, checker: checker}
 	n.search, l.keepAlive = nil, true

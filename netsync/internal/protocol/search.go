@@ -27,7 +27,7 @@ type search struct {
 	since    Time
 	helloAt  Time
 	greeted  []*link // since helloAt was set
-	seeds    []Key   // the first peers to ask, from the saved directory and from redirects
+	seeds    []Key   // the first peers to ask: those of the saved directory, and the hosts that players name
 	asked    *link   // a host that has been asked for a place
 	askedAt  Time
 	stranded bool
@@ -89,7 +89,7 @@ func (s *search) greet(followers []*follower, hasGame bool) {
 			s.dir.dial(key)
 		} else if !slices.Contains(s.greeted, l) {
 			s.greeted = append(s.greeted, l)
-			elector, forking := s.rep.log != nil && followers == nil, s.election.willing && hasGame && s.election.hasPlace()
+			elector, forking := s.rep.log != nil && followers == nil && !s.rep.self.spectator, s.election.willing && hasGame && s.election.hasPlace()
 			s.net.send(l, &hello{s.rep.match, s.rep.term, elector, forking}, 0)
 		}
 	}

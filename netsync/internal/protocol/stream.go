@@ -24,6 +24,7 @@ const (
 	itemPause
 	itemResume
 	itemFindings
+	itemKinds
 )
 
 const (

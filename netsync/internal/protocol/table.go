@@ -82,6 +82,13 @@ type member struct {
 
 func (m *member) votes() bool { return m.present && m.ready && !m.spectator }
 
+func (m *member) mayHost() bool { return m.key != Key{} && !m.spectator && !m.kicked }
+
+func (t *table) isPlayer(key Key) bool {
+	id := t.find(key)
+	return id >= 0 && t.members[id].mayHost()
+}
+
 func (t *table) clone() *table {
 	c := *t
 	c.terms, c.members = slices.Clone(t.terms), slices.Clone(t.members)

@@ -72,12 +72,13 @@ func (l *link) read(limit int) (codable, error) {
 		return nil, nil
 	}
 	l.in = l.in[size:]
-	return messageKinds.decode(kind, body)
+	return messageKinds.decode(l.version, kind, body)
 }
 
 // A transport sends messages on a node's links, and closes the links. It knows nothing of the match.
 type transport struct {
 	clock   *clock
+	version int     // the newest that this peer speaks
 	links   []*link // the oldest first
 	byID    map[LinkID]*link
 	scratch []byte
@@ -98,7 +99,7 @@ func (t *transport) add(id LinkID, key Key, wanted bool) {
 		t.closures = append(t.closures, Closure{id, reason.TooManyLinks})
 		return
 	}
-	l := &link{channel: newChannel(t.clock.now), id: id, key: key, closeAt: never}
+	l := &link{channel: newChannel(t.clock.now, t.version), id: id, key: key, closeAt: never}
 	t.links, t.byID[id] = append(t.links, l), l
 }
 
@@ -122,14 +123,14 @@ func (t *transport) to(key Key) *link {
 // send queues a message to leave within a time. It does nothing if the link is nil or not open.
 func (t *transport) send(l *link, message codable, within time.Duration) {
 	if l.open() {
-		kind, body := t.encode(message)
+		kind, body := t.encode(l.version, message)
 		l.write(kind, body, t.clock.now+within)
 	}
 }
 
 // encode returns a message's kind and body. The body is valid until the next call.
-func (t *transport) encode(message codable) (kind byte, body []byte) {
-	t.scratch = encode(t.scratch[:0], message)
+func (t *transport) encode(version int, message codable) (kind byte, body []byte) {
+	t.scratch = encodeIn(version, t.scratch[:0], message)
 	return messageKinds.of(message), t.scratch
 }
 

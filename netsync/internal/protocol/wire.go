@@ -19,21 +19,26 @@ const maxCount = 1 << 52
 // both directions. Reading checks each value's limit, and after a failure yields only zeros.
 type coder struct {
 	b       []byte
+	version int // of the protocol
 	reading bool
 	failed  bool
 }
 
 type codable interface{ code(c *coder) }
 
-func encode(b []byte, v codable) []byte {
-	c := coder{b: b}
+func encode(b []byte, v codable) []byte { return encodeIn(Version, b, v) }
+
+func encodeIn(version int, b []byte, v codable) []byte {
+	c := coder{b: b, version: version}
 	v.code(&c)
 	return c.b
 }
 
 // decode reads v from the whole of b. Byte slices in v point into b.
-func decode(b []byte, v codable) error {
-	c := coder{b: b, reading: true}
+func decode(b []byte, v codable) error { return decodeIn(Version, b, v) }
+
+func decodeIn(version int, b []byte, v codable) error {
+	c := coder{b: b, version: version, reading: true}
 	v.code(&c)
 	if c.failed || len(c.b) > 0 {
 		return errMalformed
@@ -168,10 +173,10 @@ func kinds[T codable](examples ...T) (list kindList[T]) {
 
 func (k kindList[T]) of(v T) byte { return byte(slices.Index(k, reflect.TypeOf(v))) }
 
-func (k kindList[T]) decode(kind byte, body []byte) (v T, err error) {
+func (k kindList[T]) decode(version int, kind byte, body []byte) (v T, err error) {
 	if int(kind) >= len(k) {
 		return v, errMalformed
 	}
 	v, _ = reflect.TypeAssert[T](reflect.New(k[kind].Elem()))
-	return v, decode(body, v)
+	return v, decodeIn(version, body, v)
 }

@@ -98,9 +98,11 @@ func (s *schedule) verdict() error {
 		s.Digest = s.Digest*31 + status.Hash + uint64(p.Sent)
 		s.count(p, status)
 		switch {
+		case p.dishonest:
+			continue
 		case p.Record.Broken:
 			return fmt.Errorf("%s recorded steps out of order", p.Name)
-		case s.corruptions == 0 && len(p.Saw(protocol.Desync)) > 0:
+		case s.corruptions == 0 && slices.ContainsFunc(p.Saw(protocol.Desync), blamesAnHonestPeer):
 			return fmt.Errorf("%s reported a desync where there was none", p.Name)
 		case p.stopped != 0 || s.excused(p, err):
 			continue
@@ -127,6 +129,12 @@ func (s *schedule) verdict() error {
 	return nil
 }
 
+func blamesAnHonestPeer(e protocol.Event) bool {
+	return !e.Report.Decided || slices.ContainsFunc(e.Report.Sides, func(s protocol.Side) bool {
+		return s.Hash != e.Report.Hash && s.Name != liarName
+	})
+}
+
 // excused reports whether a peer had good cause to fail.
 func (s *schedule) excused(p *Peer, err error) bool {
 	return errors.Is(err, protocol.ErrDesync) && s.corruptions > 1 ||
@@ -142,6 +150,9 @@ func (s *schedule) checkCommands(p *Peer, status protocol.Status) error {
 	for _, told := range p.Game().Journal() {
 		if told.Kind != lockstep.Command {
 			continue
+		}
+		if told.Tag>>32-1 >= uint64(len(s.Peers)) {
+			return fmt.Errorf("%s ran a forged command for seat %d", p.Name, told.Seat)
 		}
 		sender := s.Peers[told.Tag>>32-1]
 		previous := max(last[told.Tag>>32], sender.Tag(0))

@@ -29,6 +29,7 @@ type Peer struct {
 	key       protocol.Key
 	session   uint32
 	spectator bool
+	dishonest bool
 	// followedFork says that it followed another peer into a fork, which need not hold the commands
 	// that ran in the match that it left.
 	followedFork bool

@@ -27,6 +27,10 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 			"log.go", " && l.head.at(p.index) == p", ""},
 		"a cut-off host drops the others and goes on": {
 			"host.go", "stranded = !log.hasQuorum(", "stranded = false && !log.hasQuorum("},
+		"a spectator may pose as the host": {
+			"table.go", "m.key != Key{} && !m.spectator && !m.kicked", "m.key != Key{}"},
+		"any term is believed": {
+			"replica.go", "return term <= max(r.horizon, r.term)", "return true"},
 		"the loser of a vote keeps its state": {
 			"desync.go", "if hash != v.hash {\n\t\t\tp.outvote", "if false {\n\t\t\tp.outvote"},
 	} {

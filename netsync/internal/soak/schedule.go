@@ -25,6 +25,7 @@ type schedule struct {
 	// really lack a majority, and need a fork.
 	reckless    bool
 	corruptions int
+	lyingPlayer bool
 	playing     bool // the players give commands
 	rivalSince  time.Duration
 	failure     error
@@ -34,15 +35,24 @@ func (s *schedule) begin() error {
 	players := 2 + s.below(maxPlayers-1)
 	s.Weather = s.fairWeather()
 	var err error
-	s.first, err = s.Host("p0", players+1, protocol.Plan{Players: players, Dedicated: s.chance(15)})
+	version := func(c *protocol.Config) {
+		if s.chance(10) {
+			c.Version = 1
+		}
+	}
+	s.first, err = s.Host("p0", players+1, protocol.Plan{Players: players, Dedicated: s.chance(15)}, version)
 	if err != nil {
 		return err
 	}
 	for i := 1; i < players || i == players && s.first.Node.Status().Seat == protocol.NoSeat; i++ {
-		s.Join(fmt.Sprint("p", i), s.first, false)
+		s.Join(fmt.Sprint("p", i), s.first, false, version)
 	}
 	if s.chance(30) {
 		s.Join("watcher", s.first, true)
+	}
+	if s.chance(25) {
+		s.lyingPlayer = s.chance(20)
+		s.lie(s.Join(liarName, s.first, !s.lyingPlayer))
 	}
 	s.playing = true
 	s.play()
@@ -54,8 +64,9 @@ func (s *schedule) fairWeather() Weather {
 	return Weather{Delay: s.upTo(80 * time.Millisecond), Jitter: s.upTo(20 * time.Millisecond), Loss: s.below(6)}
 }
 
+// alive returns the honest peers that are running.
 func (s *schedule) alive() []*Peer {
-	return slices.DeleteFunc(slices.Clone(s.Peers), func(p *Peer) bool { return !p.Alive })
+	return slices.DeleteFunc(slices.Clone(s.Peers), func(p *Peer) bool { return !p.Alive || p.dishonest })
 }
 
 // pick returns a living peer, and a host more often than its share.
@@ -174,7 +185,7 @@ func (s *schedule) lost(p *Peer) {
 // restart runs a peer again, once nothing from its last run can still be on the way.
 func (s *schedule) restart() {
 	for _, p := range s.Peers {
-		if s.running[p.key] == p && !p.Alive && s.Now-p.stopped > time.Second {
+		if s.running[p.key] == p && !p.Alive && !p.dishonest && s.Now-p.stopped > time.Second {
 			s.logf("%s runs again", p.Name)
 			s.Join(p.Name, s.first, p.spectator)
 			return

@@ -55,7 +55,9 @@ func Run(seed uint64, log io.Writer) (outcome Outcome, err error) {
 	if err := s.begin(); err != nil {
 		return outcome, err
 	}
-	s.storm()
+	if s.storm(); s.lyingPlayer {
+		return outcome, s.outlastALiar()
+	}
 	stuck := s.calm()
 	return outcome, cmp.Or(s.failure, stuck, s.verdict())
 }
