@@ -47,6 +47,7 @@ starstep host --resume evening.replay --at 9000`,
 	flags.BoolVar(&f.options.Dedicated, "dedicated", false, "take no seat and open no browser")
 	flags.StringVar(&f.options.Advertise, "advertise", "", "put `ADDR` in the invite, in place of this machine's own addresses")
 	flags.StringVar(&f.options.Relay, "relay", "", "get past routers with the relay that printed this `WORD`")
+	flags.DurationVar(&f.options.PauseBudget, "pause-budget", netsync.DefaultPauseBudget, "let each player pause for this `TIME` in all; 0 allows no pause")
 	a.addStartFlags(cmd, &f)
 	a.addPeerFlags(cmd, &f.peer)
 	return cmd
@@ -56,7 +57,7 @@ starstep host --resume evening.replay --at 9000`,
 func (a *app) addStartFlags(cmd *cobra.Command, f *hostFlags) {
 	f.at, f.steps = -1, -1
 	cmd.Flags().Float64Var(&f.options.Speed, "speed", 1, "play at `X` times real time")
-	cmd.Flags().StringVar(&f.resume, "resume", "", "continue the match of `REPLAY`, with players back in their seats by name")
+	cmd.Flags().StringVar(&f.resume, "resume", "", "continue the match of `REPLAY`, with players back in their seats")
 	stepFlag(cmd, &f.at, "at", "resume after `STEP` (default: the last)")
 	stepFlag(cmd, &f.steps, "steps", "end the match for everyone after step `N`; 0 only loads")
 	a.scenarioFlags(cmd, &f.overrides)
@@ -66,6 +67,8 @@ func (f *hostFlags) check(cmd *cobra.Command, args []string) error {
 	switch {
 	case cmd.Flags().Changed("players") && f.options.Players < 1:
 		return errors.New("--players must be at least 1")
+	case f.options.PauseBudget < 0:
+		return errors.New("--pause-budget cannot be negative")
 	case f.options.Speed == 0:
 		return errors.New("--speed must be above 0")
 	case f.resume == "" && f.at >= 0:
@@ -98,6 +101,7 @@ func (a *app) host(ctx context.Context, source string, f hostFlags) (err error) 
 		return fmt.Errorf("--steps is the step at which the match ends, so it must be after step %d, where this one resumes", first)
 	}
 	f.options.LastStep, f.peer.noPage = max(f.steps, 0), f.options.Dedicated
+	f.options.PauseBudget = cmp.Or(f.options.PauseBudget, -1) // for the library, 0 is the default
 	return a.takePart(ctx, &f.peer, func(opts netsync.Options) (*netsync.Match, error) {
 		f.options.Options = opts
 		if f.solo {

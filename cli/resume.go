@@ -18,6 +18,11 @@ func (a *app) resume(ctx context.Context, path string, at int64) (lockstep.Ident
 		return lockstep.Identity{}, nil, err
 	}
 	defer r.Close()
+	for _, mark := range r.Info().Marks {
+		if mark.Kind == lockstep.MarkPanic && at < 0 {
+			at = mark.Step - 1 // its last step would only panic again
+		}
+	}
 	p, err := a.seekReplay(ctx, r, at)
 	if err != nil {
 		return lockstep.Identity{}, nil, fmt.Errorf("%s: %w", path, err)
@@ -26,7 +31,9 @@ func (a *app) resume(ctx context.Context, path string, at int64) (lockstep.Ident
 	if g.Over() {
 		return lockstep.Identity{}, nil, fmt.Errorf("%s: the game is over at step %d; resume it from an earlier step with --at", path, p.Step())
 	}
-	return r.Info().Identity, savedOf(g), nil
+	saved := savedOf(g)
+	saved.Marks = r.Info().Marks
+	return r.Info().Identity, saved, nil
 }
 
 // savedOf returns what it takes to continue from a galaxy, with its players back in their seats.

@@ -43,6 +43,12 @@ const (
 	MarkHostChange MarkKind = 4
 	// MarkFork says that the match went on after the step as another, whose id is in the note.
 	MarkFork MarkKind = 5
+	// MarkSeat says whom a seat is kept for from the step on. The note has the seat's number, a space, and
+	// the fingerprint of that peer's public key in hexadecimal.
+	MarkSeat MarkKind = 6
+	// MarkPanic says that the game panicked in the step, which is the last. Its entries are recorded,
+	// with a hash of 0.
+	MarkPanic MarkKind = 7
 )
 
 // String returns the kind's name in lower case.
@@ -58,6 +64,10 @@ func (k MarkKind) String() string {
 		return "host change"
 	case MarkFork:
 		return "fork"
+	case MarkSeat:
+		return "seat"
+	case MarkPanic:
+		return "panic"
 	}
 	return fmt.Sprintf("mark kind %d", uint8(k))
 }

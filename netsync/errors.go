@@ -29,6 +29,8 @@ var (
 	ErrTooLarge = protocol.ErrTooLarge // also of [Match.Err], past [Options.MaxSnapshot]
 	ErrBacklog  = protocol.ErrBacklog  // too much is waiting to be sent; the command was not given
 	ErrEnded    = protocol.ErrEnded
+
+	ErrPauseBudget = protocol.ErrPauseBudget // this player has no time for pauses left
 )
 
 // relayError makes a failure to reach the relay an [ErrUnreachable], without that error's text,

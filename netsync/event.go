@@ -22,7 +22,7 @@ const (
 	EventLeft    EventKind = "left"    // a peer quit, dropped or was put out
 	EventStarted EventKind = "started" // the lobby is over
 	EventChat    EventKind = "chat"    // Text is what the peer said
-	EventPace    EventKind = "pace"    // the match was paused or resumed, or its speed was set
+	EventPace    EventKind = "pace"    // the match was paused or resumed, or its speed or pause budget was set
 	EventLag     EventKind = "lag"     // a peer cannot keep up
 	EventLink    EventKind = "link"    // this peer lost the host, or found it again
 	EventNewHost EventKind = "host"    // a peer took over as host
@@ -55,6 +55,7 @@ var shownAs = map[protocol.EventKind]EventKind{
 	protocol.Joined: EventJoined, protocol.Left: EventLeft, protocol.Started: EventStarted,
 	protocol.Chat: EventChat, protocol.Lag: EventLag,
 	protocol.Paused: EventPace, protocol.Resumed: EventPace, protocol.SpeedSet: EventPace,
+	protocol.PauseSpent: EventPace, protocol.PauseBudgetSet: EventPace,
 	protocol.HostLost: EventLink, protocol.HostFound: EventLink, protocol.NoQuorum: EventLink,
 	protocol.NewHost: EventNewHost, protocol.Forked: EventFork,
 	protocol.Healed: EventHealed, protocol.Rewound: EventHealed,

@@ -33,8 +33,8 @@ var errNameInUse = errors.New("a running peer on this machine already has that n
 
 // The names of peers that give none.
 const (
-	hostName   = "Host"
-	playerName = "Player"
+	hostName   = protocol.HostName
+	playerName = protocol.PlayerName
 )
 
 // openKeyring returns the keyring of a match and name, which is new if there was none. Without a
@@ -83,7 +83,7 @@ func (k *keyring) load() error {
 	text, err := os.ReadFile(k.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		k.Seed = link.NewKey().Seed()
-		return k.save(protocol.Directory{})
+		return errors.Join(k.save(protocol.Directory{}), k.remember())
 	}
 	if err != nil {
 		return fmt.Errorf("reading this peer's key: %w", err)
@@ -103,6 +103,32 @@ func (k *keyring) save(directory protocol.Directory) error {
 		return fmt.Errorf("saving this peer's key and the others' addresses: %w", err)
 	}
 	return nil
+}
+
+// historyPath is the file that lists every key of this machine, a line for each, for resumed matches.
+func (k *keyring) historyPath() string { return filepath.Join(filepath.Dir(k.path), "history.jsonl") }
+
+func (k *keyring) remember() error {
+	file, err := os.OpenFile(k.historyPath(), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err == nil {
+		former := protocol.FormerKey{Key: protocol.Key(link.IDOf(k.key())), Name: k.Name, Seed: k.Seed}
+		err = errors.Join(json.NewEncoder(file).Encode(former), file.Close())
+	}
+	if err != nil {
+		return fmt.Errorf("saving this peer's key: %w", err)
+	}
+	return nil
+}
+
+// formerKeys returns what can be read of the history. A seat whose key is lost goes by name.
+func (k *keyring) formerKeys() (keys []protocol.FormerKey) {
+	text, _ := os.ReadFile(k.historyPath())
+	for line := range bytes.Lines(text) {
+		if former := (protocol.FormerKey{}); json.Unmarshal(line, &former) == nil {
+			keys = append(keys, former)
+		}
+	}
+	return keys
 }
 
 func (k *keyring) key() ed25519.PrivateKey { return ed25519.NewKeyFromSeed(k.Seed) }

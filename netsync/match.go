@@ -72,9 +72,15 @@ func (m *Match) SendAsHost(command []byte) error {
 // Start ends the lobby without waiting for more players. It is for the host.
 func (m *Match) Start() error { return m.request(m.node.Start) }
 
-// Pause pauses or resumes the match for everyone.
+// Pause pauses or resumes the match for everyone. A pause ends by itself with its player's budget.
 func (m *Match) Pause(paused bool) error {
 	return m.request(func() error { return m.node.Pause(paused) })
+}
+
+// SetPauseBudget changes [HostOptions.PauseBudget]. Pauses so far still count, and 0 allows no more. It
+// is for the host.
+func (m *Match) SetPauseBudget(budget time.Duration) error {
+	return m.request(func() error { return m.node.SetPauseBudget(budget) })
 }
 
 // SetSpeed sets the pace as a multiple of real time, from 0.01 to 1000. It is for the host.

@@ -8,6 +8,7 @@ import (
 	"math"
 	"net"
 	"path/filepath"
+	"time"
 
 	"github.com/adrg/xdg"
 
@@ -20,7 +21,7 @@ type Options struct {
 	// Name is shown to the other peers. Joining a match again under the same name, with the same
 	// Dir, returns the same seat. The default is "Host" for a host. For a guest it is the first of
 	// "Player", "Player 2" and so on that no running peer of the match has in the same Dir, or "Host"
-	// again for a host that comes back.
+	// again for a host that comes back. If another peer has the name, the host adds a number to it.
 	Name string
 
 	// Listen is the UDP address to listen and dial on. The default is a free port on every
@@ -71,6 +72,11 @@ type HostOptions struct {
 	// LastStep, if above 0, is the step at which the match ends for everyone.
 	LastStep int64
 
+	// PauseBudget is how long each player's pauses may last in all, where each counts 5 s beside its
+	// length. The default is [DefaultPauseBudget], and a negative one allows no pause. A dedicated host,
+	// or a player who is alone, pauses freely.
+	PauseBudget time.Duration
+
 	// Resume, if set, continues a saved match.
 	Resume *Saved
 
@@ -81,6 +87,9 @@ type HostOptions struct {
 	// are in the way.
 	Relay string
 }
+
+// DefaultPauseBudget is the default of [HostOptions.PauseBudget].
+const DefaultPauseBudget = protocol.DefaultPauseBudget
 
 // JoinOptions are the choices of a peer that joins a match. The zero value works.
 type JoinOptions struct {
@@ -95,6 +104,10 @@ type Saved struct {
 	Step     int64
 	Snapshot []byte   // from state.Save
 	Names    []string // by seat: who joins under one of these names gets that seat
+
+	// Marks are those of the replay. With them a player who has the same [Options.Dir] as before gets its
+	// seat back, whatever its name.
+	Marks []lockstep.Mark
 }
 
 // complete checks the options and fills in the defaults, but for the name.
@@ -114,9 +127,9 @@ func (o Options) complete() (Options, error) {
 
 func (o HostOptions) plan(id lockstep.Identity) (protocol.Plan, error) {
 	speed, err := thousandths(cmp.Or(o.Speed, 1))
-	plan := protocol.Plan{Identity: id, Players: o.Players, Dedicated: o.Dedicated, Speed: speed, LastStep: o.LastStep}
+	plan := protocol.Plan{Identity: id, Players: o.Players, Dedicated: o.Dedicated, Speed: speed, LastStep: o.LastStep, PauseBudget: o.PauseBudget}
 	if o.Resume != nil {
-		plan.Step, plan.Snapshot, plan.Names = o.Resume.Step, o.Resume.Snapshot, o.Resume.Names
+		plan.Step, plan.Snapshot, plan.Names, plan.Marks = o.Resume.Step, o.Resume.Snapshot, o.Resume.Names, o.Resume.Marks
 	}
 	return plan, err
 }

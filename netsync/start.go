@@ -16,7 +16,8 @@ import (
 	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
-// ProtocolVersion returns the version of the match protocol. Peers must have the same one.
+// ProtocolVersion returns the newest version of the match protocol. Each connection speaks the newest
+// that both its ends have.
 func ProtocolVersion() int { return protocol.Version }
 
 // Host begins a match of the game that id names, and returns once others can join it. The context
@@ -45,6 +46,7 @@ func Solo(def lockstep.Definition, id lockstep.Identity, opts HostOptions) (*Mat
 	if err != nil {
 		return nil, err
 	}
+	plan.Marks = nil // without a key of its own, it goes by name
 	m, err := newMatch(opts.Options)
 	if err != nil {
 		return nil, err
@@ -164,7 +166,7 @@ func (m *Match) config(def lockstep.Definition) protocol.Config {
 		config.Record = m.record
 	}
 	if m.endpoint != nil {
-		config.Self = peerOf(m.endpoint.Contact())
+		config.Self, config.Former = peerOf(m.endpoint.Contact()), m.keyring.formerKeys()
 	}
 	return config
 }

@@ -38,6 +38,8 @@ type Status struct {
 	Speed    float64       // as set, in multiples of real time
 	StepTook time.Duration // stepping and hashing, for the last step
 
+	PauseBudget time.Duration // each player's; see [HostOptions.PauseBudget]
+
 	AgreedStep int64  // the last step whose hash was checked against the other peers'
 	AgreedHash uint64 // the hash after it
 
@@ -47,7 +49,7 @@ type Status struct {
 // Peer is one member of a match.
 type Peer struct {
 	ID        int    // for [Match.Kick]
-	Name      string // printable text on one line
+	Name      string // printable text on one line, and no other peer's
 	Seat      int    // or [NoSeat]
 	Self      bool
 	Host      bool
@@ -57,6 +59,7 @@ type Peer struct {
 	Behind    int           // how many steps it has yet to run
 	Lagging   bool          // it cannot keep up
 	Relayed   bool          // this peer's packets to it go through the relay
+	PauseLeft time.Duration // of its budget
 }
 
 // Status returns the match as it is now.
@@ -67,7 +70,7 @@ func (m *Match) Status() Status {
 	status := Status{
 		Phase: Phase(s.Phase), Invite: m.invite, Seat: s.Seat, Hosting: s.Hosting, Players: s.Players,
 		Step: s.Step, LastStep: s.LastStep, Paused: s.Paused, Speed: multiple(s.Speed), StepTook: m.stepTook,
-		AgreedStep: s.AgreedStep, AgreedHash: s.AgreedHash,
+		AgreedStep: s.AgreedStep, AgreedHash: s.AgreedHash, PauseBudget: s.PauseBudget,
 	}
 	if status.Phase == Loading {
 		status.Loaded, status.LoadSize = m.loaded, m.loadSize
@@ -82,7 +85,7 @@ func (m *Match) Status() Status {
 		status.Peers = append(status.Peers, Peer{
 			ID: p.ID, Name: p.Name, Seat: p.Seat, Self: p.Self, Host: p.Host, Connected: p.Connected,
 			Loading: p.Loading, Ping: p.Ping, Behind: p.Behind, Lagging: p.Lagging,
-			Relayed: slices.Contains(relayed, p.Key),
+			Relayed: slices.Contains(relayed, p.Key), PauseLeft: p.PauseLeft,
 		})
 	}
 	return status

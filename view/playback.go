@@ -120,7 +120,9 @@ func (p *playback) move(how func() error) {
 func (p *playback) report(afterEvent int) report {
 	line := &timeline{First: p.info.First, Last: p.info.Last, Resumable: p.resume != nil, Marks: []mark{}}
 	for _, m := range p.info.Marks {
-		line.Marks = append(line.Marks, mark{m.Step, strings.TrimSuffix(m.Kind.String()+": "+m.Note, ": ")})
+		if m.Kind != lockstep.MarkSeat {
+			line.Marks = append(line.Marks, mark{m.Step, strings.TrimSuffix(m.Kind.String()+": "+m.Note, ": ")})
+		}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

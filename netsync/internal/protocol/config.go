@@ -46,6 +46,8 @@ var (
 	ErrBacklog  = errors.New("too much is already waiting to be sent")
 	ErrEnded    = errors.New("the match has ended")
 	ErrInvalid  = errors.New("invalid request")
+
+	ErrPauseBudget = errors.New("no time for pauses is left")
 )
 
 // Time is the driver's monotonic clock: the time since any fixed moment.
@@ -82,6 +84,9 @@ type Config struct {
 	// begins or forks takes its id from it.
 	Session uint64
 
+	// Former are this machine's keys in other matches, which a resumed match may have kept seats for.
+	Former []FormerKey
+
 	// Version, if above 0, is the newest version of the protocol that this peer speaks.
 	Version int
 
@@ -100,9 +105,12 @@ type Plan struct {
 	Speed     int   // 0 is [NormalSpeed]
 	LastStep  int64 // where it ends, or 0
 
-	// A resumed match starts from a snapshot taken after Step. Who joins under one of the names
-	// gets the seat of that index.
+	PauseBudget time.Duration // 0 is [DefaultPauseBudget], and less allows no pause
+
+	// A resumed match starts from a snapshot taken after Step. A seat goes to the peer whose former key
+	// the marks name for it, or else to who joins under the name of that index.
 	Step     int64
 	Snapshot []byte
 	Names    []string
+	Marks    []lockstep.Mark
 }

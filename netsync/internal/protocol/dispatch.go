@@ -172,6 +172,7 @@ func (n *Node) whileSearching(l *link, message codable) error {
 		if n.search != nil {
 			n.search.ask(l, &joinRequest{
 				game: n.game.Name, rules: n.offeredRules(), hasGame: n.play.state == inSync, hashesFrom: n.play.own.recheckFrom(),
+				proofs: n.rep.self.prove(m.former),
 			})
 		}
 	case *welcome:

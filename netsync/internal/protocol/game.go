@@ -107,7 +107,7 @@ func (n *Node) onLoad(index int64, r Result) {
 	n.play.loaded(index, r.at)
 	n.desyncs.forget(index)
 	if f := r.compared.findings; f != nil {
-		f.Peer = n.rep.self.name
+		f.Peer = n.rep.log.head.members[n.rep.self.id].name
 		n.desyncs.addFindings(r.compared)
 		_ = n.queue(requestStream, itemFindings, f.abridged()) // if it is refused, the others' reports say less
 		n.events.add(Event{Kind: Healed, Name: f.Peer, Step: r.at.step})

@@ -24,10 +24,10 @@ type host struct {
 	play  *playback
 	exit  *exit
 
-	since, healthAt Time
-	tracker         tracker
-	pacer           pacer
-	dispute         dispute
+	since, healthAt, meterAt Time
+	tracker                  tracker
+	pacer                    pacer
+	dispute                  dispute
 }
 
 func newHost(c *clock, net *transport, rep *replica, play *playback, exit *exit) *host {
@@ -45,7 +45,7 @@ func newHost(c *clock, net *transport, rep *replica, play *playback, exit *exit)
 
 func (h *host) info() *hostInfo {
 	t := h.rep.log.head
-	return &hostInfo{t.lineage, t.term().number}
+	return &hostInfo{t.lineage, t.term().number, t.formerKeys()}
 }
 
 // broadcast sends every guest a message that is the same in all versions of the protocol.
@@ -142,7 +142,7 @@ func (h *host) tick() (stranded bool) {
 // closeTurns closes the requests, the steps and the milestones that the pacer finds due.
 func (h *host) closeTurns() {
 	p, t := &h.pacer, h.rep.log.head
-	if h.clock.now >= p.requestsAt {
+	if h.meterPause(); h.clock.now >= p.requestsAt {
 		if b := h.cut(requestStream, requestsPerTurn); len(b.slices) > 0 {
 			h.propose(b)
 			p.requestsAt = h.clock.now + lockstep.StepTime
@@ -194,6 +194,9 @@ func (h *host) cut(stream, items int) *batch {
 		m, waiting := &t.members[id], h.waiting(id, stream)
 		if len(waiting) == 0 || !m.present || stream == commandStream && !m.votes() {
 			continue
+		}
+		if stream == requestStream && len(m.streams[stream].partial) == 0 && waiting[0] == itemPause && !t.mayPause(id) {
+			waiting[0] = itemPauseRefused // it cannot be left out, since its bytes have offsets
 		}
 		if size, ok := m.streams[stream].fit(waiting, items); ok {
 			b.slices = append(b.slices, slice{id, waiting[:size]})

@@ -37,11 +37,13 @@ func (s *Sim) Do(job Job) Result {
 type stepJob struct {
 	generation int
 	entries    []lockstep.Entry
+	owners     []Key
 	commands   int64 // the offset of this peer's command stream after it
 }
 
 func (j stepJob) do(s *Sim) Result {
 	s.run(j.entries)
+	s.markOwners(j.owners)
 	return Result{Stepped: true, at: s.summary()}
 }
 

@@ -68,7 +68,7 @@ func (f forger) messages(victim int) []codable {
 			history.turns = append(history.turns, encodeChange(c))
 		}
 	}
-	info, here := hostInfo{claimed.lineage, term}, Peer{pick(f, self.Key, f.members[f.host].key), []byte("here")}
+	info, here := hostInfo{lineage: claimed.lineage, term: term}, Peer{pick(f, self.Key, f.members[f.host].key), []byte("here")}
 	item := frame(nil, byte(f.below(int(itemKinds))), pick(f, nil, []byte{0}, (&Findings{Step: f.step}).abridged()))
 	return []codable{
 		&info, &welcome{info, history}, &nextTurn{0, pick(f, order, order, encodeChange(coup))},

@@ -16,6 +16,7 @@ type turn struct {
 	outcome
 	step   int64     // the table's, after it
 	voters *voterSet // likewise
+	owners []Key     // likewise
 
 	due      Time  // on the driver's clock, when to run its step
 	commands int64 // the offset of this peer's command stream after it
@@ -61,7 +62,7 @@ func (l *turnLog) add(encoded []byte) (*turn, error) {
 	if !l.head.apply(change, &t.outcome) {
 		return nil, errMalformed
 	}
-	t.step, t.voters = l.head.step, l.head.voters
+	t.step, t.voters, t.owners = l.head.step, l.head.voters, l.head.owners
 	l.turns = append(l.turns, t)
 	l.size += len(encoded) + turnOverhead
 	return &l.turns[len(l.turns)-1], nil

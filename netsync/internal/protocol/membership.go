@@ -26,13 +26,25 @@ func firstTable(plan Plan, seats int, self *local) (*table, error) {
 	if err := checkSpeed(t.speed); err != nil {
 		return nil, err
 	}
+	var err error
+	if t.pauseBudget, err = pauseSeconds(max(0, cmp.Or(plan.PauseBudget, DefaultPauseBudget))); err != nil {
+		return nil, err
+	}
 	for seat, name := range plan.Names[:min(seats, len(plan.Names))] {
 		t.members[seat] = member{name: Clean(name, MaxName), resumed: name != ""}
 	}
-	if t.host = seats; !plan.Dedicated && seats > 0 {
-		t.host = t.freeSeat(self.name)
+	t.readOwners(plan.Marks)
+	a := self.applicant()
+	switch proven := t.provenSeat(self.Key, self.prove(t.formerKeys()), func(int) bool { return true }); {
+	case plan.Dedicated || seats == 0:
+		t.host = seats
+	case proven != NoSeat:
+		t.host, a.name = proven, t.members[proven].resumedName(a.name)
+	default:
+		t.host = t.freeSeat(a.name)
 	}
-	(&admission{t.host, self.Key, self.applicant()}).apply(t, nil)
+	a.name = t.uniqueName(t.host, a.name)
+	(&admission{t.host, self.Key, a}).apply(t, nil)
 	t.members[t.host].ready = true
 	t.terms = []term{{number: nextTerm(0, t.host), step: t.step}}
 	t.match = self.matchID(0)
@@ -40,8 +52,8 @@ func firstTable(plan Plan, seats int, self *local) (*table, error) {
 	return t, nil
 }
 
-// place returns the id that a peer gets, or why it gets none.
-func (t *table) place(key Key, r *joinRequest, game string, rules int) (int, *dismissal) {
+// place returns the id that a peer gets, or why it gets none. It may have proved a seat to be its own.
+func (t *table) place(key Key, r *joinRequest, proven int, game string, rules int) (int, *dismissal) {
 	if r.game != Clean(game, maxGameName) {
 		return 0, &dismissal{otherGame, fmt.Sprintf(reason.OtherGame, game, r.game)}
 	}
@@ -61,7 +73,13 @@ func (t *table) place(key Key, r *joinRequest, game string, rules int) (int, *di
 		}
 		return id, nil
 	}
+	if slices.Contains(t.kicked, key) {
+		return 0, &dismissal{dropped, reason.Kicked}
+	}
 	if !r.spectator {
+		if proven != NoSeat {
+			return proven, nil
+		}
 		if seat := t.freeSeat(r.name); seat != NoSeat {
 			return seat, nil
 		}
@@ -80,8 +98,11 @@ func (t *table) place(key Key, r *joinRequest, game string, rules int) (int, *di
 // anyone has played is that player's alone.
 func (t *table) freeSeat(name string) int {
 	unclaimed := func(m member) bool { return m.key == Key{} }
+	stem, _ := numbered(name)
 	for _, suits := range []func(m member) bool{
-		func(m member) bool { return unclaimed(m) && m.resumed && m.name == name },
+		func(m member) bool {
+			return unclaimed(m) && m.resumed && m.name == name && (stem != PlayerName || m.former == Key{})
+		},
 		func(m member) bool { return unclaimed(m) && !m.resumed },
 		func(m member) bool { return !m.present && !unclaimed(m) && (!t.started || m.told == lockstep.Vacant) },
 		func(m member) bool { return unclaimed(m) && !t.started },
@@ -99,21 +120,33 @@ func (h *host) onJoin(l *link, r *joinRequest, game string, rules int, dir *dire
 		return
 	}
 	k, t := &h.tracker, h.rep.log.head
-	id, refusal := t.place(l.key, r, game, rules)
+	// In the lobby, a seat's owner takes it back from a guest who cannot prove it. That one is placed anew.
+	proven := t.provenSeat(l.key, r.proofs, func(seat int) bool {
+		m := &t.members[seat]
+		return m.key == Key{} || !t.started && seat != k.self && !(m.present && k.followers[seat].proven)
+	})
+	id, refusal := t.place(l.key, r, proven, game, rules)
 	if refusal != nil {
 		h.net.dismiss(l, refusal.cause, refusal.reason)
 		return
+	}
+	if id == proven && t.members[id].key != l.key && t.members[id].votes() &&
+		!slices.Equal(h.rep.log.committed.voters.list, t.voters.list) {
+		return // it will ask again: a quorum could not commit the loss of several voters at once
+	}
+	if id == proven {
+		r.name = t.members[id].resumedName(r.name)
 	}
 	if id == len(k.followers) {
 		k.followers = append(k.followers, newFollower(id, h.clock.now))
 	}
 	old, f := k.followers[id], newFollower(id, h.clock.now)
-	if old.link != l && id < len(t.members) && t.members[id].session != r.session {
+	if old.link != l && t.find(l.key) == id && t.members[id].session != r.session {
 		h.net.dismiss(old.link, dropped, reason.JoinedAgain)
 	} else if old.link != l {
 		h.net.hangUp(old.link, reason.Replaced)
 	}
-	f.lag, k.followers[id] = old.lag, f
+	f.lag, f.proven, k.followers[id] = old.lag, id == proven || old.proven && t.find(l.key) == id, f
 	h.admit(id, l.key, r.applicant)
 	if peer := (Peer{l.key, r.contact}); dir.note(peer, t) {
 		h.broadcast(&contacts{[]Peer{peer}}, lazily)
@@ -129,15 +162,17 @@ func (h *host) onJoin(l *link, r *joinRequest, game string, rules int, dir *dire
 	h.healthAt = min(h.healthAt, h.clock.now+healthEvery/4)
 }
 
-// admit proposes an admission, unless the table says as much already.
+// admit proposes an admission, unless the table says as much already. A member keeps its name.
 func (h *host) admit(id int, key Key, a applicant) {
-	if t := h.rep.log.head; id < len(t.members) {
+	t := h.rep.log.head
+	if t.find(key) == id {
 		m := &t.members[id]
-		if m.present && m.key == key && m.session == a.session &&
+		if a.name = m.name; m.present && m.session == a.session &&
 			a.offsets[commandStream] <= m.streams[commandStream].offset && a.offsets[requestStream] <= m.streams[requestStream].offset {
 			return
 		}
 	}
+	a.name = t.uniqueName(id, a.name)
 	h.propose(&admission{id, key, a})
 }
 

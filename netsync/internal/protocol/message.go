@@ -3,6 +3,8 @@ package protocol
 import (
 	"math"
 	"slices"
+
+	"github.com/starstep-engine/starstep/lockstep"
 )
 
 // The order of this list is part of the protocol.
@@ -30,12 +32,16 @@ func (h *hello) code(c *coder) {
 // A hostInfo says "I am the host".
 type hostInfo struct {
 	lineage
-	term uint64
+	term   uint64
+	former []Key // of the seats, in a resumed match
 }
 
 func (h *hostInfo) code(c *coder) {
 	h.lineage.code(c)
 	c.term(&h.term)
+	if c.version >= 2 {
+		list(c, &h.former, lockstep.MaxSeats, c.key)
+	}
 }
 
 // A redirect names the host that the sender follows.
@@ -80,6 +86,7 @@ type joinRequest struct {
 	last       position
 	hasGame    bool
 	hashesFrom int64
+	proofs     []proof // of former keys
 }
 
 func (f *joinRequest) code(c *coder) {
@@ -90,6 +97,9 @@ func (f *joinRequest) code(c *coder) {
 	f.last.code(c)
 	c.flags(&f.hasGame)
 	c.count(&f.hashesFrom)
+	if c.version >= 2 {
+		list(c, &f.proofs, maxProofs, func(p *proof) { p.code(c) })
+	}
 }
 
 const maxGameName = 256

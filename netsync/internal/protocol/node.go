@@ -33,7 +33,7 @@ type Node struct {
 
 func newNode(now Time, cfg Config) *Node {
 	n := &Node{game: cfg.Game, clock: clock{driver: now}, exit: exit{quitAt: never}}
-	self := local{Peer: cfg.Self, name: cmp.Or(Clean(cfg.Name, MaxName), "Player"), session: cfg.Session, id: -1}
+	self := local{Peer: cfg.Self, name: cmp.Or(Clean(cfg.Name, MaxName), PlayerName), session: cfg.Session, former: cfg.Former, id: -1}
 	n.net = transport{clock: &n.clock, version: cmp.Or(cfg.Version, Version), byID: map[LinkID]*link{}}
 	n.dir = newDirectory(&n.clock, cfg.Self)
 	n.rep = replica{self: self, events: &n.events, desyncs: &n.desyncs}

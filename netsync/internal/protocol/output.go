@@ -31,25 +31,27 @@ type EventKind uint8
 
 // The kinds of event. All but the last three are for the player to see.
 const (
-	Joined       EventKind = iota + 1 // a peer came in, or came back
-	Left                              // a peer quit, dropped or was put out; Text is the reason from the host
-	Started                           // the lobby is over
-	Chat                              // Text is what the peer said
-	Paused                            // a peer paused the match
-	Resumed                           // a peer resumed it
-	SpeedSet                          // the host set Speed
-	Lag                               // a peer cannot keep up
-	HostLost                          // this peer is looking for a host, because of Loss
-	HostFound                         // this peer has a host again
-	NoQuorum                          // this peer is stranded: it waits, unless it calls [Node.Fork]
-	NewHost                           // a peer took over as host
-	Forked                            // this side went on as Match, a match of its own
-	Desync                            // Report is to be saved, over any earlier one of its step
-	Healed                            // this peer reloaded the state that the others have, at Step
-	Rewound                           // this peer had run steps after Step that were not the match's, and reloads
-	Admitted                          // a host let this peer in for the first time
-	CommandRan                        // one of this peer's commands ran, Delay after it was given
-	NewDirectory                      // [Node.Directory] or [Node.Paths] changed
+	Joined         EventKind = iota + 1 // a peer came in, or came back
+	Left                                // a peer quit, dropped or was put out; Text is the reason from the host
+	Started                             // the lobby is over
+	Chat                                // Text is what the peer said
+	Paused                              // a peer paused the match
+	Resumed                             // a peer resumed it
+	PauseSpent                          // the match goes on, since the peer that paused it has no budget left
+	PauseBudgetSet                      // the host gave each player Budget for pauses
+	SpeedSet                            // the host set Speed
+	Lag                                 // a peer cannot keep up
+	HostLost                            // this peer is looking for a host, because of Loss
+	HostFound                           // this peer has a host again
+	NoQuorum                            // this peer is stranded: it waits, unless it calls [Node.Fork]
+	NewHost                             // a peer took over as host
+	Forked                              // this side went on as Match, a match of its own
+	Desync                              // Report is to be saved, over any earlier one of its step
+	Healed                              // this peer reloaded the state that the others have, at Step
+	Rewound                             // this peer had run steps after Step that were not the match's, and reloads
+	Admitted                            // a host let this peer in for the first time
+	CommandRan                          // one of this peer's commands ran, Delay after it was given
+	NewDirectory                        // [Node.Directory] or [Node.Paths] changed
 )
 
 // Loss says how a peer came to be without a host.
@@ -72,6 +74,7 @@ type Event struct {
 	Speed  int
 	Match  uint64
 	Delay  time.Duration
+	Budget time.Duration
 	Report *Report
 }
 
@@ -108,6 +111,8 @@ type Status struct {
 	Paused   bool
 	Speed    int
 
+	PauseBudget time.Duration // each player's
+
 	AgreedStep int64 // the last step whose hash was checked against another peer's
 	AgreedHash uint64
 
@@ -129,4 +134,5 @@ type Member struct {
 	Ping      time.Duration // its round trip to the host
 	Behind    int           // steps that it has yet to run
 	Lagging   bool
+	PauseLeft time.Duration
 }

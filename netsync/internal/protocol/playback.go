@@ -111,7 +111,7 @@ func (p *playback) playTurn(log *turnLog) bool {
 		p.queue(takeoverJob{log.head.members[o.id].name, o.fork})
 	}
 	if t.stepped && !p.over {
-		p.queue(stepJob{p.own.generation, t.entries, t.commands})
+		p.queue(stepJob{p.own.generation, t.entries, t.owners, t.commands})
 	}
 	return true
 }

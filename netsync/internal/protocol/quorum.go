@@ -29,7 +29,7 @@ func (s *voterSet) hasQuorum(onSide func(voter) bool) bool {
 }
 
 func (t *table) deriveVoters() {
-	t.voters = &voterSet{host: t.members[t.host].key}
+	t.voters, t.owners = &voterSet{host: t.members[t.host].key}, t.seatOwners()
 	for i := range t.members {
 		if t.members[i].votes() {
 			t.voters.list = append(t.voters.list, voter{i, t.members[i].key})

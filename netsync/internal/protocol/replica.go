@@ -13,6 +13,7 @@ type local struct {
 	name      string
 	session   uint64
 	spectator bool
+	former    []FormerKey
 	id        int // in the table, or -1
 	outbox    [streamCount]outbox
 }
@@ -126,7 +127,7 @@ func (r *replica) accept(encoded []byte, due Time) error {
 	switch c := turn.change.(type) {
 	case *batch:
 		for _, request := range turn.requests {
-			r.onRequest(t.members[request.from].name, request)
+			r.onRequest(t, request)
 		}
 	case *admission:
 		if r.changed = true; c.key != r.self.Key {
@@ -150,14 +151,20 @@ func (r *replica) accept(encoded []byte, due Time) error {
 	return nil
 }
 
-func (r *replica) onRequest(name string, q request) {
-	switch q.kind {
+func (r *replica) onRequest(t *table, q request) {
+	switch name := t.members[q.from].name; q.kind {
 	case itemChat:
 		r.events.add(Event{Kind: Chat, Name: name, Text: Clean(string(q.body), MaxChat)})
 	case itemPause:
 		r.events.add(Event{Kind: Paused, Name: name})
 	case itemResume:
-		r.events.add(Event{Kind: Resumed, Name: name})
+		if q.from == t.host && len(q.body) > 0 {
+			r.events.add(Event{Kind: PauseSpent, Name: t.members[t.pauser].name})
+		} else {
+			r.events.add(Event{Kind: Resumed, Name: name})
+		}
+	case itemPauseBudget:
+		r.events.add(Event{Kind: PauseBudgetSet, Budget: time.Duration(t.pauseBudget) * time.Second})
 	case itemFindings:
 		if f := new(Findings); q.from != r.self.id && decode(q.body, f) == nil {
 			f.Peer = name

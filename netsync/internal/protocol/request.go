@@ -53,17 +53,6 @@ func (n *Node) Chat(text string) error {
 	return n.queue(requestStream, itemChat, []byte(text))
 }
 
-// Pause pauses or resumes the match. Anyone but a spectator can.
-func (n *Node) Pause(paused bool) error {
-	switch {
-	case n.rep.self.spectator:
-		return ErrNoSeat
-	case paused:
-		return n.queue(requestStream, itemPause, nil)
-	}
-	return n.queue(requestStream, itemResume, nil)
-}
-
 func (n *Node) asHost() error {
 	if err := n.exit.check(); err != nil || n.host != nil {
 		return err

@@ -45,7 +45,7 @@ func (r *rogue) claim(t *table, key byte, number uint64) {
 		t.members = append(t.members, member{key: Key{key}})
 	}
 	t.apply(&takeover{id: t.find(Key{key}), term: number}, nil)
-	info := hostInfo{t.lineage, number}
+	info := hostInfo{lineage: t.lineage, term: number}
 	r.say(&info, &welcome{info, catchUp{table: t}})
 	r.wait(100 * time.Millisecond)
 }

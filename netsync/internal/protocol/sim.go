@@ -27,7 +27,8 @@ type Sim struct {
 	fresh    bool // the game is as its identity makes it
 	step     int64
 	hasher   state.Hasher
-	size     int // of the last snapshot
+	size     int   // of the last snapshot
+	owners   []Key // of the seats, as recorded
 
 	recent [recentSteps]recentStep // by step, modulo their number
 	oldest int64                   // the first step of this game
@@ -56,6 +57,7 @@ func (s *Sim) install(id lockstep.Identity, game lockstep.Game, step int64, snap
 		}
 	}
 	s.game, s.step, s.oldest, s.size, s.fresh = game, step, step, len(snapshot), len(snapshot) == 0
+	s.owners = nil // the steps that marked them may have been taken back
 	s.remember(nil)
 	switch {
 	case s.recorder == nil, first && s.fresh:

@@ -15,6 +15,7 @@ func (n *Node) Status() Status {
 	}
 	t := n.rep.log.head
 	s.Seat, s.Players, s.LastStep, s.Paused, s.Speed = t.seat(self), t.players, t.lastStep, t.paused, t.speed
+	s.PauseBudget = time.Duration(t.pauseBudget) * time.Second
 	for id := range t.members {
 		m := &t.members[id]
 		if !m.present && id != self && (m.key == Key{} || !t.started || t.seat(id) == NoSeat) {
@@ -32,7 +33,7 @@ func (n *Node) Status() Status {
 		s.Members = append(s.Members, Member{
 			ID: id, Key: m.key, Name: m.name, Seat: t.seat(id), Self: id == self, Host: id == t.host && m.present,
 			Connected: m.present && v.connected && !lost, Loading: loading && (m.present || id == self),
-			Ping: time.Duration(v.pingMillis) * time.Millisecond, Behind: v.behind, Lagging: v.lagging,
+			Ping: time.Duration(v.pingMillis) * time.Millisecond, Behind: v.behind, Lagging: v.lagging, PauseLeft: t.pauseLeft(id),
 		})
 	}
 	return s

@@ -186,7 +186,9 @@ func seating(p peer, seat int) string {
 func marks(p peer) string {
 	var kinds []string
 	for _, mark := range p.Record.Marks {
-		kinds = append(kinds, mark.Kind.String())
+		if mark.Kind != lockstep.MarkSeat {
+			kinds = append(kinds, mark.Kind.String())
+		}
 	}
 	return strings.Join(kinds, ", ")
 }

@@ -24,6 +24,9 @@ const (
 	itemPause
 	itemResume
 	itemFindings
+	itemPauseRefused // a pause past the budget, as the host passes it on
+	itemPauseSecond  // from the host: the pause has lasted another second
+	itemPauseBudget  // from the host: the budget in seconds, as a varint
 	itemKinds
 )
 

@@ -22,6 +22,12 @@ type table struct {
 
 	members []member  // by id; the first ids are the seats
 	voters  *voterSet // derived from members and host; replaced, never changed
+	owners  []Key     // by seat; likewise
+
+	// Protocol 1 does not pass these on, nor a member's former and pauseSpent. So peers may differ on them,
+	// and they only guide what a host proposes.
+	kicked              []Key // the latest maxKicked whose places have gone to others; replaced, never changed
+	pauseBudget, pauser int   // in seconds; who paused last
 }
 
 // A lineage says which match this is, of those that share a secret.
@@ -39,7 +45,10 @@ func (l *lineage) code(c *coder) {
 	c.flags(&l.duel, &l.provisional)
 }
 
-const maxTerms = 64
+const (
+	maxTerms  = 64
+	maxKicked = 4096
+)
 
 // A term is one host's run of turns. No two hosts ever have the same number.
 type term struct {
@@ -74,10 +83,12 @@ type member struct {
 	kicked    bool               // nor may any other session
 	told      lockstep.EntryKind // what the game last heard of this seat
 	resumed   bool               // the seat was played in the match that this one resumes
+	former    Key                // and by this key, if that is known
 	streams   [streamCount]streamState
 
 	strikes    int // lost desync votes
 	lastStrike int64
+	pauseSpent int // seconds
 }
 
 func (m *member) votes() bool { return m.present && m.ready && !m.spectator }
@@ -179,7 +190,14 @@ func (t *table) code(c *coder) {
 	number(c, &t.speed, MaxSpeed)
 	c.count(&t.lastStep)
 	list(c, &t.members, MaxMembers, func(m *member) { m.code(c) })
-	c.require(len(t.terms) > 0 && t.speed >= MinSpeed && t.host < len(t.members) && t.seats <= len(t.members))
+	if c.version >= 2 {
+		list(c, &t.kicked, maxKicked, c.key)
+		c.small(&t.pauseBudget)
+		c.id(&t.pauser)
+	} else if c.reading {
+		t.pauseBudget, _ = pauseSeconds(DefaultPauseBudget)
+	}
+	c.require(len(t.terms) > 0 && t.speed >= MinSpeed && max(t.host, t.pauser) < len(t.members) && t.seats <= len(t.members))
 	if c.reading && !c.failed {
 		t.deriveVoters()
 	}
@@ -198,4 +216,10 @@ func (m *member) code(c *coder) {
 	}
 	c.small(&m.strikes)
 	c.count(&m.lastStrike)
+	if c.version >= 2 {
+		c.small(&m.pauseSpent)
+		if m.resumed {
+			c.key(&m.former)
+		}
+	}
 }

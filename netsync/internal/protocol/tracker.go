@@ -21,6 +21,7 @@ type follower struct {
 	inbox     [streamCount][]byte
 	checker   hashChecker
 	unreached []int
+	proven    bool  // it has shown the former key of its seat
 	leavesAt  int64 // the turn that removes it at its own wish, or 0
 	lag
 }

@@ -1,6 +1,8 @@
 package protocol
 
 import (
+	"slices"
+
 	"github.com/starstep-engine/starstep/lockstep"
 )
 
@@ -60,20 +62,16 @@ func (b *batch) apply(t *table, o *outcome) bool {
 		o.stepped, o.entries = true, t.seating()
 	}
 	for _, s := range b.slices {
-		m := &t.members[s.from]
-		m.streams[b.stream].advance(s.data, func(kind byte, body []byte) {
+		t.members[s.from].streams[b.stream].advance(s.data, func(kind byte, body []byte) {
 			switch {
-			case b.stream == requestStream && (kind == itemChat || kind == itemFindings):
-				o.requests = append(o.requests, request{s.from, kind, body})
-			case b.stream == requestStream && (kind == itemPause || kind == itemResume):
-				if !m.spectator && t.paused != (kind == itemPause) {
-					t.paused = !t.paused
-					o.requests = append(o.requests, request{s.from, kind, nil})
+			case b.stream == requestStream:
+				if q := (request{s.from, kind, body}); kind == itemChat || kind == itemFindings || t.applyPause(q) {
+					o.requests = append(o.requests, q)
 				}
 			// A command's seat is its stream's, so nobody can command another's.
-			case b.stream == commandStream && kind == itemCommand && s.from < t.seats:
+			case kind == itemCommand && s.from < t.seats:
 				o.entries = append(o.entries, lockstep.Entry{Kind: lockstep.Command, Seat: s.from, Data: body})
-			case b.stream == commandStream && kind == itemHostCommand && s.from == t.host:
+			case kind == itemHostCommand && s.from == t.host:
 				o.entries = append(o.entries, lockstep.Entry{Kind: lockstep.HostCommand, Data: body})
 			}
 		})
@@ -119,9 +117,15 @@ func (a *admission) apply(t *table, _ *outcome) bool {
 		t.members = append(t.members, member{})
 	}
 	m := &t.members[a.id]
+	if m.kicked && m.key != a.key {
+		t.kicked = append(slices.Clip(t.kicked[max(0, len(t.kicked)+1-maxKicked):]), m.key)
+	}
+	if m.key != a.key {
+		m.ready, m.pauseSpent = false, 0
+	}
 	if m.key != a.key || m.session != a.session {
 		// A player who restarts before the host misses it stays ready, and so stays a voter.
-		*m = member{key: a.key, session: a.session, ready: m.ready && m.key == a.key, told: m.told, resumed: m.resumed}
+		*m = member{key: a.key, session: a.session, ready: m.ready, told: m.told, resumed: m.resumed, former: m.former, pauseSpent: m.pauseSpent}
 	}
 	m.name, m.spectator, m.present = a.name, a.spectator, true
 	for i, offset := range a.offsets {

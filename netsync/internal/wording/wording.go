@@ -26,6 +26,10 @@ func Event(e protocol.Event) string {
 		return e.Name + " paused the match."
 	case protocol.Resumed:
 		return e.Name + " resumed the match."
+	case protocol.PauseSpent:
+		return e.Name + " has no time for pauses left, so the match goes on."
+	case protocol.PauseBudgetSet:
+		return fmt.Sprintf("Each player may now pause for %v in all.", e.Budget)
 	case protocol.SpeedSet:
 		return fmt.Sprintf("The speed is now %g times real time.", float64(e.Speed)/protocol.NormalSpeed)
 	case protocol.Lag:
