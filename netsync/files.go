@@ -1,6 +1,8 @@
 package netsync
 
 import (
+	"time"
+
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/replays"
 )
@@ -12,6 +14,19 @@ func (m *Match) record(id lockstep.Identity) (_ lockstep.Recorder, err error) {
 		m.warn(err)
 	})
 	return m.recorder, err
+}
+
+// rescueReplay finishes the replay before a panic ends the program, unless the disk is stuck.
+func (m *Match) rescueReplay() {
+	if m.recorder == nil {
+		return
+	}
+	closed := make(chan error, 1)
+	go func() { closed <- m.recorder.Close() }()
+	select {
+	case <-closed:
+	case <-time.After(5 * time.Second):
+	}
 }
 
 // save has a file written in the background, in place of any write to it that is still waiting.

@@ -60,8 +60,15 @@ func (m *Match) do(job protocol.Job) (protocol.Result, time.Duration) {
 	m.gameMu.Lock()
 	defer m.gameMu.Unlock()
 	began := time.Now()
+	returned := false
+	defer func() {
+		if !returned {
+			m.rescueReplay()
+		}
+	}()
 	result := m.sim.Do(job)
 	took := time.Since(began)
+	returned = true
 	if result.Stepped || result.Loaded {
 		for _, watch := range m.watchers {
 			(*watch)(m.sim.Game())

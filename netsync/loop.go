@@ -110,9 +110,13 @@ func (m *Match) handle(e protocol.Event) {
 		m.keepReport(e)
 	case protocol.NewHost, protocol.Forked:
 		m.updateInvite()
-		fallthrough
-	default:
-		m.tell(shownAs[e.Kind], e.Name, wording.Event(e))
+	case protocol.NoQuorum:
+		if !isClosed(m.stranded) {
+			close(m.stranded)
+		}
+	}
+	if kind, shown := shownAs[e.Kind]; shown {
+		m.tell(kind, e.Name, wording.Event(e))
 	}
 }
 

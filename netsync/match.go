@@ -26,6 +26,7 @@ type Match struct {
 	wake     chan struct{} // the node has had input
 	jobs     chan protocol.Job
 	admitted chan struct{}
+	stranded chan struct{} // closed the first time that it is
 	done     chan struct{}
 	stop     context.CancelFunc // ends the goroutines, without a goodbye
 	running  sync.WaitGroup

@@ -152,3 +152,18 @@ func TestASpectatorThatIsBehindSeesADropOnTheSameStep(t *testing.T) {
 		}
 	})
 }
+
+func TestKilledPlayersRestartAndTheMatchGoesOn(t *testing.T) {
+	play(t, 1, func(t *table) {
+		players := t.gather(5, HostOptions{LastStep: 100})
+		for _, p := range players[:4] {
+			p.kill()
+		}
+		host := t.join(hostName, JoinOptions{})
+		time.Sleep(30 * time.Second)
+		if host.Status().Phase != Stranded || !host.told(EventLink, "You can wait") {
+			t.Errorf("two of five: %+v", host.Status())
+		}
+		t.endAlike(host, t.join("guest2", JoinOptions{}), players[4])
+	})
+}

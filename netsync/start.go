@@ -55,7 +55,8 @@ func Solo(def lockstep.Definition, id lockstep.Identity, opts HostOptions) (*Mat
 }
 
 // Join joins the match of an invite, and returns once the host has let this peer in. The context
-// bounds only that: a snapshot may still be [Loading].
+// bounds only that: a snapshot may still be [Loading]. For a player who comes back to find other players
+// but no host, it returns while [Stranded], and the match goes on once most of them are back.
 func Join(ctx context.Context, def lockstep.Definition, invite string, opts JoinOptions) (*Match, error) {
 	inv, err := parseInvite(invite)
 	if err != nil {
@@ -74,6 +75,8 @@ func Join(ctx context.Context, def lockstep.Definition, invite string, opts Join
 	m.start()
 	select {
 	case <-m.admitted:
+		return m, nil
+	case <-m.stranded:
 		return m, nil
 	case <-m.done:
 		return nil, cmp.Or(m.Err(), ErrEnded)
@@ -118,7 +121,7 @@ func newMatch(opts Options) (*Match, error) {
 	return &Match{
 		opts: opts, began: time.Now(),
 		wake: make(chan struct{}, 1), jobs: make(chan protocol.Job, 1),
-		admitted: make(chan struct{}), done: make(chan struct{}), changed: make(chan struct{}),
+		admitted: make(chan struct{}), stranded: make(chan struct{}), done: make(chan struct{}), changed: make(chan struct{}),
 		connections: map[protocol.LinkID]*connection{}, unsaved: map[string]func() error{},
 		directorySaves: rate.NewLimiter(rate.Every(promptSaves*lookEvery), promptSaves),
 	}, nil

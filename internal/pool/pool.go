@@ -3,7 +3,9 @@
 package pool
 
 import (
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
@@ -17,6 +19,7 @@ type Pool struct {
 	do     func(worker, job int)
 	shares []share // one for each worker
 	left   atomic.Int64
+	failed atomic.Pointer[string] // the first panic of another worker, with its stack
 }
 
 // A share is a run of jobs: the next in its low 32 bits, and the one after its last in the high.
@@ -30,7 +33,7 @@ func New(workers int) *Pool {
 	p := &Pool{shares: make([]share, max(workers, 1))}
 	for worker := 1; worker < workers; worker++ {
 		p.others = append(p.others, func() {
-			for p.work(worker); p.held.Load(); p.work(worker) {
+			for p.workAside(worker); p.held.Load(); p.workAside(worker) {
 				runtime.Gosched()
 			}
 			p.running.Done()
@@ -57,7 +60,7 @@ func (p *Pool) Release() {
 
 // Each calls do for every job from 0 to jobs-1, and returns when all are done. Outside a Hold they
 // begin in order. Which worker gets which job is a matter of chance, so worker may only choose
-// scratch space.
+// scratch space. A panic in any job reaches the caller.
 func (p *Pool) Each(jobs int, do func(worker, job int)) {
 	p.do = do
 	p.left.Store(int64(jobs))
@@ -66,6 +69,7 @@ func (p *Pool) Each(jobs int, do func(worker, job int)) {
 		p.start(jobs - 1)
 		p.work(0)
 		p.running.Wait()
+		p.repanic()
 		return
 	}
 	for i, n := 0, len(p.shares); i < n; i++ {
@@ -77,6 +81,25 @@ func (p *Pool) Each(jobs int, do func(worker, job int)) {
 		if spins > 1<<16 {
 			runtime.Gosched()
 		}
+	}
+	p.repanic()
+}
+
+// workAside is work for a goroutine of the pool. A panic there would end the program at once, so it is
+// kept for the caller, who may have a replay to finish.
+func (p *Pool) workAside(worker int) {
+	defer func() {
+		if r := recover(); r != nil {
+			p.failed.CompareAndSwap(nil, new(fmt.Sprintf("%v\n\n%s", r, debug.Stack())))
+			p.left.Add(-1)
+		}
+	}()
+	p.work(worker)
+}
+
+func (p *Pool) repanic() {
+	if p.failed.Load() != nil {
+		panic(*p.failed.Swap(nil))
 	}
 }
 

@@ -1,6 +1,10 @@
 package pool
 
-import "testing"
+import (
+	"strings"
+	"sync"
+	"testing"
+)
 
 func TestEachJobRunsOnceOnAWorkerOfItsOwn(t *testing.T) {
 	for _, workers := range []int{1, 2, 8} {
@@ -19,5 +23,30 @@ func TestEachJobRunsOnceOnAWorkerOfItsOwn(t *testing.T) {
 			}
 		}
 		p.Release()
+	}
+}
+
+func TestAPanicOnAnotherWorkerReachesTheCaller(t *testing.T) {
+	for _, held := range []bool{false, true} {
+		func() {
+			p, begun := New(2), make(chan struct{})
+			if held {
+				p.Hold()
+				defer p.Release()
+			}
+			defer func() {
+				if text, _ := recover().(string); !strings.HasPrefix(text, "bug") || !strings.Contains(text, "pool_test.go") {
+					t.Errorf("held %v: the caller got %q", held, text)
+				}
+			}()
+			fail := sync.OnceFunc(func() { close(begun) })
+			p.Each(2, func(worker, _ int) {
+				if worker != 0 {
+					fail()
+					panic("bug")
+				}
+				<-begun
+			})
+		}()
 	}
 }

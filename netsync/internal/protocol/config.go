@@ -72,6 +72,10 @@ type Directory struct {
 	Match uint64
 	Term  uint64 `json:"Epoch"` // as saved by release 1
 	Peers []Peer
+
+	// The turn that last changed the voters. A player who has restarted votes only for a log that has it.
+	VotersTerm  uint64
+	VotersIndex int64
 }
 
 // Config is what every peer needs.

@@ -65,9 +65,10 @@ func (d *directory) peers(t *table, self int, keep func(id int, m *member) bool)
 // mayReturn is true of the members who are present, and of players who are away.
 func mayReturn(_ int, m *member) bool { return m.present || !m.spectator }
 
-// dial has a peer dialled, unless its contact is unknown or it was dialled a moment ago.
-func (d *directory) dial(key Key) {
-	if contact, known := d.contacts[key]; known && d.clock.due(d.dials[key]) {
+// dial has a peer dialled, unless its contact is unknown or it was dialled a moment and a rest ago.
+func (d *directory) dial(key Key, rest time.Duration) {
+	at, dialled := d.dials[key]
+	if contact, known := d.contacts[key]; known && (!dialled || at != never && d.clock.due(at+rest)) {
 		d.dials[key] = never
 		d.toDial = append(d.toDial, Peer{key, contact})
 	}

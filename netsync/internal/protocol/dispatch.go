@@ -99,6 +99,8 @@ func (n *Node) dispatch(l *link, message codable) error {
 		}
 	case *snapshotRequest:
 		l.upload.request = m
+	case *noGame:
+		l.noGame = true
 	case *dismissal:
 		n.onDismissal(l, m)
 	case *hostInfo, *redirect, *welcome, *voteRequest, *vote:
@@ -126,7 +128,9 @@ func (n *Node) onHello(l *link, h *hello) {
 	case n.guest != nil:
 		n.net.send(l, &redirect{Peer{n.guest.link.key, n.dir.contacts[n.guest.link.key]}}, 0)
 	case n.host == nil && n.search != nil:
-		n.search.election.onHello(l, h)
+		if n.search.election.onHello(l, h); n.play.state == absent && l.version >= 2 {
+			n.net.send(l, &noGame{}, lazily)
+		}
 	}
 }
 
@@ -168,6 +172,9 @@ func (n *Node) whileSearching(l *link, message codable) error {
 		}
 		if n.host != nil {
 			n.stepDown(reason.AnotherHost) // which begins another search, or ends a node that is quitting
+		}
+		if n.rep.log != nil && m.match != n.rep.match {
+			n.rep.forgetCommitted(maxCount) // what ran in one match does not run again in its fork
 		}
 		if n.search != nil {
 			n.search.ask(l, &joinRequest{

@@ -33,6 +33,7 @@ type election struct {
 	request     *voteRequest // while this peer stands
 	requestedAt Time
 	best        *vote // the one with the longest log
+	failed      bool  // a round had support, but too few votes
 
 	willing      bool // to fork
 	willingSince Time
@@ -52,6 +53,7 @@ type decision uint8
 const (
 	undecided decision = iota
 	elected            // adopt the best vote's turns, and host if the election is then still won
+	defeated           // adopt them for the next round, if that costs no game
 	forkAlone          // as the survivor of a duel
 	forkFirst          // for all who offered to fork
 )
@@ -71,7 +73,7 @@ func (t *table) succession(successors []int) (ids []int) {
 		return maxSuccessors
 	}
 	for id := range t.members {
-		if m := &t.members[id]; m.key != (Key{}) && !m.spectator {
+		if t.members[id].mayHost() {
 			ids = append(ids, id)
 		}
 	}
@@ -119,7 +121,7 @@ func (e *election) tick(hasGame bool) decision {
 	}
 	self, t := e.rep.self.id, e.rep.log.head
 	switch {
-	case t.members[self].votes() && e.rep.log.hasQuorum(e.supports):
+	case t.members[self].votes() && e.rep.log.hasQuorum(e.supports) && !(e.failed && (e.willing || e.inDuel())):
 		e.quorumAt = cmp.Or(e.quorumAt, e.clock.now)
 		from := e.quorumAt
 		if slices.ContainsFunc(t.voters.list, func(v voter) bool { return v.key != t.voters.host && !e.supports(v) }) {
@@ -166,12 +168,20 @@ func (e *election) stand() {
 
 func (e *election) onVoteRequest(l *link, r *voteRequest) {
 	log := e.rep.log
-	if log == nil || e.rep.self.spectator || r.match != e.rep.match || r.term < e.rep.term || l.busy() {
+	if !e.rep.isElector() || r.match != e.rep.match || r.term < e.rep.term || l.busy() {
+		return
+	}
+	// A player who has restarted has lost its turns. It must not help a log that is from before a change of
+	// voters, since those voters may be going on elsewhere.
+	if log == nil && e.rep.votersAt.after(r.last) {
 		return
 	}
 	e.rep.promise(r.term)
 	e.request, e.standAt, e.quorumAt = nil, e.clock.now+voteWait, 0
-	v := &vote{term: r.term, last: log.head.last()}
+	v := &vote{term: r.term}
+	if log != nil {
+		v.last = log.head.last()
+	}
 	if v.last.after(r.last) {
 		v.catchUp = log.catchUp(r.last)
 	}
@@ -205,14 +215,14 @@ func (e *election) tally() decision {
 		}
 		awaited = awaited || !p.voted && p.link.open()
 	}
-	wait, result := voteWait, undecided
+	wait, result := voteWait, defeated
 	if e.rep.log.hasQuorum(e.voted) {
 		wait, result = voteGrace, elected
 	}
 	if awaited && !e.clock.due(e.requestedAt+wait) {
 		return undecided
 	}
-	e.request, e.standAt, e.quorumAt = nil, e.clock.now+helloEvery, 0
+	e.request, e.standAt, e.quorumAt, e.failed = nil, e.clock.now+helloEvery, 0, result == defeated
 	return result
 }
 

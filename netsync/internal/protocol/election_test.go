@@ -239,3 +239,77 @@ func TestANewAddressReachesEveryone(t *testing.T) {
 	s.wait(second)
 	s.that(string(p[2].Node.Paths()[1].Contact) == "elsewhere", "c knows it: %q", p[2].Node.Paths())
 }
+
+func TestAMatchGoesOnOnceMostPlayersAreBackRestartedOrNot(t *testing.T) {
+	for name, c := range map[string]struct{ players, killed int }{"half": {4, 2}, "all but one": {5, 4}, "a crowd": {24, 13}} {
+		t.Run(name, func(t *testing.T) {
+			s := newStory(t)
+			p := s.match(c.players)
+			match, survivors := status(p[0]).Match, p[c.killed:]
+			for _, killed := range p[:c.killed] {
+				killed.Crash()
+			}
+			s.busy(5*second, survivors...)
+			for i := range c.killed {
+				p[i] = s.Join(p[i].Name, p[0], false)
+			}
+			s.within(10*second, "all play", func() bool {
+				return !slices.ContainsFunc(p, func(p peer) bool { return status(p).Phase != protocol.Playing })
+			})
+			s.finish(p...)
+			s.ranOnce(survivors[0], p[0])
+			s.that(status(p[0]).Match == match && status(p[1]).Seat == 1, "it is the same match")
+		})
+	}
+}
+
+func TestARestartedPlayerWaitsWithTheOthers(t *testing.T) {
+	s := newStory(t)
+	p := s.match(5)
+	for _, killed := range p[:4] {
+		killed.Crash()
+	}
+	b := s.Join("b", p[0], false)
+	s.wait(time.Minute)
+	s.phase(protocol.Stranded, b, p[4])
+	c := s.Join("c", p[0], false)
+	s.wait(5 * second)
+	s.finish(b, c, p[4])
+}
+
+func TestARestartedPlayerDoesNotHelpASideThatWasLeftBehind(t *testing.T) {
+	s := newStory(t)
+	p := s.match(5)
+	s.Split(p[3], p[4])
+	s.wait(6 * second)
+	p[2].Crash()
+	s.wait(5 * second)
+	s.Mend()
+	s.Split(p[0], p[1])
+	c := s.Join("c", p[0], false)
+	s.wait(20 * second)
+	s.phase(protocol.Playing, p[0], p[1])
+	s.phase(protocol.Stranded, c, p[3], p[4])
+	s.Mend()
+	s.wait(6 * second)
+	s.finish(p[0], p[1], c, p[3], p[4])
+}
+
+func TestACommandIsGivenAgainIfThoseWhoCommittedItRestart(t *testing.T) {
+	s := newStory(t)
+	p := s.match(5)
+	s.Split(p[3], p[4])
+	s.ok(p[1].Command(8))
+	s.wait(second)
+	p[0].Crash()
+	p[2].Crash()
+	s.Mend()
+	s.Split(p[1])
+	c := s.Join("c", p[0], false)
+	s.wait(8 * second)
+	s.Mend()
+	s.wait(4 * second)
+	s.finish(p[1], c, p[3], p[4])
+	s.that(len(p[1].Saw(protocol.Rewound)) == 1, "the turn was taken back")
+	s.ranOnce(p[1], c)
+}

@@ -46,6 +46,7 @@ func specimens() map[string]codable {
 		"pulse":            &health{stranded: true, successors: []int{2, 1}, members: []memberHealth{{id: 1, pingMillis: 80, behind: 3, connected: true}}},
 		"unreached":        &unreached{ids: []int{2, 4}},
 		"snapshot request": &snapshotRequest{index: 400, desynced: true, step: 30},
+		"no game":          &noGame{},
 
 		"batch":        &batch{stream: commandStream, slices: []slice{{from: 1, data: frame(nil, itemCommand, []byte("go"))}}},
 		"admission":    &admission{id: 2, key: peer.Key, applicant: ada},

@@ -17,7 +17,7 @@ func (n *Node) Lie(now Time, dice *rng.Quality) {
 	victim := f.below(len(f.members))
 	l := n.net.to(f.members[victim].key)
 	if l == nil && victim != n.rep.self.id {
-		n.dir.dial(f.members[victim].key)
+		n.dir.dial(f.members[victim].key, 0)
 	}
 	if l == nil || !l.settled {
 		n.net.send(l, &hello{}, 0)
@@ -75,7 +75,7 @@ func (f forger) messages(victim int) []codable {
 		&hello{rep.match, term, true, f.below(2) == 0}, &redirect{here},
 		&voteRequest{rep.match, term, pick(f, position{}, claimed.last())}, &vote{term, claimed.last(), history},
 		&joinRequest{game: f.node.game.Name, rules: f.node.game.Rules, applicant: self.applicant(), last: claimed.last(), hasGame: true},
-		&dismissal{cause(f.below(int(otherRules) + 1)), "lies"}, &goodbye{}, &commitIndex{f.index + 1},
+		&dismissal{cause(f.below(int(otherRules) + 1)), "lies"}, &goodbye{}, &noGame{}, &commitIndex{f.index + 1},
 		&progress{pick(f, 0, f.index, maxCount), 1 << 30}, &streamData{f.below(streamCount), item},
 		&hashRun{f.below(4), f.step, []uint64{1, 2}}, &contacts{[]Peer{here}}, &unreached{[]int{victim}},
 		&health{stranded: true, successors: []int{self.id, MaxMembers - 1}}, &snapshotRequest{f.index, f.below(2) == 0, f.step},

@@ -13,13 +13,14 @@ var messageKinds = kinds[codable](
 	(*joinRequest)(nil), (*welcome)(nil), (*dismissal)(nil), (*goodbye)(nil),
 	(*nextTurn)(nil), (*commitIndex)(nil), (*progress)(nil), (*streamData)(nil), (*hashRun)(nil),
 	(*contacts)(nil), (*health)(nil), (*unreached)(nil), (*snapshotRequest)(nil),
+	(*noGame)(nil), // from here on, only in protocol 2
 )
 
 // A hello says "I am looking for the host". A host answers [hostInfo], and its guests [redirect].
 // A peer that is looking too counts it as support for an election.
 type hello struct {
 	match, term uint64
-	elector     bool // it has a log, and will answer a [voteRequest]
+	elector     bool // it has been in the match, and will answer a [voteRequest]
 	forking     bool // it can and will found a fork
 }
 
@@ -43,6 +44,11 @@ func (h *hostInfo) code(c *coder) {
 		list(c, &h.former, lockstep.MaxSeats, c.key)
 	}
 }
+
+// A noGame answers a [hello] with "I cannot host", so that the search goes on to others.
+type noGame struct{}
+
+func (*noGame) code(*coder) {}
 
 // A redirect names the host that the sender follows.
 type redirect struct{ Peer }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
@@ -21,8 +22,9 @@ type Node struct {
 	desyncs desyncs
 	exit    exit
 
-	rules        int   // the version that the match plays; 0 until a game has been loaded
-	rulesRefusal error // the first refusal of this peer's rules, after which it gives rules 1
+	invited      []Peer // the peers that it began with
+	rules        int    // the version that the match plays; 0 until a game has been loaded
+	rulesRefusal error  // the first refusal of this peer's rules, after which it gives rules 1
 
 	// A node that has not ended is a guest, or a host, or searching. A host that may have lost the
 	// match searches too.
@@ -58,6 +60,7 @@ func Host(now Time, cfg Config, plan Plan) (*Node, *Sim, error) {
 	}
 	n.rep.log, n.rep.self.id, n.rules = newLog(t), t.host, plan.Identity.Rules
 	n.rep.noticeHost()
+	n.rep.noticeVoters()
 	n.play.loaded(0, sim.summary())
 	n.becomeHost()
 	return n, sim, nil
@@ -67,8 +70,9 @@ func Host(now Time, cfg Config, plan Plan) (*Node, *Sim, error) {
 func Join(now Time, cfg Config, dir Directory, spectate bool) (*Node, *Sim) {
 	n := newNode(now, cfg)
 	n.rep.self.spectator, n.rep.match, n.rep.term = spectate, dir.Match, dir.Term
+	n.invited, n.rep.votersAt = dir.Peers, position{dir.VotersTerm, dir.VotersIndex}
 	n.beginSearch()
-	for _, peer := range dir.Peers {
+	for _, peer := range slices.Backward(dir.Peers) {
 		n.search.addSeed(peer)
 	}
 	return n, &Sim{cfg: cfg}

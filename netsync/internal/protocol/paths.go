@@ -24,8 +24,17 @@ func (n *Node) SetContact(contact []byte) {
 
 // Directory returns what this peer needs to find the match again after a restart.
 func (n *Node) Directory() Directory {
-	players := n.dir.peers(n.rep.head(), n.rep.self.id, func(_ int, m *member) bool { return m.mayHost() })
-	return Directory{n.rep.match, n.rep.term, players}
+	r, t := &n.rep, n.rep.head()
+	d := Directory{Match: r.match, Term: r.term, Peers: n.invited, VotersTerm: r.votersAt.term, VotersIndex: r.votersAt.index}
+	if t != nil {
+		d.Peers = nil
+		for _, id := range t.succession(r.health.successors) {
+			if contact, known := n.dir.contacts[t.members[id].key]; known && id != r.self.id {
+				d.Peers = append(d.Peers, Peer{t.members[id].key, contact})
+			}
+		}
+	}
+	return d
 }
 
 // Paths returns the peers to which the driver should keep a path open, so that a likely next host

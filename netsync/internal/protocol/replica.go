@@ -43,12 +43,13 @@ type replica struct {
 
 	match      uint64
 	forks      int
-	term       uint64 // this peer has promised to follow no host of this match below it
-	parentTerm uint64 // its promise in the match that it was in before
-	claimed    uint64 // the highest term that it has stood for, in any match
-	horizon    uint64 // the highest term that it takes a player's word for
-	horizonAt  Time   // when that may next move
-	changed    bool   // the driver has yet to be told of a new promise, member or successor
+	term       uint64   // this peer has promised to follow no host of this match below it
+	parentTerm uint64   // its promise in the match that it was in before
+	claimed    uint64   // the highest term that it has stood for, in any match
+	votersAt   position // of the last turn that changed the voters, as far as it knows
+	horizon    uint64   // the highest term that it takes a player's word for
+	horizonAt  Time     // when that may next move
+	changed    bool     // the driver has yet to be told of a new promise, member or successor
 
 	health      health // the host's latest
 	hostKey     Key    // the last host that the player was told of
@@ -78,11 +79,20 @@ func (r *replica) ordered(stream int) int64 {
 // after the index played.
 func (r *replica) trim(played int64) {
 	r.log.trim(played)
-	// The survivor of a duel keeps its commands, to give them again if it goes back.
+	// A committed turn can still be lost, if those who held it restart. So commands stay as long as turns.
+	var old int64
+	if len(r.log.turns) >= keptTurns {
+		old = r.log.turns[0].commands
+	}
+	r.forgetCommitted(old)
+}
+
+// forgetCommitted drops this peer's committed items, but no command after an offset. The survivor of a duel
+// keeps them all, to give them again if it goes back.
+func (r *replica) forgetCommitted(limit int64) {
 	if me := r.self.memberIn(r.log.committed); me != nil && !r.log.head.provisional {
-		for i := range r.self.outbox {
-			r.self.outbox[i].forget(me.streams[i].offset)
-		}
+		r.self.outbox[commandStream].forget(min(limit, me.streams[commandStream].offset))
+		r.self.outbox[requestStream].forget(me.streams[requestStream].offset)
 	}
 }
 
@@ -118,12 +128,15 @@ func (r *replica) claimTerm(above uint64) uint64 {
 // accept appends a turn to the log, and reports what it says. Its step is to run at due.
 func (r *replica) accept(encoded []byte, due Time) error {
 	t := r.log.head
-	wasStarted := t.started
+	wasStarted, voters := t.started, t.voters
 	turn, err := r.log.add(encoded)
 	if err != nil {
 		return err
 	}
 	turn.due, turn.commands = due, r.ordered(commandStream)
+	if t.voters != voters && (t.voters.host != voters.host || !slices.Equal(t.voters.list, voters.list)) {
+		r.noticeVoters()
+	}
 	switch c := turn.change.(type) {
 	case *batch:
 		for _, request := range turn.requests {
@@ -173,6 +186,11 @@ func (r *replica) onRequest(t *table, q request) {
 	}
 }
 
+func (r *replica) noticeVoters() { r.votersAt, r.changed = r.log.head.last(), true }
+
+// isElector reports whether this peer is a player who has been in the match, if only before a restart.
+func (r *replica) isElector() bool { return !r.self.spectator && r.votersAt.term != 0 }
+
 // noticeHost takes the match's id, its term and its host from the log, and reports a change.
 func (r *replica) noticeHost() {
 	t := r.log.head
@@ -207,6 +225,7 @@ func (r *replica) adopt(u *catchUp) {
 		_, _ = r.log.add(encoded)
 	}
 	r.noticeHost()
+	r.noticeVoters()
 }
 
 // takeHealth keeps the host's latest health message, and reports what is new in it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
 )
@@ -47,21 +48,24 @@ func (n *Node) tickSearch() {
 		return
 	}
 	switch s.greet(nil, hasGame); {
+	case t == nil && n.rep.isElector() && slices.ContainsFunc(s.seeds, func(key Key) bool { return n.net.to(key) != nil }):
+		// A player who has restarted waits with the others, since they need its vote.
+		s.giveUpAt = n.clock.now + joinWait
+		s.noticeStranding(&n.events)
 	case t == nil:
-		if n.clock.due(s.since + joinWait) {
+		if n.clock.due(s.giveUpAt) {
 			n.end(fmt.Errorf("%w: %w", ErrUnreachable, cmp.Or(n.dir.dialErr, errNoHost)))
 		}
 	case t.ended || n.play.finished(t) && n.play.behind(t) == 0 && n.clock.due(s.since+strandedAfter):
 		n.end(nil) // the host has most likely ended the match, and left
 	default:
-		if !s.stranded && n.clock.due(s.since+strandedAfter) {
-			s.stranded = true
-			n.events.add(Event{Kind: NoQuorum})
-		}
+		s.noticeStranding(&n.events)
 		switch e, d := &s.election, s.election.tick(hasGame); {
 		case d == forkAlone || d == forkFirst:
 			n.becomeHost().fork(d == forkAlone)
 			e.announce(n.host.info())
+		case d == defeated && e.best.table == nil:
+			n.adopt(&e.best.catchUp)
 		case d == elected:
 			if n.adopt(&e.best.catchUp); e.stillWon() {
 				n.becomeHost().takeOver(e.voted)

@@ -13,6 +13,8 @@ const (
 	firstAsked    = 1 + maxSuccessors // the old host and its successors
 	widenAfter    = time.Second       // then one more peer is asked every widenEvery
 	widenEvery    = 300 * time.Millisecond
+	deepenEvery   = 30 * time.Second       // in a large match, until one more of those who answer is asked
+	restPerPeer   = 500 * time.Millisecond // in a large match, between dials to a peer that did not answer
 	strandedAfter = 4 * time.Second
 	joinWait      = 15 * time.Second
 )
@@ -25,6 +27,7 @@ type search struct {
 	dir   *directory
 
 	since    Time
+	giveUpAt Time // for a peer that has no place yet
 	helloAt  Time
 	greeted  []*link // since helloAt was set
 	seeds    []Key   // the first peers to ask: those of the saved directory, and the hosts that players name
@@ -35,7 +38,10 @@ type search struct {
 }
 
 func newSearch(c *clock, net *transport, rep *replica, dir *directory) *search {
-	return &search{clock: c, net: net, rep: rep, dir: dir, since: c.now, election: election{clock: c, net: net, rep: rep, since: c.now}}
+	return &search{
+		clock: c, net: net, rep: rep, dir: dir, since: c.now, giveUpAt: c.now + joinWait,
+		election: election{clock: c, net: net, rep: rep, since: c.now},
+	}
 }
 
 // awaits reports whether a long message may come on a link: a welcome or a vote.
@@ -43,29 +49,41 @@ func (s *search) awaits(l *link) bool {
 	return s != nil && (s.asked == l || slices.ContainsFunc(s.election.supporters, func(p supporter) bool { return p.link == l && p.asked }))
 }
 
+// addSeed makes a peer the first to ask.
 func (s *search) addSeed(peer Peer) {
 	if peer.Key != s.rep.self.Key && len(s.seeds) < MaxMembers {
 		s.dir.note(peer, s.rep.head())
-		if !slices.Contains(s.seeds, peer.Key) {
-			s.seeds = append(s.seeds, peer.Key)
-		}
+		s.seeds = slices.Insert(slices.DeleteFunc(s.seeds, func(key Key) bool { return key == peer.Key }), 0, peer.Key)
 	}
 }
 
-// targets returns whom to ask. It starts with a few, so that a large match does not open a
-// connection between every two peers. A host, which has followers, leaves out those on its side.
-func (s *search) targets(followers []*follower) []Key {
-	keys, t := slices.Clone(s.seeds), s.rep.head()
-	if t == nil {
-		return keys
+// targets returns whom to ask, and how long to rest after a dial to any but the first few. Every peer
+// goes down the same list, and in a large match stops once a few answer who could host. So they meet at the same
+// candidates, without a connection between every two. A host leaves out the followers on its side.
+func (s *search) targets(followers []*follower) (keys []Key, rest time.Duration) {
+	keys, elapsed := slices.Clone(s.seeds), s.clock.now-s.since
+	if t := s.rep.head(); t != nil {
+		for _, id := range t.succession(s.rep.health.successors) {
+			if key := t.members[id].key; id != s.rep.self.id && (followers == nil || !followers[id].link.open()) && !slices.Contains(s.seeds, key) {
+				keys = append(keys, key)
+			}
+		}
+	} else if len(keys) <= smallMatch {
+		return keys, 0
 	}
-	ids := t.succession(s.rep.health.successors)
-	for _, id := range ids[:min(len(ids), firstAsked+int(max(0, s.clock.now-s.since-widenAfter)/widenEvery))] {
-		if id != s.rep.self.id && (followers == nil || !followers[id].link.open()) {
-			keys = append(keys, t.members[id].key)
+	wanted := len(keys)
+	if wanted > smallMatch {
+		wanted, rest = min(2*firstAsked, firstAsked+int(elapsed/deepenEvery)), restPerPeer*time.Duration(len(keys)-smallMatch)
+	}
+	keys = keys[:min(len(keys), firstAsked+int(max(0, elapsed-widenAfter)/widenEvery))]
+	for i, key := range keys {
+		if l := s.net.to(key); l != nil && !l.noGame {
+			if wanted--; wanted == 0 {
+				return keys[:i+1], rest
+			}
 		}
 	}
-	return keys
+	return keys, rest
 }
 
 // awaitWelcome reports whether a host that was asked for a place may still answer. A long welcome is
@@ -84,14 +102,24 @@ func (s *search) greet(followers []*follower, hasGame bool) {
 	if s.clock.due(s.helloAt) {
 		s.helloAt, s.greeted = s.clock.now+helloEvery, s.greeted[:0]
 	}
-	for _, key := range s.targets(followers) {
-		if l := s.net.to(key); l == nil {
-			s.dir.dial(key)
+	keys, rest := s.targets(followers)
+	for i, key := range keys {
+		if l := s.net.to(key); l == nil && i < firstAsked {
+			s.dir.dial(key, 0)
+		} else if l == nil {
+			s.dir.dial(key, rest)
 		} else if !slices.Contains(s.greeted, l) {
 			s.greeted = append(s.greeted, l)
-			elector, forking := s.rep.log != nil && followers == nil && !s.rep.self.spectator, s.election.willing && hasGame && s.election.hasPlace()
+			elector, forking := s.rep.isElector() && followers == nil, s.election.willing && hasGame && s.election.hasPlace()
 			s.net.send(l, &hello{s.rep.match, s.rep.term, elector, forking}, 0)
 		}
+	}
+}
+
+func (s *search) noticeStranding(events *events) {
+	if !s.stranded && s.clock.due(s.since+strandedAfter) {
+		s.stranded = true
+		events.add(Event{Kind: NoQuorum})
 	}
 }
 

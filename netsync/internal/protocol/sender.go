@@ -20,7 +20,7 @@ func sendersOf(message codable) sender {
 	switch message.(type) {
 	case *hello, *joinRequest:
 		return anyone
-	case *hostInfo, *redirect, *voteRequest, *vote:
+	case *hostInfo, *redirect, *voteRequest, *vote, *noGame:
 		return aPlayer
 	case *welcome:
 		return askedHost

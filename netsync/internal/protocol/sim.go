@@ -115,7 +115,15 @@ func (s *Sim) advance(entries []lockstep.Entry) {
 }
 
 func (s *Sim) run(entries []lockstep.Entry) {
-	if s.advance(entries); s.recorder == nil {
+	step, returned := s.step+1, false
+	defer func() {
+		if !returned && s.recorder != nil { // the game is panicking, and these entries reproduce that
+			s.recorder.Step(step, entries, 0)
+			s.mark(lockstep.MarkPanic, step, "")
+		}
+	}()
+	s.advance(entries)
+	if returned = true; s.recorder == nil {
 		return
 	}
 	s.recorder.Step(s.step, entries, s.recentStep(s.step).hash)

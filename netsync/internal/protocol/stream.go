@@ -81,7 +81,7 @@ func (s *streamState) fit(waiting []byte, items int) (int, bool) {
 	return end - len(s.partial), true
 }
 
-// An outbox holds this peer's end of a stream, from the first item that is not yet committed.
+// An outbox holds this peer's end of a stream, from the first item that may have to be sent again.
 type outbox struct {
 	base int64 // the offset of data[0]
 	data []byte

@@ -35,6 +35,7 @@ type link struct {
 	datagrams, control int // in the present second
 
 	upload upload
+	noGame bool // its peer has said so
 }
 
 func (l *link) open() bool { return l != nil && !l.gone && l.closeAt == never }

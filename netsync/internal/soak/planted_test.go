@@ -20,7 +20,7 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 		"a new host ignores the voters' turns": {
 			"election.go", "if v.last.after(r.last) {", "if false {"},
 		"commands are forgotten before they are committed": {
-			"replica.go", "memberIn(r.log.committed); me", "memberIn(r.log.head); me"},
+			"replica.go", "forget(min(limit, me.streams[commandStream].offset))", "forget(r.ordered(commandStream))"},
 		"commands that are sent again run again": {
 			"guest.go", "max(g.sent[i], ordered)", "max(g.sent[i], outbox.base)"},
 		"a peer that was ahead is not rewound": {
