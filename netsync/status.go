@@ -81,6 +81,7 @@ func (m *Match) Status() Status {
 			relayed = append(relayed, protocol.Key(c.Peer()))
 		}
 	}
+	status.Peers = slices.Grow(status.Peers, len(s.Members))
 	for _, p := range s.Members {
 		status.Peers = append(status.Peers, Peer{
 			ID: p.ID, Name: p.Name, Seat: p.Seat, Self: p.Self, Host: p.Host, Connected: p.Connected,

@@ -140,9 +140,9 @@ func (c *channel) repeatAt(now Time) Time {
 	case c.sent == 0:
 		return never
 	case c.redundant(now):
-		return c.repeatFrom + max(repeatEvery, c.rtt/4)
+		return c.repeatFrom + max(repeatEvery, c.rtt/4, (c.repeatFrom-c.heard)/4) // ever less, to a peer that is silent
 	}
-	return c.repeatFrom + c.rtt + lazily + repeatEvery
+	return c.repeatFrom + max(c.rtt+lazily+repeatEvery, (c.repeatFrom-c.heard)/4)
 }
 
 // next returns when the channel has to be flushed.

@@ -114,7 +114,7 @@ func (e *election) tick(hasGame bool) decision {
 		return e.tally()
 	}
 	e.supporters = slices.DeleteFunc(e.supporters, func(p supporter) bool {
-		return !p.link.open() || e.clock.now-p.heard > supportLasts
+		return !p.link.open() || e.clock.now-p.heard > supportLasts+e.clock.slack
 	})
 	if !hasGame || !e.hasPlace() || !e.clock.due(e.standAt) {
 		return undecided
@@ -128,7 +128,7 @@ func (e *election) tick(hasGame bool) decision {
 			from = max(from, e.since+partialWait)
 		}
 		ahead := max(0, slices.Index(t.succession(e.rep.health.successors), self)-1)
-		if e.clock.due(from + rankDelay*time.Duration(ahead)) {
+		if e.clock.due(from + rankDelay*time.Duration(ahead) + e.clock.slack/4*time.Duration(min(ahead, maxSuccessors))) {
 			e.stand()
 			return e.tally()
 		}
@@ -177,7 +177,7 @@ func (e *election) onVoteRequest(l *link, r *voteRequest) {
 		return
 	}
 	e.rep.promise(r.term)
-	e.request, e.standAt, e.quorumAt = nil, e.clock.now+voteWait, 0
+	e.request, e.standAt, e.quorumAt = nil, e.clock.now+voteWait+e.clock.slack, 0
 	v := &vote{term: r.term}
 	if log != nil {
 		v.last = log.head.last()
@@ -215,7 +215,7 @@ func (e *election) tally() decision {
 		}
 		awaited = awaited || !p.voted && p.link.open()
 	}
-	wait, result := voteWait, defeated
+	wait, result := voteWait+e.clock.slack, defeated
 	if e.rep.log.hasQuorum(e.voted) {
 		wait, result = voteGrace, elected
 	}

@@ -253,7 +253,7 @@ func TestAMatchGoesOnOnceMostPlayersAreBackRestartedOrNot(t *testing.T) {
 			for i := range c.killed {
 				p[i] = s.Join(p[i].Name, p[0], false)
 			}
-			s.within(10*second, "all play", func() bool {
+			s.within(15*second, "all play", func() bool {
 				return !slices.ContainsFunc(p, func(p peer) bool { return status(p).Phase != protocol.Playing })
 			})
 			s.finish(p...)

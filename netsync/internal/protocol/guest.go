@@ -7,6 +7,7 @@ import (
 
 const (
 	hostSilence = 1200 * time.Millisecond // after which a guest looks for another host
+	slowestTrip = 400 * time.Millisecond  // a longer round trip is taken to be spent in queues
 
 	jitterSamples = 32
 	maxBuffer     = 300 * time.Millisecond
@@ -91,7 +92,8 @@ func (g *guest) hostLost() bool {
 	if g.play.fetch.link != nil {
 		limit = linkSilence // a new link would start the download again
 	}
-	return g.link.gone || g.clock.due(g.link.heard+limit)
+	g.clock.allowFor(g.link.rtt, slowestTrip)
+	return g.link.gone || g.clock.overdue(g.link.heard+limit)
 }
 
 // leave reports a difference from the host's hashes on which the host gave no verdict.

@@ -199,7 +199,7 @@ func (h *host) drop(f *follower) {
 
 func (h *host) dropSilent() {
 	for id, f := range h.tracker.followers {
-		if h.rep.log.head.members[id].present && h.clock.due(f.heard+dropAfter) {
+		if h.rep.log.head.members[id].present && h.clock.overdue(f.heard+dropAfter) {
 			h.drop(f)
 		}
 	}

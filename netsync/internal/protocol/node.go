@@ -34,7 +34,7 @@ type Node struct {
 }
 
 func newNode(now Time, cfg Config) *Node {
-	n := &Node{game: cfg.Game, clock: clock{driver: now}, exit: exit{quitAt: never}}
+	n := &Node{game: cfg.Game, clock: clock{driver: now, wake: now + longestNap}, exit: exit{quitAt: never}}
 	self := local{Peer: cfg.Self, name: cmp.Or(Clean(cfg.Name, MaxName), PlayerName), session: cfg.Session, former: cfg.Former, id: -1}
 	n.net = transport{clock: &n.clock, version: cmp.Or(cfg.Version, Version), byID: map[LinkID]*link{}}
 	n.dir = newDirectory(&n.clock, cfg.Self)
@@ -81,6 +81,7 @@ func Join(now Time, cfg Config, dir Directory, spectate bool) (*Node, *Sim) {
 // Poll does what is due, and returns all the work that has come up since the last call.
 func (n *Node) Poll(now Time) (out Output) {
 	n.clock.advance(now)
+	n.clock.allowFor(min(n.clock.driver-n.clock.wake, longestNap), pollEvery/2)
 	n.clock.wake = n.clock.driver + pollEvery
 	n.desyncs.judge(&n.play)
 	if n.guest != nil {

@@ -110,7 +110,7 @@ func (p *pacer) watchLag(t *table, k *tracker) (interval time.Duration, anyoneRe
 func (p *pacer) mayEnd(unfinished []*follower) bool {
 	p.endBy = min(p.endBy, p.clock.now+maxEndWait)
 	for _, f := range unfinished {
-		if !p.clock.due(min(p.endBy, max(f.movedAt, p.endBy-maxEndWait)+endSilence)) {
+		if !p.clock.overdue(min(p.endBy, max(f.movedAt, p.endBy-maxEndWait)+endSilence)) {
 			return false
 		}
 	}

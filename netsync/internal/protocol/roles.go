@@ -53,10 +53,10 @@ func (n *Node) tickSearch() {
 		s.giveUpAt = n.clock.now + joinWait
 		s.noticeStranding(&n.events)
 	case t == nil:
-		if n.clock.due(s.giveUpAt) {
+		if n.clock.overdue(s.giveUpAt) {
 			n.end(fmt.Errorf("%w: %w", ErrUnreachable, cmp.Or(n.dir.dialErr, errNoHost)))
 		}
-	case t.ended || n.play.finished(t) && n.play.behind(t) == 0 && n.clock.due(s.since+strandedAfter):
+	case t.ended || n.play.finished(t) && n.play.behind(t) == 0 && n.clock.overdue(s.since+strandedAfter):
 		n.end(nil) // the host has most likely ended the match, and left
 	default:
 		s.noticeStranding(&n.events)

@@ -9,12 +9,13 @@ import (
 
 const (
 	helloEvery    = 400 * time.Millisecond
+	slowestHellos = 2 * time.Second // which still keep a link open
 	welcomeWait   = 2 * time.Second
 	firstAsked    = 1 + maxSuccessors // the old host and its successors
 	widenAfter    = time.Second       // then one more peer is asked every widenEvery
 	widenEvery    = 300 * time.Millisecond
-	deepenEvery   = 30 * time.Second       // in a large match, until one more of those who answer is asked
-	restPerPeer   = 500 * time.Millisecond // in a large match, between dials to a peer that did not answer
+	deepenEvery   = 15 * time.Second       // in a crowd, until one more of those who answer is asked
+	restPerPeer   = 500 * time.Millisecond // in a crowd, between dials to a peer that did not answer
 	strandedAfter = 4 * time.Second
 	joinWait      = 15 * time.Second
 )
@@ -57,27 +58,37 @@ func (s *search) addSeed(peer Peer) {
 	}
 }
 
-// targets returns whom to ask, and how long to rest after a dial to any but the first few. Every peer
-// goes down the same list, and in a large match stops once a few answer who could host. So they meet at the same
-// candidates, without a connection between every two. A host leaves out the followers on its side.
-func (s *search) targets(followers []*follower) (keys []Key, rest time.Duration) {
-	keys, elapsed := slices.Clone(s.seeds), s.clock.now-s.since
+// known lists the peers that may be the host or become it, the likeliest first. A host leaves out the
+// followers on its side.
+func (s *search) known(followers []*follower) []Key {
+	keys := slices.Clone(s.seeds)
 	if t := s.rep.head(); t != nil {
 		for _, id := range t.succession(s.rep.health.successors) {
 			if key := t.members[id].key; id != s.rep.self.id && (followers == nil || !followers[id].link.open()) && !slices.Contains(s.seeds, key) {
 				keys = append(keys, key)
 			}
 		}
-	} else if len(keys) <= smallMatch {
+	}
+	return keys
+}
+
+// targets returns whom to ask, and how long to rest between dials to any but the first two.
+func (s *search) targets(followers []*follower) (keys []Key, rest time.Duration) {
+	keys, elapsed := s.known(followers), s.clock.now-s.since
+	if len(keys) <= smallMatch {
+		if s.rep.log != nil {
+			keys = keys[:min(len(keys), firstAsked+int(max(0, elapsed-widenAfter)/widenEvery))]
+		}
 		return keys, 0
 	}
-	wanted := len(keys)
-	if wanted > smallMatch {
-		wanted, rest = min(2*firstAsked, firstAsked+int(elapsed/deepenEvery)), restPerPeer*time.Duration(len(keys)-smallMatch)
-	}
-	keys = keys[:min(len(keys), firstAsked+int(max(0, elapsed-widenAfter)/widenEvery))]
-	for i, key := range keys {
-		if l := s.net.to(key); l != nil && !l.noGame {
+	// A crowd goes down the same list ever faster, and stops at the first after the old host who could
+	// take over. So it meets at one candidate, and grows more patient the longer that one takes.
+	s.clock.allow(elapsed / 2)
+	seconds := int(min(elapsed, time.Hour) / time.Second)
+	wanted, rest := min(maxSuccessors, 1+int(elapsed/deepenEvery)), restPerPeer*time.Duration(len(keys)-smallMatch)
+	keys = keys[:min(len(keys), 2+seconds*seconds/4)]
+	for i := 1; i < len(keys); i++ {
+		if l := s.net.to(keys[i]); l != nil && !l.noGame {
 			if wanted--; wanted == 0 {
 				return keys[:i+1], rest
 			}
@@ -89,7 +100,7 @@ func (s *search) targets(followers []*follower) (keys []Key, rest time.Duration)
 // awaitWelcome reports whether a host that was asked for a place may still answer. A long welcome is
 // given time for as long as it keeps coming.
 func (s *search) awaitWelcome() bool {
-	if s.asked.open() && (len(s.asked.in) > 0 || !s.clock.due(s.askedAt+welcomeWait)) {
+	if s.asked.open() && (len(s.asked.in) > 0 || !s.clock.overdue(s.askedAt+welcomeWait)) {
 		return true
 	}
 	s.net.hangUp(s.asked, reason.NoWelcome)
@@ -100,12 +111,12 @@ func (s *search) awaitWelcome() bool {
 // greet says hello to each target once in a round, and dials those to which there is no link.
 func (s *search) greet(followers []*follower, hasGame bool) {
 	if s.clock.due(s.helloAt) {
-		s.helloAt, s.greeted = s.clock.now+helloEvery, s.greeted[:0]
+		s.helloAt, s.greeted = s.clock.now+min(helloEvery+s.clock.slack/4, slowestHellos), s.greeted[:0]
 	}
 	keys, rest := s.targets(followers)
 	for i, key := range keys {
-		if l := s.net.to(key); l == nil && i < firstAsked {
-			s.dir.dial(key, 0)
+		if l := s.net.to(key); l == nil && i < 2 {
+			s.dir.dial(key, s.clock.slack)
 		} else if l == nil {
 			s.dir.dial(key, rest)
 		} else if !slices.Contains(s.greeted, l) {

@@ -16,6 +16,7 @@ func (n *Node) Status() Status {
 	t := n.rep.log.head
 	s.Seat, s.Players, s.LastStep, s.Paused, s.Speed = t.seat(self), t.players, t.lastStep, t.paused, t.speed
 	s.PauseBudget = time.Duration(t.pauseBudget) * time.Second
+	s.Members = make([]Member, 0, len(t.members))
 	for id := range t.members {
 		m := &t.members[id]
 		if !m.present && id != self && (m.key == Key{} || !t.started || t.seat(id) == NoSeat) {

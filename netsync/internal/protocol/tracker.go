@@ -54,7 +54,9 @@ func (k *tracker) of(v voter, t *table) *follower {
 	return nil
 }
 
-func (k *tracker) live(f *follower) bool { return f != nil && k.clock.now-f.heard < quorumSilence }
+func (k *tracker) live(f *follower) bool {
+	return f != nil && k.clock.now-f.heard < quorumSilence+k.clock.slack
+}
 
 func (k *tracker) hasGame(f *follower) bool {
 	if f.id == k.self {

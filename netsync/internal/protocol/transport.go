@@ -145,7 +145,7 @@ func (t *transport) dismiss(l *link, cause cause, why string) {
 // discards what is unsent.
 func (t *transport) drain(l *link, why string) {
 	if l.open() {
-		l.closeAt, l.reason, l.keepAlive, l.flushAt = t.clock.now+linkLinger, why, false, t.clock.now
+		l.closeAt, l.reason, l.keepAlive, l.flushAt = t.clock.now+linkLinger+t.clock.slack, why, false, t.clock.now
 	}
 }
 
@@ -165,7 +165,7 @@ func (t *transport) tick() {
 		case l.gone:
 		case l.closeAt != never && (l.drained() && c.due(l.flushedAt+heartbeat) || c.due(l.closeAt)):
 			t.hangUp(l, l.reason) // the wait lets the last acknowledgement leave
-		case c.due(l.heard + linkSilence):
+		case c.overdue(l.heard + linkSilence):
 			t.hangUp(l, reason.Silent)
 		case c.due(l.next(c.now)):
 			l.flush(c.now, func(datagram []byte) { t.datagrams = append(t.datagrams, Transfer{l.id, datagram}) })
