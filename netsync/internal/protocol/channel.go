@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	maxPayload = MaxDatagram - 32 // the rest is room for the header
+	maxPayload = MaxDatagram - 52 // the rest is room for the header
 	sendWindow = 8 * maxPayload   // bytes in flight
 
 	lazily           = 110 * time.Millisecond // just over a step: long enough to share the next step's datagram
@@ -24,11 +24,13 @@ type channel struct {
 	version int  // of the protocol
 	settled bool // on that version: a packet has arrived
 
-	out      []byte // written, and not yet acknowledged
-	acked    int64  // the offset of out[0]
-	sent     int    // how much of out has been sent
-	in       []byte // received, and not yet read
-	received int64  // the offset of the end of in
+	out      []byte   // written, and not yet acknowledged
+	acked    int64    // the offset of out[0]
+	sent     int      // how much of out has been sent
+	in       []byte   // received, and not yet read
+	received int64    // the offset of the end of in
+	early    []packet // received after a gap, by offset
+	flights  []flight // in the order of sending
 
 	flushAt, flushedAt Time
 	repeatFrom         Time // when the oldest unacknowledged byte was last sent
@@ -53,6 +55,7 @@ type packet struct {
 	sawLoss     bool
 	clock, echo int // the sender's clock, and the receiver's as the sender reckons it; see stamp
 	ack, offset int64
+	held        []span // beyond ack
 	data        []byte
 }
 
@@ -63,11 +66,20 @@ func stamp(t Time) int { return int(t.Milliseconds()%stampCycle) + 1 }
 
 func (p *packet) code(c *coder) {
 	number(c, &p.serial, math.MaxUint8)
-	c.flags(&p.sawLoss)
+	gaps := c.version >= 2 && len(p.held) > 0
+	c.flags(&p.sawLoss, &gaps)
 	number(c, &p.clock, stampCycle)
 	number(c, &p.echo, stampCycle)
 	c.count(&p.ack)
 	c.count(&p.offset)
+	if gaps {
+		list(c, &p.held, maxHeld, func(s *span) {
+			from, end := s.from-p.ack, s.end-p.ack
+			number(c, &from, 2*sendWindow)
+			number(c, &end, 2*sendWindow)
+			*s = span{p.ack + from, p.ack + end}
+		})
+	}
 	c.bytes(&p.data, maxPayload)
 }
 
@@ -109,11 +121,11 @@ func (c *channel) receive(now Time, datagram []byte) error {
 		}
 	}
 
-	if known := c.received - k.offset; known >= 0 && known < int64(len(k.data)) {
-		c.in = append(c.in, k.data[known:]...)
-		c.received = k.offset + int64(len(k.data))
-	}
-	if len(k.data) == maxPayload { // more is waiting for room in the window
+	c.land(k.held)
+
+	c.take(k)
+	// More is waiting for room in the window, or the other side should learn of a gap.
+	if len(k.data) == maxPayload || len(k.data) > 0 && len(c.early) > 0 {
 		c.flushAt = now
 	} else if len(k.data) > 0 {
 		c.flushAt = min(c.flushAt, now+lazily)
@@ -139,6 +151,12 @@ func (c *channel) repeatAt(now Time) Time {
 	switch {
 	case c.sent == 0:
 		return never
+	case c.selective() && len(c.flights) > 0:
+		at := never
+		for _, f := range c.flights {
+			at = min(at, c.resendAt(f))
+		}
+		return at
 	case c.redundant(now):
 		return c.repeatFrom + max(repeatEvery, c.rtt/4, (c.repeatFrom-c.heard)/4) // ever less, to a peer that is silent
 	}
@@ -159,18 +177,26 @@ func (c *channel) drained() bool { return len(c.out) == 0 && c.flushAt == never 
 
 func (c *channel) flush(now Time, send func(datagram []byte)) {
 	from, end := c.sent, min(len(c.out), sendWindow)
-	if from == 0 || now >= c.repeatAt(now) || c.redundant(now) && end <= maxPayload {
-		from, c.repeatFrom = 0, now
+	var spans []span
+	if c.selective() && len(c.flights) > 0 {
+		spans = c.missing(now)
+	} else if from == 0 || now >= c.repeatAt(now) || c.redundant(now) && end <= maxPayload {
+		from, c.repeatFrom, c.flights = 0, now, c.flights[:0]
 	}
-	k := packet{sawLoss: now < c.lossUntil, clock: stamp(now), ack: c.received}
+	for ; from < end || len(spans) == 0; from += maxPayload {
+		spans = append(spans, span{c.acked + int64(from), c.acked + int64(min(end, from+maxPayload))})
+	}
+	k := packet{sawLoss: now < c.lossUntil, clock: stamp(now), ack: c.received, held: c.held()}
 	if c.theirClock != 0 {
 		k.echo = stamp(now - c.heard + time.Duration(c.theirClock-1)*time.Millisecond)
 	}
-	for more := true; more; more = from < end {
+	for _, s := range spans {
 		c.serial++
-		k.serial, k.offset, k.data = c.serial, c.acked+int64(from), c.out[from:min(end, from+maxPayload)]
+		k.serial, k.offset, k.data = c.serial, s.from, c.out[s.from-c.acked:s.end-c.acked]
 		send(encodeIn(c.version, append(make([]byte, 0, 32+len(k.data)), byte(c.version)), &k))
-		from += len(k.data)
+		if s.end > s.from {
+			c.flights = append(c.flights, flight{span: s, sentAt: now})
+		}
 	}
 	c.sent, c.flushAt, c.flushedAt = end, never, now
 }

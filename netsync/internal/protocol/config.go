@@ -13,7 +13,7 @@ const Version = 2
 
 // Limits that a driver or a player can meet.
 const (
-	MaxDatagram = 1100      // bytes in a datagram that a node sends
+	MaxDatagram = 1120      // bytes in a datagram that a node sends
 	MaxSnapshot = 1<<31 - 1 // bytes in a [Transfer], unpacked; the driver enforces it
 	MaxContact  = 1024      // bytes in [Peer.Contact]
 	MaxName     = 64        // bytes in a name

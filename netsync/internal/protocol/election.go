@@ -105,7 +105,7 @@ func (e *election) voted(v voter) bool {
 // hasPlace reports whether this peer has a place to host from. For a fork it need not be a voter.
 func (e *election) hasPlace() bool {
 	self, t := &e.rep.self, e.rep.log.head
-	return !self.spectator && t.find(self.Key) == self.id && t.members[self.id].barred == ""
+	return t.find(self.Key) == self.id && t.members[self.id].mayHost() && t.members[self.id].barred == ""
 }
 
 // tick stands for host, or counts the votes, when that is due. A peer without a game only votes.
@@ -127,8 +127,13 @@ func (e *election) tick(hasGame bool) decision {
 		if slices.ContainsFunc(t.voters.list, func(v voter) bool { return v.key != t.voters.host && !e.supports(v) }) {
 			from = max(from, e.since+partialWait)
 		}
-		ahead := max(0, slices.Index(t.succession(e.rep.health.successors), self)-1)
-		if e.clock.due(from + rankDelay*time.Duration(ahead) + e.clock.slack/4*time.Duration(min(ahead, maxSuccessors))) {
+		ids := t.succession(e.rep.health.successors)
+		for _, id := range ids[min(1, slices.Index(ids, self)):slices.Index(ids, self)] {
+			if from += rankDelay; e.net.to(t.members[id].key).mayHost() {
+				from += e.clock.slack / 4
+			}
+		}
+		if e.clock.due(from) {
 			e.stand()
 			return e.tally()
 		}

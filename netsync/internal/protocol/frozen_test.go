@@ -57,7 +57,7 @@ func specimens() map[string]codable {
 		"milestone":    &milestone{started: true},
 		"verdict":      &verdict{step: 30, hash: 0x99aa, ballots: []ballot{{id: 1, hash: 0xbbcc}}},
 
-		"packet": &packet{serial: 200, sawLoss: true, clock: 300, echo: 301, ack: 20, offset: 21, data: []byte("data")},
+		"packet": &packet{serial: 200, sawLoss: true, clock: 300, echo: 301, ack: 20, offset: 21, held: []span{{22, 23}}, data: []byte("data")},
 		"parcel": &savedGame{
 			position: at, identity: lockstep.Identity{Game: "game", Rules: 5, Setup: []byte("setup")}, step: 30, hash: 0x99aa,
 			snapshot: []byte("now"), evidence: evidence{outline: []part{{path: "path", hash: 0xbbcc}}, step: 29, snapshot: []byte("then")},

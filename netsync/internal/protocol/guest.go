@@ -29,15 +29,20 @@ type guest struct {
 }
 
 // A jitterBuffer holds, for the latest turns, this peer's clock on arrival less the host's on closing.
-type jitterBuffer []Time
+type jitterBuffer struct {
+	samples []Time
+	lastAt  Time
+}
 
 // schedule returns when to run a turn that the host closed at the given time on its own clock. It
 // waits as long as nine turns in ten take, so steps come evenly, and a rare late one is a hitch
 // rather than a delay to every command.
 func (j *jitterBuffer) schedule(now, closed Time) Time {
-	*j = append((*j)[max(0, len(*j)+1-jitterSamples):], now-closed)
+	if now != j.lastAt || j.samples == nil { // turns that were held up together are one hitch
+		j.samples, j.lastAt = append(j.samples[max(0, len(j.samples)+1-jitterSamples):], now-closed), now
+	}
 	var buffer [jitterSamples]Time
-	sorted := append(buffer[:0], *j...)
+	sorted := append(buffer[:0], j.samples...)
 	slices.Sort(sorted)
 	return closed + min(sorted[(len(sorted)-1)*9/10], sorted[0]+maxBuffer)
 }

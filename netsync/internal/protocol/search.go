@@ -88,7 +88,7 @@ func (s *search) targets(followers []*follower) (keys []Key, rest time.Duration)
 	wanted, rest := min(maxSuccessors, 1+int(elapsed/deepenEvery)), restPerPeer*time.Duration(len(keys)-smallMatch)
 	keys = keys[:min(len(keys), 2+seconds*seconds/4)]
 	for i := 1; i < len(keys); i++ {
-		if l := s.net.to(keys[i]); l != nil && !l.noGame {
+		if s.net.to(keys[i]).mayHost() {
 			if wanted--; wanted == 0 {
 				return keys[:i+1], rest
 			}

@@ -40,6 +40,8 @@ type link struct {
 
 func (l *link) open() bool { return l != nil && !l.gone && l.closeAt == never }
 
+func (l *link) mayHost() bool { return l.open() && !l.noGame }
+
 func (l *link) busy() bool { return len(l.out) > busyBacklog }
 
 // countDatagram returns an error once the peer has passed its rate.
