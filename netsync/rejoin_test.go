@@ -167,3 +167,40 @@ func TestKilledPlayersRestartAndTheMatchGoesOn(t *testing.T) {
 		t.endAlike(host, t.join("guest2", JoinOptions{}), players[4])
 	})
 }
+
+// fetchTime returns how long a latecomer takes to load 2 MB from a match of so many players.
+func (t *table) fetchTime(players int, meanwhile func(late *player, players []*player)) (time.Duration, *player) {
+	t.Helper()
+	t.ballast = 200
+	present := t.gather(byte(players+1), HostOptions{Players: players, Speed: 0.5})
+	t.net.Set(lossyLink(0.05))
+	began := time.Now()
+	late := t.join("late", JoinOptions{})
+	meanwhile(late, present)
+	t.within(time.Minute, "the download", func() bool { return late.Status().Phase == Playing })
+	return time.Since(began), late
+}
+
+func TestALargeGameComesFromSeveralPlayersAtOnce(t *testing.T) {
+	play(t, 1, func(t *table) {
+		// One connection carries about 70 kB a second here.
+		if took, _ := t.fetchTime(3, func(*player, []*player) {}); took > 18*time.Second {
+			t.Errorf("it took %v", took)
+		}
+	})
+}
+
+func TestADownloadOutlivesItsLinksAndItsHost(t *testing.T) {
+	play(t, 1, func(t *table) {
+		_, late := t.fetchTime(3, func(late *player, players []*player) {
+			t.within(time.Minute, "half of it", func() bool { return late.Status().Loaded > 1e6 })
+			late.socket.Cut(true)
+			players[0].kill()
+			time.Sleep(10 * time.Second)
+			late.socket.Cut(false)
+		})
+		if _, received := late.socket.Traffic(); received > 3e6 {
+			t.Errorf("it took %d bytes", received)
+		}
+	})
+}

@@ -13,12 +13,12 @@ import (
 	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
-// A snapshot travels on a stream of its own: its unpacked size in 8 bytes, little-endian, and then
+// A snapshot, or a piece of one, travels on a stream of its own: its unpacked size in 8 bytes, little-endian, and then
 // a zstd frame.
 const (
 	snapshotWindow     = 1 << 20 // bytes of history that zstd may keep, on either side
 	snapshotPiece      = 64 << 10
-	maxQueuedSnapshots = 4 // for one connection
+	maxQueuedSnapshots = 4 + protocol.MaxPieces // for one connection
 )
 
 func packSnapshot(w io.Writer, snapshot []byte) error {
@@ -128,10 +128,22 @@ func (m *Match) receiveSnapshots(c *connection) {
 }
 
 func (m *Match) receiveSnapshot(c *connection, stream *link.Stream) {
-	snapshot, err := unpackSnapshot(stream, m.opts.MaxSnapshot, func(loaded, size int64) {
+	m.mu.Lock()
+	limit := m.opts.MaxSnapshot
+	_, inPieces := m.node.Downloaded()
+	if inPieces > 0 {
+		limit = min(limit, protocol.MaxPiece)
+	}
+	m.mu.Unlock()
+	snapshot, err := unpackSnapshot(stream, limit, func(loaded, size int64) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		m.node.Receiving(m.now(), c.id)
+		if have, all := m.node.Downloaded(); all > 0 {
+			loaded, size = int64(have), int64(all)
+		} else if inPieces > 0 {
+			return
+		}
 		if loaded != m.loaded || size != m.loadSize {
 			m.loaded, m.loadSize = loaded, size
 			m.notify()
@@ -141,7 +153,7 @@ func (m *Match) receiveSnapshot(c *connection, stream *link.Stream) {
 		switch {
 		case err == nil:
 			m.node.Snapshot(m.now(), c.id, snapshot)
-		case errors.Is(err, ErrTooLarge):
+		case errors.Is(err, ErrTooLarge) && inPieces == 0:
 			m.refuseSnapshot(c, err)
 		default:
 			m.drop(c.id, err.Error())

@@ -164,7 +164,7 @@ func (m *Match) release() {
 }
 
 func (m *Match) config(def lockstep.Definition) protocol.Config {
-	config := protocol.Config{Game: def, Name: m.opts.Name, Session: rand.Uint64(), PlantDesync: m.opts.PlantDesync}
+	config := protocol.Config{Game: def, Name: m.opts.Name, Session: rand.Uint64(), PlantDesync: m.opts.PlantDesync, MaxSnapshot: int(m.opts.MaxSnapshot)}
 	if m.opts.Record != nil {
 		config.Record = m.record
 	}

@@ -91,6 +91,9 @@ type Config struct {
 	// Former are this machine's keys in other matches, which a resumed match may have kept seats for.
 	Former []FormerKey
 
+	// MaxSnapshot, if above 0, is the most bytes that a game which comes in pieces may have.
+	MaxSnapshot int
+
 	// Version, if above 0, is the newest version of the protocol that this peer speaks.
 	Version int
 

@@ -99,6 +99,14 @@ func (n *Node) dispatch(l *link, message codable) error {
 		}
 	case *snapshotRequest:
 		l.upload.request = m
+	case *manifest:
+		n.onManifest(m)
+	case *helpRequest:
+		n.play.shares.add(&share{helpRequest: *m, usedAt: n.clock.now}, maxHelperShares)
+	case *pieceRequest:
+		if l.keepAlive = true; len(l.upload.pieces) < MaxPieces {
+			l.upload.pieces = append(l.upload.pieces, *m)
+		}
 	case *noGame:
 		l.noGame = true
 	case *dismissal:

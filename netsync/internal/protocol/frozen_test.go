@@ -47,6 +47,9 @@ func specimens() map[string]codable {
 		"unreached":        &unreached{ids: []int{2, 4}},
 		"snapshot request": &snapshotRequest{index: 400, desynced: true, step: 30},
 		"no game":          &noGame{},
+		"manifest":         &manifest{index: 400, size: 5, hashes: []pieceHash{{6, 7}}, helpers: []int{2, 1}},
+		"help request":     &helpRequest{index: 400, key: peer.Key},
+		"piece request":    &pieceRequest{index: 400, number: 5},
 
 		"batch":        &batch{stream: commandStream, slices: []slice{{from: 1, data: frame(nil, itemCommand, []byte("go"))}}},
 		"admission":    &admission{id: 2, key: peer.Key, applicant: ada},

@@ -13,9 +13,11 @@ func (n *Node) mayStep() bool { return !n.exit.ended || !n.exit.quitting() && n.
 // tickGame returns the sim's next job, if any, and forgets the turns that nobody needs.
 func (n *Node) tickGame() Job {
 	log := n.rep.log
-	if n.play.state != inSync && !n.exit.ended {
+	if n.play.state != inSync && !n.exit.ended && !n.tickDownload() {
 		n.tickFetch()
 	}
+	n.releaseHelpers()
+	n.servePieces()
 	job := n.play.nextJob(log, n.net.links, n.mayStep())
 	if log.size > maxLogSize {
 		n.dropGame()
@@ -82,6 +84,8 @@ func (n *Node) Finish(now Time, r Result) {
 		p.onStep(job, r.at, n.rep.log.head.interval())
 	case saveJob:
 		p.onSave(job, r.saved, &n.net)
+	case shareJob:
+		n.onShared(job, r)
 	case loadJob:
 		if r.err != nil {
 			n.quit(fmt.Errorf("loading the match: %w", r.err))
@@ -121,16 +125,22 @@ func (n *Node) Expects(id LinkID) bool { return n.play.fetch.expects(id) }
 func (n *Node) Receiving(now Time, id LinkID) {
 	n.clock.advance(now)
 	if f := &n.play.fetch; f.expects(id) && f.moved(n.clock.now) && n.guest != nil {
-		n.net.send(f.link, &n.guest.progress, lazily) // so that the end of the match waits
+		n.net.send(n.guest.link, &n.guest.progress, lazily) // so that the end of the match waits
 	}
 }
 
-// Snapshot takes a whole snapshot that arrived on a link, and keeps data.
+// Snapshot takes a snapshot, or a piece of one, that has arrived on a link. It keeps data.
 func (n *Node) Snapshot(now Time, id LinkID, data []byte) {
 	n.clock.advance(now)
-	if f := &n.play.fetch; f.expects(id) {
-		if err := f.receive(n.clock.now, data); err != nil {
-			n.violation(f.link, err)
+	f := &n.play.fetch
+	if len(data) > 0 && data[0] == 0 {
+		if data = n.onPiece(id, data[1:]); data == nil {
+			return
 		}
+	} else if !f.expects(id) || f.download != nil {
+		return
+	}
+	if err := f.receive(n.clock.now, data); err != nil {
+		n.violation(f.link, err)
 	}
 }

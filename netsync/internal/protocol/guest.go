@@ -95,7 +95,7 @@ func (g *guest) report(dir *directory) {
 func (g *guest) hostLost() bool {
 	limit := hostSilence
 	if g.play.fetch.link != nil {
-		limit = linkSilence // a new link would start the download again
+		limit = linkSilence // a download delays all else on its link
 	}
 	g.clock.allowFor(g.link.rtt, slowestTrip)
 	return g.link.gone || g.clock.overdue(g.link.heard+limit)

@@ -81,6 +81,9 @@ func (h *host) receive(f *follower, message codable, dir *directory) error {
 	case *hashRun:
 		f.checker.receive(msg)
 		f.movedAt = h.clock.now
+		if f.checker.hasGame {
+			h.play.shares.drop(m.key)
+		}
 		if f.checker.hasGame && m.present && !m.ready {
 			h.propose(&readiness{f.id})
 		}
@@ -123,6 +126,7 @@ func (h *host) tick() (stranded bool) {
 		h.dropSilent()
 		h.closeTurns()
 	}
+	h.offerPieces()
 	if k.commit(log) {
 		h.broadcast(&commitIndex{log.committed.index}, lazily)
 		h.releaseLeavers()

@@ -21,6 +21,7 @@ type Result struct {
 	err      error   // of a load
 	compared comparison
 	saved    []byte
+	hashes   []pieceHash // of its pieces
 	rewound  bool
 	excerpt  *excerpt
 	evidence evidence

@@ -253,3 +253,19 @@ func TestEachLinkSpeaksTheNewestProtocolThatBothEndsHave(t *testing.T) {
 	s.that(s.hostOf(p[1:]...) == p[1] && spoken["cb"] == 1, "the older peer can host the others: %v", spoken)
 	s.finish(p[1:]...)
 }
+
+func TestAHelperWithAWrongGameCannotSpoilADownload(t *testing.T) {
+	s := newStory(t)
+	s.Ballast = 20 * protocol.MaxPiece
+	p := s.match(3)
+	s.ok(p[0].Node.Pause(true))
+	s.wait(second)
+	p[1].Game().PlantDesync() // which no hash shows while the match is paused
+	late := s.Join("late", p[0], false)
+	late.Download = 5000
+	s.within(time.Minute, "it loads", func() bool { return status(late).Phase == protocol.Playing })
+	s.ok(p[0].Node.Pause(false))
+	s.wait(3 * second)
+	s.finish(p[0], p[2], late)
+	s.that(healed(append(p, late)) == "b", "it had the right game")
+}

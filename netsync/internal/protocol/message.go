@@ -13,7 +13,8 @@ var messageKinds = kinds[codable](
 	(*joinRequest)(nil), (*welcome)(nil), (*dismissal)(nil), (*goodbye)(nil),
 	(*nextTurn)(nil), (*commitIndex)(nil), (*progress)(nil), (*streamData)(nil), (*hashRun)(nil),
 	(*contacts)(nil), (*health)(nil), (*unreached)(nil), (*snapshotRequest)(nil),
-	(*noGame)(nil), // from here on, only in protocol 2
+	// Only in protocol 2:
+	(*noGame)(nil), (*manifest)(nil), (*helpRequest)(nil), (*pieceRequest)(nil),
 )
 
 // A hello says "I am looking for the host". A host answers [hostInfo], and its guests [redirect].

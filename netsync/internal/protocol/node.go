@@ -22,6 +22,7 @@ type Node struct {
 	desyncs desyncs
 	exit    exit
 
+	maxSnapshot  int
 	invited      []Peer // the peers that it began with
 	rules        int    // the version that the match plays; 0 until a game has been loaded
 	rulesRefusal error  // the first refusal of this peer's rules, after which it gives rules 1
@@ -34,7 +35,7 @@ type Node struct {
 }
 
 func newNode(now Time, cfg Config) *Node {
-	n := &Node{game: cfg.Game, clock: clock{driver: now, wake: now + longestNap}, exit: exit{quitAt: never}}
+	n := &Node{game: cfg.Game, maxSnapshot: cmp.Or(cfg.MaxSnapshot, MaxSnapshot), clock: clock{driver: now, wake: now + longestNap}, exit: exit{quitAt: never}}
 	self := local{Peer: cfg.Self, name: cmp.Or(Clean(cfg.Name, MaxName), PlayerName), session: cfg.Session, former: cfg.Former, id: -1}
 	n.net = transport{clock: &n.clock, version: cmp.Or(cfg.Version, Version), byID: map[LinkID]*link{}}
 	n.dir = newDirectory(&n.clock, cfg.Self)

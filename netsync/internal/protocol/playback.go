@@ -22,6 +22,7 @@ type playback struct {
 	own       ownHashes
 	wrongFrom int64 // while outvoted
 	fetch     fetch // while not in sync
+	shares    shares
 
 	busy bool
 	jobs []Job // to do before the next step
@@ -37,6 +38,7 @@ type summary struct {
 	step int64
 	hash uint64
 	over bool
+	size int // about how many bytes it takes to send
 }
 
 // given is one of this peer's commands that has yet to run.
@@ -90,7 +92,7 @@ func (p *playback) nextJob(log *turnLog, links []*link, mayStep bool) (job Job) 
 	for !p.busy {
 		if len(p.jobs) > 0 {
 			job, p.jobs, p.busy = p.jobs[0], p.jobs[1:], true
-		} else if !p.queueSave(log.head, links) && !(mayStep && p.playTurn(log)) {
+		} else if !p.queueShare(log.head) && !p.queueSave(log.head, links) && !(mayStep && p.playTurn(log)) {
 			break
 		}
 	}

@@ -8,6 +8,7 @@ type sender uint8
 
 const (
 	anyone       sender = 1 << iota // it has the invite
+	aMember                         // it has a place in the match
 	aPlayer                         // a player or a dedicated host, or a peer that one of those has named as the host
 	myHost                          // the host that this peer follows
 	askedHost                       // the host that it has asked for a place
@@ -26,12 +27,14 @@ func sendersOf(message codable) sender {
 		return askedHost
 	case *dismissal:
 		return askedHost | myHost
-	case *nextTurn, *commitIndex, *health:
+	case *nextTurn, *commitIndex, *health, *manifest, *helpRequest:
 		return myHost
 	case *hashRun, *contacts, *snapshotRequest:
 		return myHost | myGuest
 	case *progress, *streamData, *goodbye:
 		return myGuest
+	case *pieceRequest:
+		return aMember
 	case *unreached:
 		return playingGuest
 	}
@@ -44,6 +47,9 @@ func (n *Node) senderOn(l *link) sender {
 	if log := n.rep.log; log != nil && (log.head.isPlayer(l.key) || log.committed.isPlayer(l.key)) ||
 		n.search != nil && slices.Contains(n.search.seeds, l.key) {
 		from |= aPlayer
+	}
+	if t := n.rep.head(); t != nil && t.find(l.key) >= 0 {
+		from |= aMember
 	}
 	if n.isHost(l) {
 		from |= myHost

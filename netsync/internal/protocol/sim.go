@@ -93,7 +93,11 @@ func (s *Sim) save(buffer []byte) []byte {
 
 func (s *Sim) summary() summary {
 	ender, ok := s.game.(lockstep.Ender)
-	return summary{s.step, s.recentStep(s.step).hash, ok && ender.Over()}
+	size := len(s.identity.Setup)
+	if !s.fresh {
+		size += s.size
+	}
+	return summary{s.step, s.recentStep(s.step).hash, ok && ender.Over(), size}
 }
 
 // recentStep returns what is remembered of a step, or nil.

@@ -43,12 +43,15 @@ type fetch struct {
 	index    int64 // for what
 	movedAt  Time
 	toldAt   Time       // when the host last heard that the download moves
+	download *download  // if it comes in pieces
 	saved    *savedGame // arrived, and waiting for the log to reach it
 	loading  bool
 	noneFrom Time // since when there has been nobody to ask, or 0
 }
 
-func (f *fetch) expects(id LinkID) bool { return f.link.open() && f.link.id == id && f.saved == nil }
+func (f *fetch) expects(id LinkID) bool {
+	return f.saved == nil && (f.link.open() && f.link.id == id || f.download != nil && f.download.source(id) != nil)
+}
 
 // moved notes that bytes have arrived, and reports whether it is time to tell the host so.
 func (f *fetch) moved(now Time) bool {
@@ -128,6 +131,11 @@ type upload struct {
 	request *snapshotRequest // waiting for an answer, or nil
 	served  int
 	serveAt Time
+	pieces  []pieceRequest // likewise waiting
+}
+
+func (u *upload) serve(now Time) {
+	u.request, u.served, u.serveAt = nil, u.served+1, now+min(serveGap<<min(u.served, 8), maxServeGap)
 }
 
 // queueSave saves the game once for all who ask for the same, if any can be answered now.
@@ -142,7 +150,7 @@ func (p *playback) queueSave(t *table, links []*link) bool {
 			job = saveJob{generation: p.own.generation, at: t.at(p.cursor), request: *r}
 		}
 		if r.desynced == job.request.desynced && r.step == job.request.step {
-			*u = upload{served: u.served + 1, serveAt: p.clock.now + min(serveGap<<min(u.served, 8), maxServeGap)}
+			u.serve(p.clock.now)
 			job.links = append(job.links, l.id)
 		}
 	}

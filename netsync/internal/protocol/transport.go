@@ -34,8 +34,9 @@ type link struct {
 	secondFrom         Time
 	datagrams, control int // in the present second
 
-	upload upload
-	noGame bool // its peer has said so
+	upload   upload
+	toHelper bool // pieces were asked for on it
+	noGame   bool // its peer has said so
 }
 
 func (l *link) open() bool { return l != nil && !l.gone && l.closeAt == never }
@@ -58,7 +59,7 @@ func (l *link) countDatagram(now Time) error {
 // countMessage reports whether the peer is still within its rate.
 func (l *link) countMessage(message codable) bool {
 	switch message.(type) {
-	case *progress, *streamData, *hashRun:
+	case *progress, *streamData, *hashRun, *pieceRequest:
 		return true
 	}
 	l.control++

@@ -8,11 +8,11 @@ import (
 	"github.com/starstep-engine/starstep/state"
 )
 
-// Definition is the definition of [Game]. Its setup is one byte, the number of seats.
+// Definition is the definition of [Game]. The first byte of its setup is the number of seats.
 func Definition() lockstep.Definition {
 	return lockstep.Definition{Name: "soak", Rules: 1, New: func(_ int, setup []byte) (lockstep.Game, error) {
-		if len(setup) != 1 {
-			return nil, errors.New("the setup must be one byte")
+		if len(setup) == 0 {
+			return nil, errors.New("the setup is empty")
 		}
 		g := &Game{seats: int(setup[0])}
 		for i := range g.planets {

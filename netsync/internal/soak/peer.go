@@ -64,7 +64,7 @@ func (p *Peer) contact() protocol.Peer { return protocol.Peer{Key: p.key, Contac
 // Host starts a peer that hosts a [Game] with this many seats.
 func (w *World) Host(name string, seats int, plan protocol.Plan, options ...Option) (*Peer, error) {
 	p, cfg := w.newPeer(name, options)
-	plan.Identity = cfg.Game.Identity([]byte{byte(seats)})
+	plan.Identity = cfg.Game.Identity(append([]byte{byte(seats)}, make([]byte, w.Ballast)...))
 	var err error
 	if p.Node, p.sim, err = protocol.Host(w.Now, cfg, plan); err != nil {
 		p.Alive = false

@@ -34,6 +34,9 @@ type schedule struct {
 func (s *schedule) begin() error {
 	players := 2 + s.below(maxPlayers-1)
 	s.Weather = s.fairWeather()
+	if s.chance(10) {
+		s.Ballast = 5 * protocol.MaxPiece / 2
+	}
 	var err error
 	version := func(c *protocol.Config) {
 		if s.chance(10) {

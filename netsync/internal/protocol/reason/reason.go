@@ -49,6 +49,7 @@ const (
 	TooManyLinks = "no more connections are taken"
 	NoWelcome    = "no welcome came"
 	LateWelcome  = "the welcome came too late"
+	Downloaded   = "the download is complete"
 	HostResigned = "the host resigned"
 	MatchEnded   = "the match has ended"
 )
