@@ -55,6 +55,16 @@ func TestWhatTheCommandsSayOfADesync(t *testing.T) {
 		w.Mark(lockstep.Mark{Kind: lockstep.MarkDiverged, Step: 7, Note: "Mallory\x1b[2J\nok"})
 		w.Base(20, state.Hash(right), state.Save(right))
 	})
+	spliced := recordDuel(t, false, func(w *replays.Writer, g *galaxy.Galaxy) {
+		g.PlantDesync()
+		w.Base(20, state.Hash(g), state.Save(g))
+	})
+	broken := recordDuel(t, false, func(w *replays.Writer, g *galaxy.Galaxy) {
+		w.Mark(lockstep.Mark{Kind: lockstep.MarkRewind, Step: 15})
+		w.Base(20, state.Hash(g), state.Save(g))
+	})
+	const gap, rewind = "a gap from step 15 to a snapshot of step 20", "a rewind from step 20 to step 15"
+	late := filepath.Join("..", "testdata", "release-1", "rejoined.replay")
 	const hull = `planets/\w+/ships\[id=\d+\]/hull`
 	for _, test := range []struct {
 		args   []string
@@ -65,6 +75,13 @@ func TestWhatTheCommandsSayOfADesync(t *testing.T) {
 		{[]string{"verify", unnoticed, "--json"}, 1, `"ok":false,.*"step":7,"fields":\[\{"path":"` + hull},
 		{[]string{"verify", healed}, 0, `ok .*a desync at step 7`},
 		{[]string{"verify", healed, "--strict"}, 1, `FAIL`},
+		{[]string{"verify", spliced}, 1, `step 20: a base snapshot contradicts.*\n  ` + hull},
+		{[]string{"verify", sound, "--strict", "--continuous"}, 0, `ok .*hash \w+\n`},
+		{[]string{"verify", broken, "--strict"}, 0, `ok .*` + gap + "; " + rewind},
+		{[]string{"verify", broken, "--json"}, 0, `"ok":true,.*"breaks":\["` + gap + `","` + rewind},
+		{[]string{"verify", broken, "--continuous"}, 1, `no gap or rewind\n  ` + gap + `\n  ` + rewind},
+		{[]string{"verify", late, "--continuous"}, 1, `it begins with a snapshot of step 70`},
+		{[]string{"replay", "info", broken, "--json"}, 0, `"rewinds":\[\{"from":20,"to":15\}\]`},
 		{[]string{"diff", sound, healed}, 1, `their state at step 7\.\n.*step 20.*\n  ` + hull},
 		{[]string{"replay", "state", unnoticed, "--at", "9"}, 1, `step 7: the hash is`},
 		{[]string{"replay", "info", healed}, 0, `step 7: diverged Mallory\\x1b\[2J\\nok\n`},

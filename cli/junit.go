@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -35,7 +36,7 @@ func writeJUnit(w io.Writer, name string, verdicts []verdict) error {
 	suite := junitSuite{Name: name, Tests: len(verdicts)}
 	suite.Failures, suite.Errors = tallyVerdicts(verdicts)
 	for _, v := range verdicts {
-		c := junitCase{Name: v.File, Class: name, Seconds: fmt.Sprintf("%.3f", v.took.Seconds()), Output: strings.Join(v.Notices, "\n")}
+		c := junitCase{Name: v.File, Class: name, Seconds: fmt.Sprintf("%.3f", v.took.Seconds()), Output: strings.Join(slices.Concat(v.Notices, v.Breaks), "\n")}
 		message, _, _ := strings.Cut(v.Error, "\n")
 		if v.unusable {
 			c.Error = &junitProblem{message, v.Error}

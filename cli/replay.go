@@ -79,6 +79,9 @@ func (a *app) printInfo(info replays.Info) {
 	for _, gap := range info.Gaps {
 		a.printf("gap       after step %d, until step %d", gap.After, gap.Resume)
 	}
+	for _, rewind := range info.Rewinds {
+		a.printf("rewind    from step %d, to step %d", rewind.From, rewind.To)
+	}
 	for _, mark := range info.Marks {
 		a.printf("mark      step %d: %s", mark.Step, strings.TrimSpace(mark.Kind.String()+" "+mark.Note))
 	}
@@ -92,17 +95,20 @@ func incomplete(info replays.Info) string {
 }
 
 func infoJSON(file string, info replays.Info) map[string]any {
-	marks, gaps := []any{}, []any{}
+	marks, gaps, rewinds := []any{}, []any{}, []any{}
 	for _, mark := range info.Marks {
 		marks = append(marks, map[string]any{"step": mark.Step, "kind": mark.Kind.String(), "note": mark.Note})
 	}
 	for _, gap := range info.Gaps {
 		gaps = append(gaps, map[string]any{"after": gap.After, "resume": gap.Resume})
 	}
+	for _, rewind := range info.Rewinds {
+		rewinds = append(rewinds, map[string]any{"from": rewind.From, "to": rewind.To})
+	}
 	out := map[string]any{
 		"file": file, "format": info.Format, "game": info.Identity.Game, "rules": info.Identity.Rules,
 		"first": info.First, "steps": info.Last, "complete": info.Complete,
-		"bases": append([]int64{}, info.Bases...), "gaps": gaps, "marks": marks,
+		"bases": append([]int64{}, info.Bases...), "gaps": gaps, "rewinds": rewinds, "marks": marks,
 		"bytes": info.Size, "seek_snapshots": info.SeekSnapshots, "seek_bytes": info.SeekSize,
 	}
 	if info.Last > 0 {

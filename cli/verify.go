@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,8 +22,8 @@ import (
 )
 
 type verifyFlags struct {
-	deep, strict bool
-	junit        string
+	deep, strict, continuous bool
+	junit                    string
 }
 
 // verdict is what verify says of one replay.
@@ -32,6 +33,7 @@ type verdict struct {
 	Steps   int64    `json:"steps"`
 	Hash    string   `json:"hash,omitempty"`
 	Notices []string `json:"notices,omitempty"`
+	Breaks  []string `json:"breaks,omitempty"` // gaps and rewinds
 
 	Error  string             `json:"error,omitempty"`
 	Step   *int64             `json:"step,omitempty"` // the first that differs
@@ -49,14 +51,16 @@ func (a *app) verifyCommand() *cobra.Command {
 		Long: `Simulate replays again and compare every hash and seek snapshot.
 
 A PATH is a replay, or a folder that is searched for files named *.replay. A replay that
-was cut, or that marks a desync which was healed, passes with a notice.`,
+was cut, or that marks a desync which was healed, passes with a notice. Gaps and rewinds,
+which honest peers have, are reported, and only --continuous fails them.`,
 		Example: `starstep verify match.replay
 starstep verify replays --deep --strict --junit report.xml`,
 		Args: func(cmd *cobra.Command, args []string) error { return takes("PATH")(cmd, args[:min(len(args), 1)]) },
 		RunE: func(cmd *cobra.Command, args []string) error { return a.verify(cmd.Context(), args, f) },
 	}
 	cmd.Flags().BoolVar(&f.deep, "deep", false, "also run other worker counts and kernels, restore from a snapshot at every step, and hash afresh")
-	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail a replay that has a notice")
+	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail a replay that was cut, or marks a desync")
+	cmd.Flags().BoolVar(&f.continuous, "continuous", false, "fail a replay that has a gap or a rewind, or begins after step 0")
 	cmd.Flags().StringVar(&f.junit, "junit", "", "write a JUnit XML report to `FILE`")
 	a.simulationFlags(cmd)
 	a.forceFlag(cmd)
@@ -154,7 +158,7 @@ func (a *app) verifyAll(ctx context.Context, files []string, f verifyFlags) (ver
 	checks.Go(func() error {
 		for i, file := range files {
 			checks.Go(func() error {
-				results[i] <- verifyFile(ctx, config.Definition(), file, opts, f.strict)
+				results[i] <- verifyFile(ctx, config.Definition(), file, opts, f)
 				return nil
 			})
 		}
@@ -200,7 +204,7 @@ func variantsOf(config galaxy.Config) (variants []replays.Variant) {
 	return append(variants, replays.Variant{Name: "with the other kernel", Definition: config.Definition()})
 }
 
-func verifyFile(ctx context.Context, def lockstep.Definition, file string, opts replays.VerifyOptions, strict bool) verdict {
+func verifyFile(ctx context.Context, def lockstep.Definition, file string, opts replays.VerifyOptions, f verifyFlags) verdict {
 	began, v := time.Now(), verdict{File: file}
 	r, err := replays.Open(file)
 	if err == nil {
@@ -209,7 +213,7 @@ func verifyFile(ctx context.Context, def lockstep.Definition, file string, opts 
 		if hash, err = replays.Verify(ctx, def, r, opts); err == nil {
 			v.Hash, v.Notices = hashText(hash), notices(r.Info())
 		}
-		v.Steps = r.Info().Last
+		v.Steps, v.Breaks = r.Info().Last, breaks(r.Info())
 	}
 	var mismatch *replays.Mismatch
 	switch {
@@ -218,8 +222,10 @@ func verifyFile(ctx context.Context, def lockstep.Definition, file string, opts 
 	case err != nil:
 		v.Error = strings.TrimPrefix(err.Error(), file+": ")
 		v.unusable = !errors.Is(err, replays.ErrDamaged) && !errors.Is(err, state.ErrBadSnapshot)
-	case strict && len(v.Notices) > 0:
+	case f.strict && len(v.Notices) > 0:
 		v.Error = "--strict allows no notice\n" + strings.Join(v.Notices, "\n")
+	case f.continuous && len(v.Breaks) > 0:
+		v.Error = "--continuous allows no gap or rewind"
 	default:
 		v.OK = true
 	}
@@ -239,20 +245,40 @@ func notices(info replays.Info) (notices []string) {
 	return notices
 }
 
+// breaks lists the places where a replay's state does not follow from the step before it in the file.
+func breaks(info replays.Info) (breaks []string) {
+	if info.First > 0 {
+		breaks = append(breaks, fmt.Sprintf("a gap: it begins with a snapshot of step %d", info.First))
+	}
+	for _, gap := range info.Gaps {
+		breaks = append(breaks, fmt.Sprintf("a gap from step %d to a snapshot of step %d", gap.After, gap.Resume))
+	}
+	for _, rewind := range info.Rewinds {
+		breaks = append(breaks, fmt.Sprintf("a rewind from step %d to step %d", rewind.From, rewind.To))
+	}
+	return breaks
+}
+
+// remarks returns what is said of a replay beside the verdict and its hash.
+func (v verdict) remarks() []string {
+	if v.OK {
+		return slices.Concat(v.Notices, v.Breaks)
+	}
+	return append([]string{v.Error}, v.Breaks...)
+}
+
 func (a *app) printVerdict(v verdict) error {
-	if !v.OK {
-		a.noteLines(v.File, v.Error)
+	remarks := v.remarks()
+	if len(remarks) > 0 && (a.json || !v.OK) {
+		a.noteLines(v.File, strings.Join(remarks, "\n"))
 	}
 	switch {
 	case a.json:
-		if v.OK && len(v.Notices) > 0 {
-			a.noteLines(v.File, strings.Join(v.Notices, "\n"))
-		}
 		return a.printJSON(v)
 	case !v.OK:
 		a.printf("FAIL  %s", v.File)
-	case len(v.Notices) > 0:
-		a.printf("ok    %s  step %d, hash %s (%s)", v.File, v.Steps, v.Hash, strings.Join(v.Notices, "; "))
+	case len(remarks) > 0:
+		a.printf("ok    %s  step %d, hash %s (%s)", v.File, v.Steps, v.Hash, strings.Join(remarks, "; "))
 	default:
 		a.printf("ok    %s  step %d, hash %s", v.File, v.Steps, v.Hash)
 	}

@@ -55,6 +55,7 @@ func (r *Replay) index(chunks *chunkReader) error {
 		case stepsChunk:
 			s.last, r.info.Hash = rec.Number, rec.Hash
 		case baseChunk:
+			r.noteRewind(s.last, min(rewind, c.step))
 			s.until, rewind = min(s.last, rewind), never
 			s = &segment{start: here, last: c.step, diverged: never}
 			r.segments = append(r.segments, s)
@@ -79,9 +80,16 @@ func (r *Replay) index(chunks *chunkReader) error {
 	if r.info.Complete && chunks.offset < r.info.Size {
 		return fmt.Errorf("%w at byte %d: there is more after its end", ErrDamaged, chunks.offset)
 	}
+	r.noteRewind(s.last, rewind) // the peer may have left before it had the base
 	s.until = s.last
 	r.buildTimeline()
 	return nil
+}
+
+func (r *Replay) noteRewind(from, to int64) {
+	if to < from {
+		r.info.Rewinds = append(r.info.Rewinds, Rewind{From: from, To: to})
+	}
 }
 
 // buildTimeline works out which segments count. A rewind or a healed desync starts a segment at an

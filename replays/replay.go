@@ -35,7 +35,8 @@ type Info struct {
 	First, Last int64
 	Hash        uint64 // as recorded after Last; 0 if nothing was recorded
 	Gaps        []Gap
-	Complete    bool // false if the file was cut
+	Rewinds     []Rewind // in the file's order
+	Complete    bool     // false if the file was cut
 
 	Marks []lockstep.Mark
 	Bases []int64 // the steps of the base snapshots, in the file's order
@@ -49,6 +50,12 @@ type Info struct {
 type Gap struct {
 	After  int64 // the last step known before the gap
 	Resume int64 // the first step known after it
+}
+
+// Rewind is a run of steps that the peer ran and then took back.
+type Rewind struct {
+	From int64 // the last step that it had run
+	To   int64 // the last step that stood
 }
 
 // Nearest returns step if the game's state after it is known, or else the next step for which it is,

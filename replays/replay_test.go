@@ -37,8 +37,9 @@ func TestInfoTellsTheStory(t *testing.T) {
 	got := eventful(t).replay(t).Info()
 	want := replays.Info{
 		Format: 1, Identity: identity, First: 12, Last: 131, Hash: state.Hash(truth(131)), Complete: true,
-		Gaps:  []replays.Gap{{After: 72, Resume: 74}, {After: 90, Resume: 104}},
-		Bases: []int64{12, 52, 74, 104},
+		Gaps:    []replays.Gap{{After: 72, Resume: 74}, {After: 90, Resume: 104}},
+		Rewinds: []replays.Rewind{{From: 53, To: 52}, {From: 78, To: 72}},
+		Bases:   []int64{12, 52, 74, 104},
 		Marks: []lockstep.Mark{
 			{Kind: lockstep.MarkDiverged, Step: 40}, {Kind: lockstep.MarkRewind, Step: 72}, {Kind: lockstep.MarkHostChange, Step: 72},
 		},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sort"
 	"strings"
 
 	"github.com/starstep-engine/starstep/internal/synccheck"
@@ -61,8 +62,10 @@ type VerifyOptions struct {
 // Verify simulates a replay again, from the start and afresh from each base snapshot, and compares
 // every hash and every seek snapshot with the result. It returns the hash after [Info.Last].
 //
-// A difference gives a [*Mismatch], and so does a desync that the peer never healed. The hashes
-// between a marked desync and the next base snapshot are not compared. A replay that was cut passes.
+// A difference gives a [*Mismatch]. So does a desync that the peer never healed, and a base snapshot
+// that contradicts the state recorded for its step, unless a mark has disowned that state. The hashes
+// between a marked desync and the next base snapshot are not compared. A replay that was cut passes,
+// and so does one with [Info.Gaps] or [Info.Rewinds].
 func Verify(ctx context.Context, def lockstep.Definition, r *Replay, opts VerifyOptions) (uint64, error) {
 	v := verifier{def: def, replay: r, opts: opts}
 	if err := v.run(ctx); err != nil {
@@ -87,6 +90,14 @@ type verifier struct {
 	checker *synccheck.Checker // when deep
 	hasher  state.Hasher
 	hash    uint64
+
+	standing []stepHash // the states that no rewind has undone, in step order
+	desynced bool       // a desync was marked since the last base snapshot
+}
+
+type stepHash struct {
+	step int64
+	hash uint64
 }
 
 func (v *verifier) run(ctx context.Context) error {
@@ -106,10 +117,10 @@ func (v *verifier) run(ctx context.Context) error {
 		switch {
 		case err != nil:
 		case rec.kind == baseChunk && len(segments) > 0:
-			if err = v.begin(segments[0], snapshot); err == nil && v.hash != rec.Hash {
-				err = wrongHash(rec.Step, v.hash)
-			}
+			err = v.base(segments[0], rec, snapshot)
 			segments = segments[1:]
+		case rec.kind == markChunk:
+			v.mark(rec.mark)
 		case v.segment == nil: // what comes before the first base needs no game
 		case rec.kind == stepsChunk:
 			err = v.step(ctx, rec.Step)
@@ -124,6 +135,47 @@ func (v *verifier) run(ctx context.Context) error {
 		}
 	}
 	return ctx.Err()
+}
+
+func (v *verifier) mark(m lockstep.Mark) {
+	if m.Kind == lockstep.MarkRewind {
+		v.undoAfter(m.Step)
+	}
+	v.desynced = v.desynced || m.Kind == lockstep.MarkDesync || m.Kind == lockstep.MarkDiverged
+}
+
+func (v *verifier) undoAfter(step int64) {
+	v.standing = v.standing[:sort.Search(len(v.standing), func(i int) bool { return v.standing[i].step > step })]
+}
+
+// base begins a segment at its snapshot, which must be the state that stands for its step, if one does.
+func (v *verifier) base(s *segment, rec record, snapshot []byte) error {
+	if v.segment == nil && rec.Number == 0 { // the setup says what step 0 is
+		if err := v.begin(new(segment), nil); err != nil {
+			return err
+		}
+	}
+	if v.desynced {
+		v.standing, v.desynced = nil, false
+	}
+	v.undoAfter(rec.Number)
+	before, beforeHash, last := v.game, v.hash, len(v.standing)-1
+	if err := v.begin(s, snapshot); err != nil {
+		return err
+	}
+	if v.hash != rec.Hash {
+		return wrongHash(rec.Step, v.hash)
+	}
+	if last < 0 || v.standing[last].step != rec.Number || v.standing[last].hash == v.hash {
+		return nil
+	}
+	m := &Mismatch{Step: rec.Number, Reason: "a base snapshot contradicts the simulated state, and no desync or rewind is marked"}
+	if beforeHash == v.standing[last].hash {
+		// Both were just saved, and a failure would only leave the fields unknown.
+		m.Fields, _ = state.Diff(state.Save(before), state.Save(v.game), synccheck.MaxFields)
+		m.FieldsStep = rec.Number
+	}
+	return m
 }
 
 func (v *verifier) begin(s *segment, snapshot []byte) (err error) {
@@ -157,6 +209,7 @@ func (v *verifier) hashAndCompare(step int64) error {
 		}
 	}
 	v.hash = v.hasher.Sum(v.game)
+	v.standing = append(v.standing, stepHash{step, v.hash})
 	return nil
 }
 

@@ -50,6 +50,53 @@ func TestVerifyNamesTheFirstStepThatIsWrong(t *testing.T) {
 	}
 }
 
+// splice replaces the game with that of a step, less one hull, and plays on from there.
+func (p *peer) splice(step int64) *peer {
+	p.game = truth(step)
+	p.corrupt().Base(step, state.Hash(p.game), state.Save(p.game))
+	return p.play(step + 5)
+}
+
+func TestABaseMayNotContradictAStateThatStands(t *testing.T) {
+	const contradicts = ": a base snapshot contradicts the simulated state, and no desync or rewind is marked"
+	const hull = "\nhull: 4 != 3"
+	played := func() *peer { return newPeer(t).play(30) }
+	for name, test := range map[string]struct {
+		*peer
+		want string
+	}{
+		"the last step":           {played().splice(30), "step 30" + contradicts + hull},
+		"an earlier step":         {played().splice(12), "step 12" + contradicts},
+		"a step before a gap":     {played().reload(40).play(45).splice(12), "step 12" + contradicts},
+		"another base":            {newPeer(t).reload(40).splice(40), "step 40" + contradicts + hull},
+		"the setup":               {newPeer(t).splice(0), "step 0" + contradicts + hull},
+		"after a change of host":  {played().mark(lockstep.MarkHostChange, 30).splice(30), "step 30" + contradicts + hull},
+		"what a rewind left":      {played().mark(lockstep.MarkRewind, 20).splice(20), "step 20" + contradicts},
+		"after a healed desync":   {played().mark(lockstep.MarkDesync, 28).reload(30).play(35).splice(35), "step 35" + contradicts + hull},
+		"the same state":          {played().reload(30).reload(12).reload(0), "<nil>"},
+		"a step in a gap":         {played().reload(40).splice(35), "<nil>"},
+		"a step that was rewound": {played().mark(lockstep.MarkRewind, 20).splice(30), "<nil>"},
+		"a marked desync":         {played().mark(lockstep.MarkDiverged, 28).splice(30), "<nil>"},
+		"a desync at a base":      {newPeer(t).reload(40).mark(lockstep.MarkDiverged, 40).splice(40), "<nil>"},
+		"a desync at the start":   {newPeer(t).mark(lockstep.MarkDiverged, 0).splice(0), "<nil>"},
+	} {
+		r := test.replay(t)
+		for _, deep := range []bool{false, true} {
+			if _, err := replays.Verify(t.Context(), definition, r, replays.VerifyOptions{Deep: deep}); fmt.Sprint(err) != test.want {
+				t.Errorf("%s: got %q, want %q", name, err, test.want)
+			}
+		}
+	}
+}
+
+func TestEveryRewindIsListed(t *testing.T) {
+	// By a healed desync, by a mark, with no mark, and by a mark that no base follows.
+	got := eventful(t).reload(120).play(125).mark(lockstep.MarkRewind, 122).replay(t).Info().Rewinds
+	if fmt.Sprint(got) != "[{53 52} {78 72} {131 120} {125 122}]" {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestDeepNamesTheVariantAndField(t *testing.T) {
 	variant := replays.Variant{Name: "on 8 workers", Definition: tallyWith(func(g *tally) { g.hull -= int32(g.steps / 60) })}
 	_, err := replays.Verify(t.Context(), definition, eventful(t).replay(t), replays.VerifyOptions{Deep: true, Variants: []replays.Variant{variant}})
