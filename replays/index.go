@@ -19,6 +19,7 @@ type segment struct {
 	last     int64 // the last step recorded
 	until    int64 // the last step that no later segment has undone
 	diverged int64 // the first step whose hash need not follow from the entries, or never
+	excused  bool  // a mark before it says that its start may contradict what was recorded
 }
 
 // checkpoint is a place in the file where simulating can begin.
@@ -33,7 +34,7 @@ func (r *Replay) index(chunks *chunkReader) error {
 	r.firstChunk = chunks.offset
 	s := &segment{start: checkpoint{offset: chunks.offset, fresh: true}, diverged: never}
 	r.segments = []*segment{s}
-	rewind := int64(never)
+	rewind, forked := int64(never), false
 	for !r.info.Complete {
 		c, err := chunks.next()
 		if errors.Is(err, io.EOF) {
@@ -56,8 +57,13 @@ func (r *Replay) index(chunks *chunkReader) error {
 			s.last, r.info.Hash = rec.Number, rec.Hash
 		case baseChunk:
 			r.noteRewind(s.last, min(rewind, c.step))
-			s.until, rewind = min(s.last, rewind), never
-			s = &segment{start: here, last: c.step, diverged: never}
+			leftFork := forked && c.step == s.last && rec.Hash != r.info.Hash
+			if leftFork && rewind >= s.last {
+				r.info.Rewinds = append(r.info.Rewinds, Rewind{From: s.last, To: s.last})
+			}
+			excused := s.diverged != never || rewind < s.last || leftFork
+			s.until, rewind, forked = min(s.last, rewind), never, false
+			s = &segment{start: here, last: c.step, diverged: never, excused: excused}
 			r.segments = append(r.segments, s)
 			r.info.Bases, r.info.Hash = append(r.info.Bases, c.step), rec.Hash
 		case seekChunk:
@@ -70,6 +76,7 @@ func (r *Replay) index(chunks *chunkReader) error {
 			if rec.mark.Kind == lockstep.MarkDiverged || rec.mark.Kind == lockstep.MarkDesync {
 				s.diverged = min(s.diverged, max(c.step, s.start.step+1))
 			}
+			forked = forked || rec.mark.Kind == lockstep.MarkFork
 			if rec.mark.Kind == lockstep.MarkRewind {
 				rewind = min(rewind, c.step)
 			}

@@ -52,7 +52,8 @@ type Gap struct {
 	Resume int64 // the first step known after it
 }
 
-// Rewind is a run of steps that the peer ran and then took back.
+// Rewind is a run of steps that the peer ran and then took back. The run is empty if the peer left a
+// fork for another state of the same step.
 type Rewind struct {
 	From int64 // the last step that it had run
 	To   int64 // the last step that stood

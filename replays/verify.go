@@ -63,7 +63,7 @@ type VerifyOptions struct {
 // every hash and every seek snapshot with the result. It returns the hash after [Info.Last].
 //
 // A difference gives a [*Mismatch]. So does a desync that the peer never healed, and a base snapshot
-// that contradicts the state recorded for its step, unless a mark has disowned that state. The hashes
+// that contradicts the state recorded for its step, with no mark to account for it. The hashes
 // between a marked desync and the next base snapshot are not compared. A replay that was cut passes,
 // and so does one with [Info.Gaps] or [Info.Rewinds].
 func Verify(ctx context.Context, def lockstep.Definition, r *Replay, opts VerifyOptions) (uint64, error) {
@@ -92,7 +92,6 @@ type verifier struct {
 	hash    uint64
 
 	standing []stepHash // the states that no rewind has undone, in step order
-	desynced bool       // a desync was marked since the last base snapshot
 }
 
 type stepHash struct {
@@ -119,8 +118,6 @@ func (v *verifier) run(ctx context.Context) error {
 		case rec.kind == baseChunk && len(segments) > 0:
 			err = v.base(segments[0], rec, snapshot)
 			segments = segments[1:]
-		case rec.kind == markChunk:
-			v.mark(rec.mark)
 		case v.segment == nil: // what comes before the first base needs no game
 		case rec.kind == stepsChunk:
 			err = v.step(ctx, rec.Step)
@@ -137,17 +134,6 @@ func (v *verifier) run(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func (v *verifier) mark(m lockstep.Mark) {
-	if m.Kind == lockstep.MarkRewind {
-		v.undoAfter(m.Step)
-	}
-	v.desynced = v.desynced || m.Kind == lockstep.MarkDesync || m.Kind == lockstep.MarkDiverged
-}
-
-func (v *verifier) undoAfter(step int64) {
-	v.standing = v.standing[:sort.Search(len(v.standing), func(i int) bool { return v.standing[i].step > step })]
-}
-
 // base begins a segment at its snapshot, which must be the state that stands for its step, if one does.
 func (v *verifier) base(s *segment, rec record, snapshot []byte) error {
 	if v.segment == nil && rec.Number == 0 { // the setup says what step 0 is
@@ -155,10 +141,11 @@ func (v *verifier) base(s *segment, rec record, snapshot []byte) error {
 			return err
 		}
 	}
-	if v.desynced {
-		v.standing, v.desynced = nil, false
+	// A desync that is marked after the snapshot may have been in it already.
+	if s.excused || s.diverged != never {
+		v.standing = nil
 	}
-	v.undoAfter(rec.Number)
+	v.standing = v.standing[:sort.Search(len(v.standing), func(i int) bool { return v.standing[i].step > rec.Number })]
 	before, beforeHash, last := v.game, v.hash, len(v.standing)-1
 	if err := v.begin(s, snapshot); err != nil {
 		return err
@@ -169,7 +156,7 @@ func (v *verifier) base(s *segment, rec record, snapshot []byte) error {
 	if last < 0 || v.standing[last].step != rec.Number || v.standing[last].hash == v.hash {
 		return nil
 	}
-	m := &Mismatch{Step: rec.Number, Reason: "a base snapshot contradicts the simulated state, and no desync or rewind is marked"}
+	m := &Mismatch{Step: rec.Number, Reason: "a base snapshot contradicts the simulated state, and no mark accounts for it"}
 	if beforeHash == v.standing[last].hash {
 		// Both were just saved, and a failure would only leave the fields unknown.
 		m.Fields, _ = state.Diff(state.Save(before), state.Save(v.game), synccheck.MaxFields)

@@ -58,7 +58,7 @@ func (p *peer) splice(step int64) *peer {
 }
 
 func TestABaseMayNotContradictAStateThatStands(t *testing.T) {
-	const contradicts = ": a base snapshot contradicts the simulated state, and no desync or rewind is marked"
+	const contradicts = ": a base snapshot contradicts the simulated state, and no mark accounts for it"
 	const hull = "\nhull: 4 != 3"
 	played := func() *peer { return newPeer(t).play(30) }
 	for name, test := range map[string]struct {
@@ -71,7 +71,10 @@ func TestABaseMayNotContradictAStateThatStands(t *testing.T) {
 		"another base":            {newPeer(t).reload(40).splice(40), "step 40" + contradicts + hull},
 		"the setup":               {newPeer(t).splice(0), "step 0" + contradicts + hull},
 		"after a change of host":  {played().mark(lockstep.MarkHostChange, 30).splice(30), "step 30" + contradicts + hull},
-		"what a rewind left":      {played().mark(lockstep.MarkRewind, 20).splice(20), "step 20" + contradicts},
+		"a rewind of nothing":     {played().mark(lockstep.MarkRewind, 30).splice(30), "step 30" + contradicts + hull},
+		"what a rewind left":      {played().mark(lockstep.MarkRewind, 20).splice(20), "<nil>"},
+		"a fork that was left":    {played().mark(lockstep.MarkFork, 30).splice(30), "<nil>"},
+		"a desync found later":    {played().splice(30).mark(lockstep.MarkDiverged, 31).reload(35), "<nil>"},
 		"after a healed desync":   {played().mark(lockstep.MarkDesync, 28).reload(30).play(35).splice(35), "step 35" + contradicts + hull},
 		"the same state":          {played().reload(30).reload(12).reload(0), "<nil>"},
 		"a step in a gap":         {played().reload(40).splice(35), "<nil>"},
@@ -90,9 +93,9 @@ func TestABaseMayNotContradictAStateThatStands(t *testing.T) {
 }
 
 func TestEveryRewindIsListed(t *testing.T) {
-	// By a healed desync, by a mark, with no mark, and by a mark that no base follows.
-	got := eventful(t).reload(120).play(125).mark(lockstep.MarkRewind, 122).replay(t).Info().Rewinds
-	if fmt.Sprint(got) != "[{53 52} {78 72} {131 120} {125 122}]" {
+	// By a healed desync, by a mark, with no mark, out of a fork, and by a mark that no base follows.
+	got := eventful(t).reload(120).mark(lockstep.MarkFork, 120).splice(120).mark(lockstep.MarkRewind, 122).replay(t).Info().Rewinds
+	if fmt.Sprint(got) != "[{53 52} {78 72} {131 120} {120 120} {125 122}]" {
 		t.Errorf("got %v", got)
 	}
 }
