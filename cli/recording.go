@@ -1,10 +1,31 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"strconv"
 	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/starstep-engine/starstep/replays"
 )
+
+// seekBudgetFlag adds --seek-budget. It keeps *p in bytes an hour, and negative for no snapshots.
+func seekBudgetFlag(cmd *cobra.Command, p *int64) {
+	const megabyte, most = 1_000_000, 1_000_000
+	*p = replays.DefaultSeekBudget
+	usage := fmt.Sprintf("keep the replay's seek snapshots within `MB` for each hour of game time (default: %d)", *p/megabyte)
+	cmd.Flags().Func("seek-budget", usage, func(s string) error {
+		n, err := strconv.ParseFloat(s, 64)
+		if err != nil || !(n >= 0 && n <= most) {
+			return fmt.Errorf("it must be a number of megabytes from 0 to %d", most)
+		}
+		*p = cmp.Or(int64(n*megabyte), -1)
+		return nil
+	})
+}
 
 // startRecording makes the file for a match's replay: the one that the user named, or else a new one
 // in the replay folder.

@@ -19,10 +19,11 @@ import (
 const defaultSteps = 600
 
 type runFlags struct {
-	overrides galaxy.Overrides
-	steps     int64 // -1 for the default
-	commands  string
-	record    string
+	overrides  galaxy.Overrides
+	steps      int64 // -1 for the default
+	commands   string
+	record     string
+	seekBudget int64
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -43,6 +44,7 @@ starstep replay commands match.replay | starstep run match.replay --commands -`,
 	stepFlag(cmd, &f.steps, "steps", "stop after step `N`; 0 only loads (default: 600, or a replay's last step)")
 	cmd.Flags().StringVar(&f.commands, "commands", "", "give the commands in this JSON Lines `FILE`; - is standard input")
 	cmd.Flags().StringVar(&f.record, "record", "", "write a replay to `FILE`")
+	seekBudgetFlag(cmd, &f.seekBudget)
 	a.scenarioFlags(cmd, &f.overrides)
 	a.simulationFlags(cmd)
 	a.forceFlag(cmd)
@@ -75,6 +77,7 @@ func (a *app) run(ctx context.Context, scenario string, f runFlags) error {
 		err = a.simulate(ctx, g, f.steps, script, nil, &took)
 	} else {
 		err = a.record(f.record, id, []string{scenario, f.commands}, func(w *replays.Writer) error {
+			w.SetSeekBudget(f.seekBudget)
 			return a.simulate(ctx, g, f.steps, script, w, &took)
 		})
 	}

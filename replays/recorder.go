@@ -70,6 +70,7 @@ func NewRecorder(w io.Writer, id lockstep.Identity, warn func(error)) (*Recorder
 		warn = func(error) {}
 	}
 	r := &Recorder{writer: writer, warn: warn, wake: make(chan struct{}, 1), done: make(chan struct{})}
+	writer.SetSeekBudget(DefaultSeekBudget)
 	writer.out = slowWriteWarner{w, r}
 	go r.run()
 	return r, nil
@@ -104,7 +105,7 @@ func (r *Recorder) Base(step int64, hash uint64, snapshot []byte) {
 }
 
 // SeekPoint records a snapshot of the game after the step that was just recorded, unless two earlier
-// ones still wait for the disk.
+// ones still wait for the disk, or the budget of [Recorder.SetSeekBudget] has no room for it.
 func (r *Recorder) SeekPoint(step int64, snapshot []byte) {
 	r.add(backlog{seeks: 1}, func(w *Writer) { w.SeekPoint(step, snapshot) })
 }

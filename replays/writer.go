@@ -25,6 +25,7 @@ type Writer struct {
 	hashes  []byte // of the steps not yet written
 	entries []byte // of the same steps
 	history []byte
+	seeks   seekBudget
 
 	small, large packer
 }
@@ -35,6 +36,7 @@ func NewWriter(w io.Writer, id lockstep.Identity) (*Writer, error) {
 		return nil, fmt.Errorf("the game's name is over %d bytes", maxText)
 	}
 	rw := &Writer{out: w, small: packer{level: 7}, large: packer{level: flate.BestSpeed}}
+	rw.SetSeekBudget(noBudget)
 	payload := binary.AppendUvarint(nil, uint64(id.Rules))
 	payload = append(binary.AppendUvarint(payload, uint64(len(id.Game))), id.Game...)
 	payload, err := rw.small.pack(payload, id.Setup, nil, maxSetup)
@@ -64,6 +66,7 @@ func (w *Writer) encodedStep(step int64, entries []byte, hash uint64) {
 		return
 	}
 	w.last = step
+	w.seeks.step()
 	w.hashes = binary.LittleEndian.AppendUint64(w.hashes, hash)
 	w.entries = append(w.entries, entries...)
 	if len(w.hashes) == 8*chunkSteps {
@@ -91,31 +94,42 @@ func (w *Writer) flush() {
 
 // Base records that the game was replaced by a snapshot taken after the step.
 func (w *Writer) Base(step int64, hash uint64, snapshot []byte) {
-	w.snapshot(chunk{baseChunk, step, binary.LittleEndian.AppendUint64(nil, hash)}, snapshot)
-	w.last = step
+	payload, err := w.large.pack(binary.LittleEndian.AppendUint64(nil, hash), snapshot, nil, maxSnapshot)
+	w.snapshot(chunk{baseChunk, step, payload}, err)
+	w.last, w.seeks.refused = step, nil
 }
 
-// SeekPoint records a snapshot of the game after the step that was just recorded.
+// SeekPoint records a snapshot of the game after the step that was just recorded, if the budget of
+// [Writer.SetSeekBudget] has room for it.
 func (w *Writer) SeekPoint(step int64, snapshot []byte) {
 	if step != w.last {
 		w.fail(fmt.Errorf("a snapshot of step %d was recorded after step %d", step, w.last))
 	}
-	if len(snapshot) <= maxSnapshot { // it is only an aid
-		w.snapshot(chunk{kind: seekChunk, step: step}, snapshot)
-	}
-}
-
-func (w *Writer) snapshot(c chunk, snapshot []byte) {
-	if w.flush(); w.err != nil {
+	if w.err != nil || len(snapshot) > maxSnapshot { // it is only an aid
 		return
 	}
-	c.payload, w.err = w.large.pack(c.payload, snapshot, nil, maxSnapshot)
+	payload, err := w.large.pack(nil, snapshot, nil, maxSnapshot)
+	if err == nil && !w.seeks.spend(headSize+len(payload)+checksumSize) {
+		w.seeks.refused = payload
+		return
+	}
+	w.snapshot(chunk{seekChunk, step, payload}, err)
+}
+
+// snapshot writes the chunk, or stops after the steps before it if it could not be packed.
+func (w *Writer) snapshot(c chunk, packing error) {
+	w.flush()
+	w.fail(packing)
 	w.write(c)
 	w.history = w.history[:0] // reading can start here
 }
 
 // Mark records something that happened to the match. A note is cut to 1,024 bytes.
 func (w *Writer) Mark(mark lockstep.Mark) {
+	if mark.Kind == lockstep.MarkDiverged && w.seeks.refused != nil {
+		w.snapshot(chunk{seekChunk, w.last, w.seeks.refused}, nil)
+		w.seeks.refused = nil
+	}
 	w.flush()
 	note := strings.ToValidUTF8(mark.Note[:min(len(mark.Note), maxText)], "")
 	w.write(chunk{markChunk, mark.Step, append([]byte{byte(mark.Kind)}, note...)})
