@@ -33,6 +33,8 @@ type Program struct {
 // Main runs the program on the process's arguments and exits. The first interrupt asks it to stop
 // cleanly, and a second ends it at once.
 func (p Program) Main() {
+	// Most systems have UDP buffers smaller than quic-go likes, and ample for a match.
+	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true") // or it warns, which does no harm
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	os.Exit(p.Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))

@@ -132,6 +132,22 @@ func TestIPv6IsUsedWhenIPv4IsBlocked(t *testing.T) {
 	endInSync(t, 10, first, join(t, "guest", other.command(starstep), first.invite()))
 }
 
+// The system would answer from its first address, which the guest's firewall does not expect.
+func TestAHostIsReachedAtItsSecondAddress(t *testing.T) {
+	t.Parallel()
+	i := newInternet(t)
+	server, _ := i.server()
+	server.sh(`ip address add 11.0.0.100/24 dev wan
+		ip address add 2001:db8::1/64 dev wan nodad
+		ip address add 2001:db8::100/64 dev wan nodad preferred_lft 0`)
+	h := i.home(portPreserving)
+	h.router.sh("ip address add 2001:db8::2/64 dev wan nodad; nft insert rule inet filter input meta l4proto ipv6-icmp accept")
+	for address, guest := range map[string][]string{"11.0.0.100": h.starstep(), "2001:db8::100": h.router.command(starstep)} {
+		first := host(t, server.command(starstep), 2, 10, "--speed=10", "--advertise="+address)
+		endInSync(t, 10, join(t, "guest", guest, first.invite()), first)
+	}
+}
+
 func TestWhenNothingWorksBothSidesAreToldWhatToDo(t *testing.T) {
 	t.Parallel()
 	i := newInternet(t)

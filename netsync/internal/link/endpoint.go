@@ -10,7 +10,6 @@ import (
 	"maps"
 	"net"
 	"net/netip"
-	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -70,10 +69,6 @@ func Listen(ctx context.Context, config Config) (*Endpoint, error) {
 }
 
 func newEndpoint(ctx context.Context, config Config, packetSize uint16) (*Endpoint, error) {
-	// Most systems have UDP buffers smaller than quic-go likes, and ample for
-	// a match. It offers no other way to turn its warning off.
-	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
-
 	if config.Key == nil {
 		config.Key = NewKey()
 	}
@@ -94,7 +89,7 @@ func newEndpoint(ctx context.Context, config Config, packetSize uint16) (*Endpoi
 		log:      cmp.Or(config.Log, slog.New(slog.DiscardHandler)),
 		socket:   config.Socket,
 		loopback: addrPort(config.Socket.LocalAddr()).Addr().IsLoopback(),
-		direct:   &quic.Transport{Conn: config.Socket, StatelessResetKey: &resetKey},
+		direct:   &quic.Transport{Conn: forQUIC(config.Socket), StatelessResetKey: &resetKey},
 		accepted: make(chan *Conn, maxStrangers),
 		conns:    map[*Conn]struct{}{},
 		probing:  map[*candidateList]struct{}{},

@@ -49,12 +49,15 @@ func decodeAddr(b []byte) netip.AddrPort {
 }
 
 func (e *Endpoint) sendProbe(p probe, to netip.AddrPort) error {
+	return e.sendProbeFrom(p, netip.Addr{}, to)
+}
+
+func (e *Endpoint) sendProbeFrom(p probe, from netip.Addr, to netip.AddrPort) error {
 	if !e.mayUse(to) {
 		return nil
 	}
 	p.from = e.id
-	_, err := e.direct.WriteTo(p.encode(), net.UDPAddrFromAddrPort(to))
-	return err
+	return writeFrom(e.socket, p.encode(), from, net.UDPAddrFromAddrPort(to))
 }
 
 // answerProbes starts the goroutine that receives probes.
@@ -73,11 +76,21 @@ func (e *Endpoint) answerProbes() {
 			}
 			switch p, ok := decodeProbe(packet[:n]); {
 			case ok && p.kind == ping:
-				_ = e.sendProbe(probe{kind: pong, token: p.token, seen: addrPort(addr)}, addrPort(addr))
-				e.sighted(p.from, addrPort(addr), false)
+				e.answer(p, addr)
 			case ok:
 				e.answered(p)
 			}
 		}
 	})
+}
+
+// answer sends the pong from the address that was pinged, since the sender's router lets in no other.
+func (e *Endpoint) answer(p probe, sender net.Addr) {
+	var at netip.Addr
+	if a, ok := sender.(arrival); ok {
+		sender, at = a.UDPAddr, a.at
+	}
+	addr := addrPort(sender)
+	_ = e.sendProbeFrom(probe{kind: pong, token: p.token, seen: addr}, at, addr)
+	e.sighted(p.from, addr, false)
 }

@@ -43,6 +43,7 @@ func (a relayedAddr) String() string { return "relay/" + ID(a).String()[:8] }
 // runs through it from peer to peer. It outlives any one connection to the
 // relay, and so do the connections inside it.
 type tunnel struct {
+	noBuffers
 	pass      *pass
 	transport *quic.Transport
 	relay     atomic.Pointer[Conn] // nil while the relay is out of reach
