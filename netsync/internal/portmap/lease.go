@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/netip"
+	"slices"
 	"sync/atomic"
 	"time"
 )
@@ -84,9 +85,16 @@ func (l *Lease) Addr() netip.AddrPort { return l.grant.Load().outside }
 
 // Public reports whether the outside address is on the internet, and not behind
 // yet another router, such as the provider's.
-func (l *Lease) Public() bool {
-	ip := l.Addr().Addr()
-	return !ip.IsPrivate() && !netip.MustParsePrefix("100.64.0.0/10").Contains(ip)
+func (l *Lease) Public() bool { return public(l.Addr().Addr()) }
+
+// providerRanges are what providers give routers in place of a public address, beside private ones.
+var providerRanges = []netip.Prefix{
+	netip.MustParsePrefix("100.64.0.0/10"), // carrier-grade NAT
+	netip.MustParsePrefix("192.0.0.0/29"),  // DS-Lite and 464XLAT
+}
+
+func public(ip netip.Addr) bool {
+	return !ip.IsPrivate() && !slices.ContainsFunc(providerRanges, func(p netip.Prefix) bool { return p.Contains(ip) })
 }
 
 // Hold renews the lease until ctx is done, and then gives the port back.

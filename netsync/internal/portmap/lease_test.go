@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"net"
 	"net/netip"
 	"sync"
 	"testing"
@@ -57,8 +56,6 @@ func (s *fakeService) GetExternalIPAddressCtx(context.Context) (ip string, _ err
 	return ip, nil
 }
 
-func (*fakeService) LocalAddr() net.IP { return net.IPv4(192, 168, 1, 2) }
-
 func (s *fakeService) change(f func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -72,7 +69,7 @@ func (s *fakeService) forwards(port uint16) (open bool) {
 
 func (s *fakeService) lease(t *testing.T) (*Lease, error) {
 	s.expires = map[uint16]time.Time{}
-	return open(t.Context(), func(context.Context) (router, error) { return upnpRouter{s}, nil }, 4000)
+	return open(t.Context(), func(context.Context) (router, error) { return upnpRouter{service: s}, nil }, 4000)
 }
 
 func TestALeaseIsRenewedAndGivenBack(t *testing.T) {
@@ -117,7 +114,7 @@ func TestALeaseIsRenewedAndGivenBack(t *testing.T) {
 }
 
 func TestARouterThatIsNotOnTheInternet(t *testing.T) {
-	for ip, public := range map[string]bool{"203.0.113.1": true, "192.168.0.7": false, "100.70.1.1": false} {
+	for ip, public := range map[string]bool{"203.0.113.1": true, "192.168.0.7": false, "100.70.1.1": false, "192.0.0.2": false} {
 		if lease, err := (&fakeService{ip: ip}).lease(t); err != nil || lease.Public() != public {
 			t.Errorf("%s: want public %v; error %v", ip, public, err)
 		}
