@@ -41,6 +41,17 @@ func TestEachReleasePlaysWithThePresentCode(t *testing.T) {
 			second.kill()
 			endInSync(t, 80, ann, bob)
 
+			// Each relay carries a match between the two releases.
+			for _, program := range []string{released[0], starstep} {
+				i := newInternet(t)
+				server, _ := i.server()
+				relay := start(t, "relay", server.command(program), "relay", "--invite-file=invite")
+				first := host(t, i.home(portRandomizing).computer.command(released[0]), 2, 10, "--relay="+relay.invite())
+				if s := endInSync(t, 10, join(t, "present", i.home(portRandomizing).starstep(), first.invite()), first)[0]; s.Match.Path != "relayed" {
+					t.Errorf("the path was %q", s.Match.Path)
+				}
+			}
+
 			if version.Rules < galaxy.Rules {
 				refused := guest("refused", released, host(t, present, 2, 40, loopback))
 				want := fmt.Sprintf("the match plays rules %d, and the guest's newest are rules %d", galaxy.Rules, version.Rules)

@@ -57,6 +57,19 @@ func TestAMatchSurvivesItsHostByRelay(t *testing.T) {
 	killHostAndFinish(t, first, a, b, "relayed")
 }
 
+func TestARelayedMatchPlaysWherePacketsHold1280Bytes(t *testing.T) {
+	t.Parallel()
+	i := newInternet(t)
+	relay, one, other := startRelay(t, i), i.home(portRandomizing), i.home(portRandomizing)
+	one.computer.sh("ip link set eth mtu 1280") // its own system refuses a larger packet
+	other.router.sh("ip link set wan mtu 1280") // and here one is lost on the way
+	first := host(t, one.starstep(), 1, 60, "--relay="+relay.invite())
+	first.reaches(1) // so that the guest needs a snapshot
+	if s := endInSync(t, 60, join(t, "guest", other.starstep(), first.invite()), first)[0]; s.Match.Path != "relayed" {
+		t.Errorf("the path was %q", s.Match.Path)
+	}
+}
+
 func TestTheOldHostGetsBackInByRelay(t *testing.T) {
 	t.Parallel()
 	const lastStep = 150
@@ -93,6 +106,9 @@ func TestAPortIsMappedAndGivenBack(t *testing.T) {
 			i := newInternet(t)
 			h := i.home(portPreserving)
 			h.serveMappings(settings)
+			// An interface that cannot send, as a VPN's often is.
+			h.computer.sh(`ip link add vpn up type veth peer name far; ip link set far up; ip address add 10.8.0.2/24 dev vpn
+				echo 'table ip vpn { chain out { type filter hook output priority 0; oifname vpn drop; }; }' | nft -f -`)
 			first := host(t, h.starstep(), 2, 10, "--map-port")
 			invite := first.invite()
 			if !h.mapped() {

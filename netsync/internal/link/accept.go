@@ -42,11 +42,17 @@ func (c *Conn) Admit() {
 }
 
 // serve passes the connections that arrive on transport to Accept.
-func (e *Endpoint) serve(transport *quic.Transport, packetSize uint16) error {
+func (e *Endpoint) serve(transport *quic.Transport) error {
 	transport.ConnContext = e.countStranger
 	// Forged source addresses cannot then take more than half of the places.
 	transport.VerifySourceAddress = func(net.Addr) bool { return e.strangers.Load() >= maxStrangers/2 }
-	listener, err := transport.Listen(e.tls, quicConfig(packetSize))
+	config := quicConfig(peerPacket)
+	if e.pingers != nil {
+		config.GetConfigForClient = func(client *quic.ClientInfo) (*quic.Config, error) {
+			return quicConfig(e.pingers.packetSize(addrPort(client.RemoteAddr))), nil
+		}
+	}
+	listener, err := transport.Listen(e.tls, config)
 	if err != nil {
 		return fmt.Errorf("listening: %w", err)
 	}

@@ -25,6 +25,7 @@ type candidateList struct {
 	candidates []*candidate
 	best       *candidate // the first to answer since the last silence
 	bestAt     time.Time  // when it last answered
+	fragments  bool       // best is a relay that takes them
 	relayedAt  time.Time  // when the relay last had the peer
 	began      time.Time
 	eager      bool            // a dial is waiting
@@ -133,7 +134,7 @@ func (e *Endpoint) answered(p probe) {
 			}
 			c.stranger = p.from != list.contact.ID
 			if !c.stranger && (list.best == nil || list.best == c) {
-				list.best, list.bestAt = c, time.Now()
+				list.best, list.bestAt, list.fragments = c, time.Now(), p.kind == fragmentsPong
 				if list.seen != nil {
 					*list.seen = p.seen
 				}

@@ -26,7 +26,7 @@ type Stream = quic.Stream
 // The sizes that packets start at, and fall back to when a peer moves.
 const (
 	peerPacket = 1200 // the least that QUIC allows
-	// A packet to or from a relay holds one between peers, in an envelope.
+	// Without fragments, a packet to or from a relay holds one between peers, in an envelope.
 	relayPacket = peerPacket + uint16(envelopeSize) + peerPacket - MaxDatagram
 )
 
@@ -85,10 +85,16 @@ func (c *Conn) closeStranger() {
 
 // sendQueued waits on behalf of Send, because quic-go blocks while a link is dead.
 func (c *Conn) sendQueued() {
+	var serial uint16
 	for {
 		select {
 		case datagram := <-c.outgoing:
-			_ = c.session.SendDatagram(datagram) // one that fails is one more lost
+			// One that fails is one more lost. Only an envelope can be too large.
+			if _, split := errors.AsType[*quic.DatagramTooLargeError](c.session.SendDatagram(datagram)); split {
+				serial++
+				first, second := fragments(datagram, serial)
+				_, _ = c.session.SendDatagram(first), c.session.SendDatagram(second)
+			}
 		case <-c.Context().Done():
 			return
 		}

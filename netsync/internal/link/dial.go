@@ -79,6 +79,9 @@ func (e *Endpoint) connect(ctx context.Context, list *candidateList, packetSize 
 		case <-list.news:
 			e.mu.Lock()
 			best, relayed := list.best, !list.relayedAt.IsZero()
+			if list.fragments {
+				packetSize = peerPacket
+			}
 			e.mu.Unlock()
 			if best != nil {
 				return e.shakeHands(ctx, e.direct, packetSize, list.contact.ID, net.UDPAddrFromAddrPort(best.addr))

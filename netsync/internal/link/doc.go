@@ -11,5 +11,6 @@
 //     where to start a handshake.
 //   - QUIC between peers (dial.go, conn.go), in which both prove their keys.
 //   - QUIC to a [Relay] (relay.go), whose datagrams carry introductions and,
-//     for peers that no probe reaches, their QUIC packets (tunnel.go).
+//     for peers that no probe reaches, their QUIC packets (tunnel.go,
+//     fragment.go).
 package link

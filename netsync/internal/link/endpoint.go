@@ -42,6 +42,7 @@ type Endpoint struct {
 	advertised netip.AddrPort
 	lease      *portmap.Lease // nil without a mapped port
 	direct     *quic.Transport
+	pingers    *pingers // nil unless this is a relay
 	accepted   chan *Conn
 	strangers  atomic.Int32 // connections taken and not yet admitted
 
@@ -65,10 +66,10 @@ type Endpoint struct {
 // asks for them, so that the first Contact is complete. The context bounds that
 // wait alone.
 func Listen(ctx context.Context, config Config) (*Endpoint, error) {
-	return newEndpoint(ctx, config, peerPacket)
+	return newEndpoint(ctx, config, nil)
 }
 
-func newEndpoint(ctx context.Context, config Config, packetSize uint16) (*Endpoint, error) {
+func newEndpoint(ctx context.Context, config Config, relay *pingers) (*Endpoint, error) {
 	if config.Key == nil {
 		config.Key = NewKey()
 	}
@@ -90,25 +91,26 @@ func newEndpoint(ctx context.Context, config Config, packetSize uint16) (*Endpoi
 		socket:   config.Socket,
 		loopback: addrPort(config.Socket.LocalAddr()).Addr().IsLoopback(),
 		direct:   &quic.Transport{Conn: forQUIC(config.Socket), StatelessResetKey: &resetKey},
+		pingers:  relay,
 		accepted: make(chan *Conn, maxStrangers),
 		conns:    map[*Conn]struct{}{},
 		probing:  map[*candidateList]struct{}{},
 		punched:  map[ID]*candidateList{},
 	}
 	e.ctx, e.cancel = context.WithCancel(context.WithoutCancel(ctx))
-	if err := e.start(ctx, config, packetSize); err != nil {
+	if err := e.start(ctx, config); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
 	return e, nil
 }
 
-func (e *Endpoint) start(ctx context.Context, config Config, packetSize uint16) (err error) {
+func (e *Endpoint) start(ctx context.Context, config Config) (err error) {
 	if config.Advertise != "" {
 		if e.advertised, err = resolveAdvertised(config.Advertise, e.LocalAddr().Port()); err != nil {
 			return err
 		}
 	}
-	if err := e.serve(e.direct, packetSize); err != nil {
+	if err := e.serve(e.direct); err != nil {
 		return err
 	}
 	e.answerProbes()

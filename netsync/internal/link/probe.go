@@ -13,13 +13,14 @@ type probe struct {
 	kind  byte
 	from  ID
 	token [8]byte        // chosen by the ping for one address, and echoed
-	seen  netip.AddrPort // in a pong, where the ping came from
+	seen  netip.AddrPort // in a pong, where the ping came from; in a ping, takesFragments
 }
 
 // The top two bits are clear, which no QUIC packet's are.
 const (
-	ping = 0x2a
-	pong = 0x2b
+	ping          = 0x2a
+	pong          = 0x2b
+	fragmentsPong = 0x2c // from a relay that will send and take fragments
 )
 
 const (
@@ -33,7 +34,7 @@ func (p probe) encode() []byte {
 }
 
 func decodeProbe(b []byte) (probe, bool) {
-	if len(b) != probeSize || b[0] != ping && b[0] != pong {
+	if len(b) != probeSize || b[0] < ping || b[0] > fragmentsPong {
 		return probe{}, false
 	}
 	return probe{b[0], ID(b[1:]), [8]byte(b[1+len(ID{}):]), decodeAddr(b[probeSize-addrSize:])}, true
@@ -56,7 +57,9 @@ func (e *Endpoint) sendProbeFrom(p probe, from netip.Addr, to netip.AddrPort) er
 	if !e.mayUse(to) {
 		return nil
 	}
-	p.from = e.id
+	if p.from = e.id; p.kind == ping {
+		p.seen = takesFragments
+	}
 	return writeFrom(e.socket, p.encode(), from, net.UDPAddrFromAddrPort(to))
 }
 
@@ -91,6 +94,12 @@ func (e *Endpoint) answer(p probe, sender net.Addr) {
 		sender, at = a.UDPAddr, a.at
 	}
 	addr := addrPort(sender)
-	_ = e.sendProbeFrom(probe{kind: pong, token: p.token, seen: addr}, at, addr)
+	reply := probe{kind: pong, token: p.token, seen: addr}
+	if e.pingers != nil {
+		if e.pingers.note(addr, p.seen == takesFragments); p.seen == takesFragments {
+			reply.kind = fragmentsPong
+		}
+	}
+	_ = e.sendProbeFrom(reply, at, addr)
 	e.sighted(p.from, addr, false)
 }

@@ -50,7 +50,7 @@ func ListenRelay(ctx context.Context, config Config, limits RelayLimits) (*Relay
 	if config.Key == nil {
 		config.Key = NewKey()
 	}
-	endpoint, err := newEndpoint(ctx, config, relayPacket)
+	endpoint, err := newEndpoint(ctx, config, new(pingers))
 	if err != nil {
 		return nil, err
 	}
@@ -101,12 +101,13 @@ func (r *Relay) serve(c *Conn) {
 	}
 	c.Admit()
 	_ = stream.Close() // a failure shows in Receive
+	var whole reassembler
 	for {
 		datagram, err := c.Receive(c.Context())
 		if err != nil {
 			return
 		}
-		r.route(room, c, datagram)
+		r.route(room, c, whole.add(datagram))
 	}
 }
 

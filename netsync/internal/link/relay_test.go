@@ -99,6 +99,28 @@ func TestARelayedPathOutlivesChangesOfAddressAndARestart(t *testing.T) {
 	})
 }
 
+func TestAWaitingHostIsSoonBackOnARelayThatRestarted(t *testing.T) {
+	for _, down := range []time.Duration{0, 3, 11, 20, 29, 45, 100, 200, 207} {
+		onNetwork(t, func(t *testing.T, n *linktest.Network) {
+			key, server := NewKey(), n.Socket()
+			r := startRelay(t, Config{Socket: server, Key: key}, DefaultRelayLimits())
+			host := listen(t, Config{Socket: n.Behind(linktest.PortRandomizing), Relay: r.Word()})
+			time.Sleep(time.Minute)
+			server.Cut(true) // so that it dies without a word
+			_ = r.Close()
+			time.Sleep(down * time.Second)
+
+			r = startRelay(t, Config{Socket: server.Reopen(), Key: key}, DefaultRelayLimits())
+			time.Sleep(5 * time.Second)
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			if r.rooms[host.tunnel.pass.ticket] == nil {
+				t.Errorf("down for %v: the host is not back after 5 s", down*time.Second)
+			}
+		})
+	}
+}
+
 func TestARelayServesOnlyThoseWithItsWord(t *testing.T) {
 	onNetwork(t, func(t *testing.T, n *linktest.Network) {
 		r := startRelay(t, Config{Socket: n.Socket()}, DefaultRelayLimits())

@@ -16,8 +16,11 @@ import (
 
 // Each datagram to or from a relay is a kind, the other peer's ID and a body.
 const (
-	forward   = 1 // the body is a QUIC packet
-	introduce = 2 // no body going up; coming down, where the relay sees the other peer
+	forward    = 1 // the body is a QUIC packet
+	introduce  = 2 // no body going up; coming down, where the relay sees the other peer
+	firstHalf  = 3 // not an envelope, but a fragment of one
+	secondHalf = 4
+	keepAlive  = 5 // going up, for nobody; the body is padding
 
 	envelopeSize = 1 + len(ID{})
 )
@@ -94,7 +97,7 @@ func (e *Endpoint) useRelay(p *pass) (*tunnel, error) {
 	t := &tunnel{pass: p, incoming: make(chan []byte, 256), first: make(chan error, 1), err: ErrUnreachable}
 	t.ctx, t.cancel = context.WithCancel(e.ctx)
 	t.transport = &quic.Transport{Conn: t}
-	if err := e.serve(t.transport, peerPacket); err != nil {
+	if err := e.serve(t.transport); err != nil {
 		t.cancel()
 		return nil, err
 	}
@@ -106,6 +109,7 @@ func (e *Endpoint) useRelay(p *pass) (*tunnel, error) {
 // keepTunnel connects to the relay again whenever it is lost.
 func (e *Endpoint) keepTunnel(t *tunnel) {
 	const leastPause, mostPause = time.Second / 2, 30 * time.Second
+	const silentPause = 3 * time.Second // at most, after no answer: a relay that is back is soon found
 	for pause := leastPause; ; pause = min(2*pause, mostPause) {
 		relay, err := e.enterRelay(t)
 		t.relay.Store(relay)
@@ -117,6 +121,9 @@ func (e *Endpoint) keepTunnel(t *tunnel) {
 			err = e.readTunnel(t, relay)
 			t.relay.Store(nil)
 			pause = leastPause
+		}
+		if errors.Is(err, ErrUnreachable) {
+			pause = min(pause, silentPause)
 		}
 		reason, refused := Reason(err)
 		if refused && reason != "" {
@@ -159,11 +166,16 @@ func (e *Endpoint) enterRelay(t *tunnel) (*Conn, error) {
 }
 
 func (e *Endpoint) readTunnel(t *tunnel, relay *Conn) error {
+	e.mu.Lock()
+	e.spawn(func() { keepAliveOn(relay) })
+	e.mu.Unlock()
+	var whole reassembler
 	for {
 		datagram, err := relay.Receive(t.ctx)
 		if err != nil {
 			return err
 		}
+		datagram = whole.add(datagram)
 		switch kind, peer, body := openEnvelope(datagram); {
 		case kind == forward:
 			select {
@@ -175,6 +187,14 @@ func (e *Endpoint) readTunnel(t *tunnel, relay *Conn) error {
 			_ = e.sendProbe(probe{kind: ping}, decodeAddr(body))
 			e.sighted(peer, decodeAddr(body), true)
 		}
+	}
+}
+
+// keepAliveOn draws a stateless reset from a relay that has restarted. QUIC's own keep-alives are too
+// small for that: quic-go answers no packet of 42 bytes or less.
+func keepAliveOn(relay *Conn) {
+	for sleep(relay.Context(), time.Second) {
+		relay.queue(envelope(keepAlive, ID{}, make([]byte, 16)))
 	}
 }
 
