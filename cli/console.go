@@ -29,12 +29,18 @@ type console struct {
 	barTotal int64
 	loggedAt time.Time
 	logged   string
+	typing   bool // a person types commands, which a line that is redrawn would cover
+	quitting bool
 }
 
 // follow shows a match until it or the context ends. It passes each status that it polls to
-// onStatus, whose error ends it too.
-func (a *app) follow(ctx context.Context, m *netsync.Match, onStatus func(*console, netsync.Status) error) error {
-	c := &console{app: a, match: m, loggedAt: time.Now()}
+// onStatus, whose error ends it too. It obeys the typed lines, if any, one at each poll: so each sees
+// what the last did, and endless input costs little.
+func (a *app) follow(ctx context.Context, m *netsync.Match, typed <-chan string, onStatus func(*console, netsync.Status) error) error {
+	c := &console{app: a, match: m, loggedAt: time.Now(), typing: typed != nil && isTerminal(a.stdin)}
+	if c.typing {
+		c.notef("Type help for the commands.")
+	}
 	defer c.hideBar()
 	redraw := time.NewTicker(redrawEvery)
 	defer redraw.Stop()
@@ -45,6 +51,13 @@ func (a *app) follow(ctx context.Context, m *netsync.Match, onStatus func(*conso
 			return err
 		}
 		c.showStatus(status)
+		select {
+		case line := <-typed:
+			if c.obey(line); c.quitting {
+				return nil
+			}
+		default:
+		}
 		select {
 		case <-redraw.C:
 		case <-ctx.Done():
@@ -79,8 +92,9 @@ func (a *app) showInvite(invite string) { a.notef("To join: %s join %s", a.Name,
 
 func (c *console) showStatus(s netsync.Status) {
 	line, done, total := statusLine(s)
-	if !c.onTerminal() {
-		if line != c.logged && (s.Phase == netsync.Lobby || time.Since(c.loggedAt) >= logEvery) {
+	if !c.onTerminal() || c.typing {
+		due := time.Since(c.loggedAt) >= logEvery && !(c.typing && c.onTerminal())
+		if line != c.logged && (s.Phase == netsync.Lobby || due) {
 			c.notef("%s", line)
 			c.logged, c.loggedAt = line, time.Now()
 		}

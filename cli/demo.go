@@ -41,7 +41,7 @@ starstep demo campaign --steps 6000 --speed 50`,
 				return errors.Join(err, group.Close(), os.RemoveAll(dir))
 			}
 			defer group.Close()
-			_ = a.follow(cmd.Context(), group.Peers[0], func(*console, netsync.Status) error { return nil }) // only the callback can fail it
+			_ = a.follow(cmd.Context(), group.Peers[0], nil, func(*console, netsync.Status) error { return nil }) // only the callback can fail it
 			if err := group.Wait(cmd.Context()); err != nil {
 				return failed(err) // the folder stays, for its desync reports
 			}

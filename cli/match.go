@@ -63,6 +63,7 @@ func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Opt
 	if err != nil {
 		return err
 	}
+	defer outliveReaders()()
 	defer a.endRecording(replay)
 	opts := p.options
 	opts.Dir, opts.Record, opts.Logger = a.stateDir(), replay, a.log
@@ -96,14 +97,22 @@ func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Opt
 	}()
 	route, err := a.attend(ctx, m, p)
 	err = cmp.Or(m.Close(), err, <-botErr)
-	return errors.Join(failed(err), a.printMatch(m, route))
+	printErr := a.printMatch(m, route)
+	if errors.Is(context.Cause(ctx), errHangup) {
+		printErr = nil // nobody is left to read it
+	}
+	return errors.Join(failed(err), printErr)
 }
 
 // attend stays with a match until it ends or the user leaves. It returns how this peer last reached a
 // host, if it ever did.
 func (a *app) attend(ctx context.Context, m *netsync.Match, p *peerFlags) (route string, err error) {
 	invite, host, inTouch := m.Status().Invite, netsync.Peer{}, time.Now()
-	err = a.follow(ctx, m, func(c *console, s netsync.Status) error {
+	var typed <-chan string // a peer with a page is steered from there
+	if p.bot || p.noPage {
+		typed = a.readLines(m.Done())
+	}
+	err = a.follow(ctx, m, typed, func(c *console, s netsync.Status) error {
 		if now, ok := hostOf(s); ok && (route != routeTo(now) || now.ID != host.ID) {
 			host, route = now, routeTo(now)
 			c.note("The path to the host, %s, is %s.", host.Name, route)

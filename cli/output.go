@@ -71,8 +71,10 @@ func escape(s string, as func(rune) string) string {
 }
 
 // onTerminal reports whether somebody is watching standard error.
-func (a *app) onTerminal() bool {
-	f, ok := a.stderr.(*os.File)
+func (a *app) onTerminal() bool { return isTerminal(a.stderr) }
+
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(f.Fd()))
 }
 

@@ -30,13 +30,20 @@ type Program struct {
 	View view.Extension
 }
 
+// errHangup is the cause of a context that ended because the terminal was closed.
+var errHangup = errors.New("the terminal was closed")
+
 // Main runs the program on the process's arguments and exits. The first interrupt asks it to stop
-// cleanly, and a second ends it at once.
+// cleanly, and a second ends it at once. Closing its terminal stops it cleanly too.
 func (p Program) Main() {
 	// Most systems have UDP buffers smaller than quic-go likes, and ample for a match.
 	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true") // or it warns, which does no harm
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
+	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, cancel := context.WithCancel(untilHangup())
+	context.AfterFunc(interrupted, func() {
+		stop()
+		cancel()
+	})
 	os.Exit(p.Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

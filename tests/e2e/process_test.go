@@ -67,12 +67,20 @@ func start(t *testing.T, name string, command []string, args ...string) *process
 
 func startIn(t *testing.T, home, name string, command []string) *process {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), timeout)
 	p := &process{t: t, name: name, home: home, done: make(chan struct{})}
+	p.run(func(cmd *exec.Cmd) { cmd.Stdout, cmd.Stderr = p.create("stdout"), p.create("stderr") }, command...)
+	return p
+}
+
+// run starts the process, once connect has given it its streams.
+func (p *process) run(connect func(*exec.Cmd), command ...string) {
+	t := p.t
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), timeout)
 	p.cmd = exec.CommandContext(ctx, command[0], command[1:]...)
 	p.cmd.Dir, p.cmd.Env = p.home, []string{"HOME=" + p.home, "PATH=" + os.Getenv("PATH")}
-	p.cmd.Stdout, p.cmd.Stderr = p.create("stdout"), p.create("stderr")
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	connect(p.cmd)
 	if err := p.cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -84,10 +92,9 @@ func startIn(t *testing.T, home, name string, command []string) *process {
 	t.Cleanup(func() {
 		p.kill()
 		if t.Failed() {
-			t.Logf("%s (%v):\n%s%s", name, p.cmd.ProcessState, p.read("stderr"), p.read("stdout"))
+			t.Logf("%s (%v):\n%s%s", p.name, p.cmd.ProcessState, p.read("stderr"), p.read("stdout"))
 		}
 	})
-	return p
 }
 
 func (p *process) create(name string) *os.File {
