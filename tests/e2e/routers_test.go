@@ -57,6 +57,19 @@ func TestAMatchSurvivesItsHostByRelay(t *testing.T) {
 	killHostAndFinish(t, first, a, b, "relayed")
 }
 
+func TestARelayedMatchPlaysWherePacketsHold1280Bytes(t *testing.T) {
+	t.Parallel()
+	i := newInternet(t)
+	relay, one, other := startRelay(t, i), i.home(portRandomizing), i.home(portRandomizing)
+	one.computer.sh("ip link set eth mtu 1280") // its own system refuses a larger packet
+	other.router.sh("ip link set wan mtu 1280") // and here one is lost on the way
+	first := host(t, one.starstep(), 1, 60, "--relay="+relay.invite())
+	first.reaches(1) // so that the guest needs a snapshot
+	if s := endInSync(t, 60, join(t, "guest", other.starstep(), first.invite()), first)[0]; s.Match.Path != "relayed" {
+		t.Errorf("the path was %q", s.Match.Path)
+	}
+}
+
 func TestTheOldHostGetsBackInByRelay(t *testing.T) {
 	t.Parallel()
 	const lastStep = 150
@@ -93,6 +106,9 @@ func TestAPortIsMappedAndGivenBack(t *testing.T) {
 			i := newInternet(t)
 			h := i.home(portPreserving)
 			h.serveMappings(settings)
+			// An interface that cannot send, as a VPN's often is.
+			h.computer.sh(`ip link add vpn up type veth peer name far; ip link set far up; ip address add 10.8.0.2/24 dev vpn
+				echo 'table ip vpn { chain out { type filter hook output priority 0; oifname vpn drop; }; }' | nft -f -`)
 			first := host(t, h.starstep(), 2, 10, "--map-port")
 			invite := first.invite()
 			if !h.mapped() {
@@ -130,6 +146,22 @@ func TestIPv6IsUsedWhenIPv4IsBlocked(t *testing.T) {
 	other.sh("ip address flush dev wan scope global; ip address add 2001:db8::2/64 dev wan nodad")
 	first := host(t, one.command(starstep), 2, 10)
 	endInSync(t, 10, first, join(t, "guest", other.command(starstep), first.invite()))
+}
+
+// The system would answer from its first address, which the guest's firewall does not expect.
+func TestAHostIsReachedAtItsSecondAddress(t *testing.T) {
+	t.Parallel()
+	i := newInternet(t)
+	server, _ := i.server()
+	server.sh(`ip address add 11.0.0.100/24 dev wan
+		ip address add 2001:db8::1/64 dev wan nodad
+		ip address add 2001:db8::100/64 dev wan nodad preferred_lft 0`)
+	h := i.home(portPreserving)
+	h.router.sh("ip address add 2001:db8::2/64 dev wan nodad; nft insert rule inet filter input meta l4proto ipv6-icmp accept")
+	for address, guest := range map[string][]string{"11.0.0.100": h.starstep(), "2001:db8::100": h.router.command(starstep)} {
+		first := host(t, server.command(starstep), 2, 10, "--speed=10", "--advertise="+address)
+		endInSync(t, 10, join(t, "guest", guest, first.invite()), first)
+	}
 }
 
 func TestWhenNothingWorksBothSidesAreToldWhatToDo(t *testing.T) {
