@@ -45,6 +45,7 @@ func (a *app) addPeerFlags(cmd *cobra.Command, p *peerFlags) {
 // addPlayerFlags adds those of a peer's flags that need no network, which play and watch have too.
 func (a *app) addPlayerFlags(cmd *cobra.Command, p *peerFlags) {
 	cmd.Flags().StringVar(&p.record, "record", "", "record the match in `FILE` (default: a new file in the replay folder)")
+	seekBudgetFlag(cmd, &p.options.SeekBudget)
 	cmd.Flags().BoolVar(&p.noBrowser, "no-browser", false, "print the page's address without opening it")
 	a.forceFlag(cmd)
 	a.simulationFlags(cmd)

@@ -56,7 +56,8 @@ func (a *app) watch(ctx context.Context, path string, at int64, p *peerFlags) er
 		if recording, err = a.startRecording(p.record, path); err != nil {
 			return nil, err
 		}
-		if resumed, err = a.takeSeat(r.Info().Identity, g, seat, recording); err != nil {
+		opts := netsync.Options{Dir: a.stateDir(), Record: recording, SeekBudget: p.options.SeekBudget, Logger: a.log}
+		if resumed, err = a.takeSeat(r.Info().Identity, g, seat, opts); err != nil {
 			a.endRecording(recording)
 		}
 		return resumed, err
@@ -75,13 +76,10 @@ func (a *app) watch(ctx context.Context, path string, at int64, p *peerFlags) er
 }
 
 // takeSeat continues from a galaxy alone, in one seat and under the name that its player had.
-func (a *app) takeSeat(id lockstep.Identity, g *galaxy.Galaxy, seat int, recording *os.File) (*netsync.Match, error) {
+func (a *app) takeSeat(id lockstep.Identity, g *galaxy.Galaxy, seat int, opts netsync.Options) (*netsync.Match, error) {
 	saved := savedOf(g)
-	name := cmp.Or(saved.Names[seat], "Player")
+	opts.Name = cmp.Or(saved.Names[seat], "Player")
 	clear(saved.Names) // another seat may have had the same name
-	saved.Names[seat] = name
-	return netsync.Solo(a.definition(), id, netsync.HostOptions{
-		Options: netsync.Options{Name: name, Dir: a.stateDir(), Record: recording, Logger: a.log},
-		Resume:  saved,
-	})
+	saved.Names[seat] = opts.Name
+	return netsync.Solo(a.definition(), id, netsync.HostOptions{Options: opts, Resume: saved})
 }

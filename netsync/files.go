@@ -13,6 +13,9 @@ func (m *Match) record(id lockstep.Identity) (_ lockstep.Recorder, err error) {
 		defer m.mu.Unlock()
 		m.warn(err)
 	})
+	if err == nil && m.opts.SeekBudget != 0 {
+		m.recorder.SetSeekBudget(m.opts.SeekBudget)
+	}
 	return m.recorder, err
 }
 

@@ -43,6 +43,10 @@ type Options struct {
 	// the match goes on with an [EventWarning]. It is the caller's to close, after [Match.Close].
 	Record io.Writer
 
+	// SeekBudget is the bytes that the replay's seek snapshots may take for each hour of game time.
+	// The default is replays.DefaultSeekBudget, and a negative budget allows none.
+	SeekBudget int64
+
 	// MaxSnapshot is the most bytes that a snapshot from another peer may unpack to. The default is
 	// 1 GiB, and the most is just under 2 GiB.
 	MaxSnapshot int64
