@@ -109,6 +109,7 @@ func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Opt
 // host, if it ever did.
 func (a *app) attend(ctx context.Context, m *netsync.Match, p *peerFlags) (route string, err error) {
 	invite, host, inTouch := m.Status().Invite, netsync.Peer{}, time.Now()
+	waiting := false
 	var typed <-chan string // a peer with a page is steered from there
 	if p.bot || p.noPage {
 		typed = a.readLines(m.Done())
@@ -122,6 +123,11 @@ func (a *app) attend(ctx context.Context, m *netsync.Match, p *peerFlags) (route
 			invite = s.Invite
 			if err := a.saveWord(p.inviteFile, invite, netsync.IsInvite); err != nil {
 				c.note("The invite was not saved: %v", err)
+			}
+		}
+		if stranded := s.Phase == netsync.Stranded; stranded != waiting {
+			if waiting = stranded; waiting {
+				c.note("%s", p.choices(typed != nil))
 			}
 		}
 		switch {
@@ -139,6 +145,19 @@ func (a *app) attend(ctx context.Context, m *netsync.Match, p *peerFlags) (route
 		return nil
 	})
 	return route, err
+}
+
+// choices tells a stranded peer what it can do.
+func (p *peerFlags) choices(typing bool) string {
+	then, fork := "give up", "choose to fork on the page"
+	if p.fork {
+		then = "fork"
+	}
+	if typing {
+		fork = "type fork"
+	}
+	return fmt.Sprintf("This peer will wait for %v (--patience), and then %s. The missing players can run join again. "+
+		"To go on without them, %s. Or leave with Ctrl-C, and later give a replay to host --resume.", p.patience, then, fork)
 }
 
 // matchSummary is the part of a summary that only host and join have.

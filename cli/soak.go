@@ -27,7 +27,7 @@ func (a *app) soakCommand() *cobra.Command {
 		Use:   "soak",
 		Short: "Play matches under seeded network faults, crashes and desyncs",
 		Long: `Play matches in one process, on a simulated clock and network, under seeded schedules of
-delay, loss, reordering, duplication, splits, crashes and corrupted state.
+delay, loss, reordering, duplication, splits, crashes, corrupted state and dishonest peers.
 
 Each schedule checks that the survivors agree, that their commands ran once and in order, that one
 side of a split owns the match, and that the match moves again when the faults stop. A seed always

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/starstep-engine/starstep/netsync"
@@ -26,6 +27,7 @@ func (c *console) typedCommands() []typedCommand {
 		{"start", "", "start without waiting for more players (host)", c.start},
 		{"pause", "", "pause the match", func(string) error { return m.Pause(true) }},
 		{"resume", "", "end a pause", func(string) error { return m.Pause(false) }},
+		{"budget", "TIME", "let each player pause for TIME in all, such as 10m (host)", c.setPauseBudget},
 		{"speed", "X", "play at X times real time (host)", c.setSpeed},
 		{"chat", "TEXT", "say TEXT to everyone", m.Chat},
 		{"kick", "NAME", "put out a peer, by its name or its #number (host)", c.kick},
@@ -63,7 +65,7 @@ func (t typedCommand) usage() string { return strings.TrimSpace(t.name + " " + t
 
 func (c *console) listCommands(string) error {
 	for _, t := range c.typedCommands() {
-		c.notef("  %-10s %s", t.usage(), t.help)
+		c.notef("  %-11s %s", t.usage(), t.help)
 	}
 	return nil
 }
@@ -98,6 +100,14 @@ func (c *console) start(string) error {
 		return errors.New("the lobby is over")
 	}
 	return c.match.Start()
+}
+
+func (c *console) setPauseBudget(text string) error {
+	budget, err := time.ParseDuration(text)
+	if err != nil {
+		return fmt.Errorf("%.40q is not a time such as 90s or 10m", text)
+	}
+	return c.match.SetPauseBudget(budget)
 }
 
 func (c *console) setSpeed(text string) error {

@@ -161,7 +161,7 @@ func TestKilledPlayersRestartAndTheMatchGoesOn(t *testing.T) {
 		}
 		host := t.join(hostName, JoinOptions{})
 		time.Sleep(30 * time.Second)
-		if host.Status().Phase != Stranded || !host.told(EventLink, "You can wait") {
+		if host.Status().Phase != Stranded || !host.told(EventLink, "or fork") {
 			t.Errorf("two of five: %+v", host.Status())
 		}
 		t.endAlike(host, t.join("guest2", JoinOptions{}), players[4])

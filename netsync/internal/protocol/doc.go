@@ -8,11 +8,13 @@
 // have a goroutine of its own.
 //
 // A node passes inputs to its parts and switches between its three roles. No part knows the node.
+// Every message is first held to what its [sender] may say.
 //
 //   - Links: a [transport] holds the links, each a reliable [channel], and a [directory] the addresses.
 //   - The replicated log: a [replica] holds the [turnLog], from which every peer derives the same
 //     [table] of members, and the promises that this peer has made in elections.
-//   - The game: [playback] turns the log into jobs, and a [fetch] gets a game from another peer.
+//   - The game: [playback] turns the log into jobs, and a [fetch] gets a game from another peer. A large
+//     one is a [download] of pieces, from those who keep a [share].
 //   - Desyncs: a [hashChecker] compares two peers' hashes, the host's [dispute] counts the vote, and
 //     [desyncs] applies the verdicts and keeps the reports.
 //   - The roles: a [host] appends turns, with a [tracker] of its followers and a [pacer]; a [guest]

@@ -22,6 +22,7 @@ type Peer struct {
 	Events         []protocol.Event
 	Record         Record
 	Given          int // commands that its node has accepted
+	Dials          int
 	Sent, Received int // bytes of datagrams, with their headers
 
 	world     *World
@@ -144,6 +145,7 @@ func (p *Peer) poll() {
 		w.stream(p, p.links[t.Link], t, len(t.Data))
 	}
 	for _, peer := range out.Dial {
+		p.Dials++
 		w.dial(p, peer.Key, w.Now+dialPatience)
 	}
 	for _, c := range out.Close {

@@ -39,8 +39,7 @@ func Event(e protocol.Event) string {
 	case protocol.HostFound:
 		return "Connected to the host again."
 	case protocol.NoQuorum:
-		return "Too few of the match's players can be reached. It goes on once most are back, even after a restart. " +
-			"You can wait, fork and go on without them, or quit and resume from a replay."
+		return "Too few of the match's players can be reached. Wait until most are back, restarted or not, or fork."
 	case protocol.NewHost:
 		return e.Name + " is the host now."
 	case protocol.Forked:
