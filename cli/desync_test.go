@@ -63,6 +63,10 @@ func TestWhatTheCommandsSayOfADesync(t *testing.T) {
 		w.Mark(lockstep.Mark{Kind: lockstep.MarkRewind, Step: 15})
 		w.Base(20, state.Hash(g), state.Save(g))
 	})
+	panicked := recordDuel(t, false, func(w *replays.Writer, _ *galaxy.Galaxy) {
+		w.Step(21, nil, 0)
+		w.Mark(lockstep.Mark{Kind: lockstep.MarkPanic, Step: 21})
+	})
 	const gap, rewind = "a gap from step 15 to a snapshot of step 20", "a rewind from step 20 to step 15"
 	late := filepath.Join("..", "testdata", "release-1", "rejoined.replay")
 	const hull = `planets/\w+/ships\[id=\d+\]/hull`
@@ -82,6 +86,7 @@ func TestWhatTheCommandsSayOfADesync(t *testing.T) {
 		{[]string{"verify", broken, "--continuous"}, 1, `no gap or rewind\n  ` + gap + `\n  ` + rewind},
 		{[]string{"verify", late, "--continuous"}, 1, `it begins with a snapshot of step 70`},
 		{[]string{"replay", "info", broken, "--json"}, 0, `"rewinds":\[\{"from":20,"to":15\}\]`},
+		{[]string{"host", "--resume", panicked, "--steps", "0", "--json"}, 0, `"steps":20,`},
 		{[]string{"diff", sound, healed}, 1, `their state at step 7\.\n.*step 20.*\n  ` + hull},
 		{[]string{"replay", "state", unnoticed, "--at", "9"}, 1, `step 7: the hash is`},
 		{[]string{"replay", "info", healed}, 0, `step 7: diverged Mallory\\x1b\[2J\\nok\n`},

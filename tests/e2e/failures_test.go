@@ -3,6 +3,8 @@
 package e2e
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -63,6 +65,14 @@ func TestAKilledHostIsReplacedAndComesBack(t *testing.T) {
 	}
 }
 
+func TestAMatchGoesOnWhenMostPlayersRestart(t *testing.T) {
+	t.Parallel()
+	first, ann, bob, invite := startThree(t)
+	first.kill()
+	ann.kill()
+	endInSync(t, matchSteps, bob, first.crashAndRejoin(invite), ann.crashAndRejoin(invite))
+}
+
 func TestAnInterruptedHostHandsOver(t *testing.T) {
 	t.Parallel()
 	first, ann, bob, _ := startThree(t)
@@ -100,6 +110,28 @@ func TestAResumedMatchSeatsPlayersByName(t *testing.T) {
 	}
 	if first.read("match.replay") != original {
 		t.Error("the original changed")
+	}
+}
+
+func TestAResumedMatchSeatsUnnamedPlayersByMachine(t *testing.T) {
+	t.Parallel()
+	homes := []string{t.TempDir(), t.TempDir(), t.TempDir()}
+	run := func(machine int, args ...string) *process {
+		flags := []string{loopback, "--invite-file=invite", "--bot", "--json", "--record=match.replay", "--force"}
+		return startIn(t, homes[machine], fmt.Sprint("machine", machine), slices.Concat([]string{starstep}, args, flags))
+	}
+	first := run(0, "host", "skirmish", "--players=3", "--steps=20", "--speed=10")
+	before := endInSync(t, 20, first, run(1, "join", first.invite()), run(2, "join", first.invite()))
+
+	saved := filepath.Join(t.TempDir(), "saved.replay")
+	if err := errors.Join(os.Rename(filepath.Join(homes[0], "match.replay"), saved), os.Remove(filepath.Join(homes[2], "invite"))); err != nil {
+		t.Fatal(err)
+	}
+	last := run(2, "host", "--resume", saved, "--players=3", "--steps=40", "--speed=10")
+	for i, after := range endInSync(t, 40, run(0, "join", last.invite()), run(1, "join", last.invite()), last) {
+		if *after.Match.Seat != *before[i].Match.Seat {
+			t.Errorf("machine %d had seat %d, and now has seat %d", i, *before[i].Match.Seat, *after.Match.Seat)
+		}
 	}
 }
 

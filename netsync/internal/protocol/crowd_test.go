@@ -35,3 +35,12 @@ func TestAWaitingCrowdIsNearlyIdle(t *testing.T) {
 	s.phase(protocol.Stranded, p[30:]...)
 	s.that(last.Sent < 60*400 && last.Dials < 100, "in a minute it sends little: %d bytes and %d dials", last.Sent, last.Dials)
 }
+
+func TestANewcomerWaitsForAHostThatIsSwamped(t *testing.T) {
+	s := newStory(t)
+	a := s.host(2, protocol.Plan{})
+	s.Delay = 1400 * ms
+	b := s.Join("b", a, false)
+	s.within(time.Minute, "b plays", func() bool { return status(b).Phase == protocol.Playing })
+	s.finish(a, b)
+}

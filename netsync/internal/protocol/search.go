@@ -18,6 +18,7 @@ const (
 	restPerPeer   = 500 * time.Millisecond // in a crowd, between dials to a peer that did not answer
 	strandedAfter = 4 * time.Second
 	joinWait      = 15 * time.Second
+	maxJoinWait   = 2 * time.Minute
 )
 
 // A search is the role that looks for the host. Its election makes a new one if there is none.
@@ -103,6 +104,10 @@ func (s *search) awaitWelcome() bool {
 	if s.asked.open() && (len(s.asked.in) > 0 || !s.clock.overdue(s.askedAt+welcomeWait)) {
 		return true
 	}
+	if s.asked != nil && s.asked.closeAt == never { // the host is there, and most likely swamped
+		s.giveUpAt = min(s.clock.now+joinWait, s.since+maxJoinWait)
+		s.clock.allow(2 * (s.clock.now - s.askedAt))
+	}
 	s.net.hangUp(s.asked, reason.NoWelcome)
 	s.asked = nil
 	return false
@@ -161,6 +166,7 @@ func (s *search) ask(l *link, r *joinRequest) {
 	if r.applicant, r.contact = s.rep.self.applicant(), s.rep.self.Contact; s.rep.log != nil {
 		r.last = s.rep.log.head.last()
 	}
-	s.asked, s.askedAt, s.election.request = l, s.clock.now, nil
+	s.asked, s.askedAt, s.election.request, l.keepAlive = l, s.clock.now, nil, true
+	s.clock.allowFor(l.rtt, slowestTrip)
 	s.net.send(l, r, 0)
 }
