@@ -15,7 +15,10 @@ const (
 	maxHelpers      = 3
 	maxHelperShares = 4               // that one helper keeps
 	shareLife       = 2 * time.Minute // since a piece was last asked for
+)
 
+// Limits that a driver meets.
+const (
 	MaxPieces = 16            // that may be on their way on one link
 	MaxPiece  = 1 + pieceSize // bytes in the [Transfer] of one
 )
