@@ -13,8 +13,8 @@ import (
 	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
-// A snapshot, or a piece of one, travels on a stream of its own: its unpacked size in 8 bytes, little-endian, and then
-// a zstd frame.
+// A snapshot, or a piece of one, travels on a stream of its own: its unpacked size in 8 bytes,
+// little-endian, and then a zstd frame.
 const (
 	snapshotWindow     = 1 << 20 // bytes of history that zstd may keep, on either side
 	snapshotPiece      = 64 << 10

@@ -59,12 +59,13 @@ func (n *Node) tickFetch() {
 
 // adopt brings the log up to another peer's. If that replaces the log, the game has to be reloaded.
 func (n *Node) adopt(u *catchUp) {
-	old := n.rep.head()
+	old := n.rep.log
 	if n.rep.adopt(u); u.table == nil {
 		return
 	}
 	if old != nil {
-		n.play.queue(rewindJob{old.lastSharedStep(n.rep.log.head)})
+		shared := old.head.lastSharedStep(n.rep.log.head)
+		n.play.queue(rewindJob{shared, old.head.match == n.rep.match && shared < old.committed.step})
 	}
 	n.dropGame()
 }
@@ -100,7 +101,7 @@ func (n *Node) Finish(now Time, r Result) {
 		}
 	case rewindJob:
 		if r.rewound {
-			n.events.add(Event{Kind: Rewound, Step: job.step})
+			n.events.add(Event{Kind: Rewound, Step: job.step, Committed: job.committed})
 		}
 	case evidenceJob:
 		n.desyncs.addEvidence(job.step, r.excerpt, r.evidence)

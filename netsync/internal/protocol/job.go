@@ -100,7 +100,10 @@ func (rebaseJob) do(s *Sim) Result {
 }
 
 // A rewindJob marks in the record that any steps after this one were not the match's.
-type rewindJob struct{ step int64 }
+type rewindJob struct {
+	step      int64
+	committed bool // some of them were
+}
 
 func (j rewindJob) do(s *Sim) Result {
 	if s.game == nil || s.step <= j.step {

@@ -76,6 +76,8 @@ type Event struct {
 	Delay  time.Duration
 	Budget time.Duration
 	Report *Report
+
+	Committed bool // a step that was rewound had been, which only restarted voters can bring about
 }
 
 // events are those that the next [Output] will have.

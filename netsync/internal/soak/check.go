@@ -102,6 +102,8 @@ func (s *schedule) verdict() error {
 			continue
 		case p.Record.Broken:
 			return fmt.Errorf("%s recorded steps out of order", p.Name)
+		case !s.restarted && slices.ContainsFunc(p.Saw(protocol.Rewound), func(e protocol.Event) bool { return e.Committed }):
+			return fmt.Errorf("%s had to take back a committed step", p.Name)
 		case s.corruptions == 0 && slices.ContainsFunc(p.Saw(protocol.Desync), blamesAnHonestPeer):
 			return fmt.Errorf("%s reported a desync where there was none", p.Name)
 		case p.stopped != 0 || s.excused(p, err):

@@ -18,7 +18,7 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 		"half is a quorum without the host": {
 			"quorum.go", "return weight > len(s.list)", "return weight >= len(s.list)"},
 		"a new host ignores the voters' turns": {
-			"election.go", "if v.last.after(r.last) {", "if false {"},
+			"election.go", "if v.last.after(e.best.last) {", "if false {"},
 		"commands are forgotten before they are committed": {
 			"replica.go", "forget(min(limit, me.streams[commandStream].offset))", "forget(r.ordered(commandStream))"},
 		"commands that are sent again run again": {

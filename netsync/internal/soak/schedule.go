@@ -25,6 +25,7 @@ type schedule struct {
 	// really lack a majority, and need a fork.
 	reckless    bool
 	corruptions int
+	restarted   bool
 	lyingPlayer bool
 	playing     bool // the players give commands
 	rivalSince  time.Duration
@@ -191,6 +192,7 @@ func (s *schedule) restart() {
 		if s.running[p.key] == p && !p.Alive && !p.dishonest && s.Now-p.stopped > time.Second {
 			s.logf("%s runs again", p.Name)
 			s.Join(p.Name, s.first, p.spectator)
+			s.restarted = true
 			return
 		}
 	}
