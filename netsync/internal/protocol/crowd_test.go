@@ -44,3 +44,16 @@ func TestANewcomerWaitsForAHostThatIsSwamped(t *testing.T) {
 	s.within(time.Minute, "b plays", func() bool { return status(b).Phase == protocol.Playing })
 	s.finish(a, b)
 }
+
+func TestPartOfACrowdThatHoldsAllTheSuccessorsFindsTheRestAgain(t *testing.T) {
+	s := newStory(t)
+	p := s.match(32)
+	s.Split(p[:8]...)
+	s.wait(20 * second)
+	s.phase(protocol.Playing, p[8:]...)
+	p[0].Crash()
+	s.wait(5 * second)
+	s.Mend()
+	s.wait(20 * second)
+	s.phase(protocol.Playing, p[1:]...)
+}

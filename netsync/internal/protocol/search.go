@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
+	"github.com/starstep-engine/starstep/rng"
 )
 
 const (
@@ -15,6 +16,7 @@ const (
 	widenAfter    = time.Second       // then one more peer is asked every widenEvery
 	widenEvery    = 300 * time.Millisecond
 	deepenEvery   = 15 * time.Second       // in a crowd, until one more of those who answer is asked
+	scoutEvery    = 4 * time.Second        // in a crowd, until another is asked at random
 	restPerPeer   = 500 * time.Millisecond // in a crowd, between dials to a peer that did not answer
 	strandedAfter = 4 * time.Second
 	joinWait      = 15 * time.Second
@@ -87,15 +89,20 @@ func (s *search) targets(followers []*follower) (keys []Key, rest time.Duration)
 	s.clock.allow(elapsed / 2)
 	seconds := int(min(elapsed, time.Hour) / time.Second)
 	wanted, rest := min(maxSuccessors, 1+int(elapsed/deepenEvery)), restPerPeer*time.Duration(len(keys)-smallMatch)
-	keys = keys[:min(len(keys), 2+seconds*seconds/4)]
-	for i := 1; i < len(keys); i++ {
+	end := min(len(keys), 2+seconds*seconds/4)
+	for i := 1; i < end; i++ {
 		if s.net.to(keys[i]).mayHost() {
 			if wanted--; wanted == 0 {
-				return keys[:i+1], rest
+				end = i + 1
 			}
 		}
 	}
-	return keys, rest
+	// Those may all be on a side that was left behind, so a stranded peer also tries the rest, at random.
+	if others := keys[end:]; elapsed >= strandedAfter && len(others) > 0 {
+		turn := rng.Seed(s.rep.self.session, uint64(elapsed/scoutEvery))
+		return append(keys[:end], others[turn%uint64(len(others))]), rest
+	}
+	return keys[:end], rest
 }
 
 // awaitWelcome reports whether a host that was asked for a place may still answer. A long welcome is
