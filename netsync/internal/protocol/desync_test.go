@@ -259,3 +259,19 @@ func TestAPeerThatMissesItsDropForDivergingLearnsTheSameCause(t *testing.T) {
 	s.wait(4 * second)
 	s.is(p[2].Node.Err(), protocol.ErrDesync, "3 times")
 }
+
+func TestAStateThatWentWrongInAPauseIsPassedOnWithItsOldHash(t *testing.T) {
+	s := newStory(t)
+	p := s.match(3)
+	s.ok(p[0].Node.Pause(true))
+	s.wait(second)
+	p[0].Game().PlantDesync()
+	p[1].Crash()
+	b := s.Join("b", p[0], false)
+	s.wait(3 * second)
+	p[0].Crash()
+	s.wait(3 * second)
+	late := s.Join("late", s.hostOf(b, p[2]), false)
+	s.wait(3 * second)
+	s.that(status(b).Hosting && late.Alive && len(late.Saw(protocol.Desync)) == 0, "the latecomer is not blamed for what b gave it")
+}

@@ -78,6 +78,7 @@ func (j loadJob) do(s *Sim) Result {
 		// step shows it, on both.
 		r.at.hash = j.saved.hash
 	}
+	s.loadedAt = r.at
 	return r
 }
 
@@ -96,6 +97,7 @@ type rebaseJob struct{ generation int }
 
 func (rebaseJob) do(s *Sim) Result {
 	s.rebase()
+	s.loadedAt = summary{}
 	return Result{at: s.summary()}
 }
 

@@ -111,7 +111,7 @@ func (s *search) awaitWelcome() bool {
 	if s.asked.open() && (len(s.asked.in) > 0 || !s.clock.overdue(s.askedAt+welcomeWait)) {
 		return true
 	}
-	if s.asked != nil && s.asked.closeAt == never { // the host is there, and most likely swamped
+	if s.asked != nil && s.asked.closeAt == never && s.rep.log == nil { // the host is there, and most likely swamped
 		s.giveUpAt = min(s.clock.now+joinWait, s.since+maxJoinWait)
 		s.clock.allow(2 * (s.clock.now - s.askedAt))
 	}

@@ -27,8 +27,9 @@ type Sim struct {
 	fresh    bool // the game is as its identity makes it
 	step     int64
 	hasher   state.Hasher
-	size     int   // of the last snapshot
-	owners   []Key // of the seats, as recorded
+	size     int     // of the last snapshot
+	loadedAt summary // as its donor gave it, which is how it is passed on
+	owners   []Key   // of the seats, as recorded
 
 	recent [recentSteps]recentStep // by step, modulo their number
 	oldest int64                   // the first step of this game
@@ -157,6 +158,9 @@ func (s *Sim) remember(entries []lockstep.Entry) {
 // pack returns the game as a [savedGame], for a peer that asked for it.
 func (s *Sim) pack(at position, r *snapshotRequest) []byte {
 	p := savedGame{position: at, identity: s.identity, step: s.step, hash: s.summary().hash}
+	if s.loadedAt.step == s.step && s.loadedAt.hash != 0 {
+		p.hash = s.loadedAt.hash
+	}
 	if r.desynced {
 		p.evidence = s.evidence(r.step)
 	}

@@ -12,6 +12,7 @@ import (
 
 const (
 	recoveryTime = 45 * time.Second // after the faults stop, for the match to move and end
+	endTime      = 2 * time.Minute  // for which the end waits for a peer that claims to make progress
 	forkAfter    = 10 * time.Second
 	lookEvery    = 500 * time.Millisecond
 	maxRivalry   = 4 * time.Second // two hosts of one match may both step until one sees that it is cut off
@@ -47,7 +48,11 @@ func (s *schedule) calm() error {
 		if slices.ContainsFunc(alive, func(p *Peer) bool { return !p.caughtUp() }) {
 			steadyFrom = s.Now
 		}
-		if s.Now-calmFrom > recoveryTime {
+		limit := recoveryTime
+		if s.hasLiar && !slices.ContainsFunc(alive, func(p *Peer) bool { return p.Game() == nil || !p.Game().Over() }) {
+			limit += endTime
+		}
+		if s.Now-calmFrom > limit {
 			return fmt.Errorf("the match did not move again: %s", describe(alive))
 		}
 		for _, p := range alive {
@@ -140,6 +145,7 @@ func blamesAnHonestPeer(e protocol.Event) bool {
 // excused reports whether a peer had good cause to fail.
 func (s *schedule) excused(p *Peer, err error) bool {
 	return errors.Is(err, protocol.ErrDesync) && s.corruptions > 1 ||
+		s.reckless && s.corruptions > 0 && errors.Is(err, protocol.ErrDesync) && !errors.Is(err, protocol.ErrDropped) || // the winners left
 		p.Game() == nil && (errors.Is(err, protocol.ErrUnreachable) || errors.Is(err, protocol.ErrEnded)) ||
 		s.reckless && errors.Is(err, protocol.ErrEnded) || // the last player with the game quit while it reloaded
 		p.Name == "late" && errors.Is(err, protocol.ErrRefused) // every seat was taken

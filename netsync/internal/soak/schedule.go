@@ -26,6 +26,7 @@ type schedule struct {
 	reckless    bool
 	corruptions int
 	restarted   bool
+	hasLiar     bool
 	lyingPlayer bool
 	playing     bool // the players give commands
 	rivalSince  time.Duration
@@ -54,7 +55,7 @@ func (s *schedule) begin() error {
 	if s.chance(30) {
 		s.Join("watcher", s.first, true)
 	}
-	if s.chance(25) {
+	if s.hasLiar = s.chance(25); s.hasLiar {
 		s.lyingPlayer = s.chance(20)
 		s.lie(s.Join(liarName, s.first, !s.lyingPlayer))
 	}

@@ -42,3 +42,11 @@ func TestASeedGivesTheSameRun(t *testing.T) {
 		t.Errorf("the runs differ: %+v, %+v, %+v", first, second, parallel)
 	}
 }
+
+func TestSeedsThatOnceFailed(t *testing.T) {
+	for _, seed := range []uint64{12050, 19253, 27259, 29424, 30600, 77000956} {
+		if _, err := soak.Run(seed, nil); err != nil {
+			t.Error(err)
+		}
+	}
+}
