@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
 )
@@ -65,6 +66,7 @@ func (n *Node) adopt(u *catchUp) {
 	}
 	if old != nil {
 		shared := old.head.lastSharedStep(n.rep.log.head)
+		n.desyncs.reports = slices.DeleteFunc(n.desyncs.reports, func(r *Report) bool { return r.Step > shared })
 		n.play.queue(rewindJob{shared, old.head.match == n.rep.match && shared < old.committed.step})
 	}
 	n.dropGame()

@@ -37,6 +37,7 @@ type search struct {
 	seeds    []Key   // the first peers to ask: those of the saved directory, and the hosts that players name
 	asked    *link   // a host that has been asked for a place
 	askedAt  Time
+	patience time.Duration // added to the wait for a welcome
 	stranded bool
 	election election
 }
@@ -108,12 +109,12 @@ func (s *search) targets(followers []*follower) (keys []Key, rest time.Duration)
 // awaitWelcome reports whether a host that was asked for a place may still answer. A long welcome is
 // given time for as long as it keeps coming.
 func (s *search) awaitWelcome() bool {
-	if s.asked.open() && (len(s.asked.in) > 0 || !s.clock.overdue(s.askedAt+welcomeWait)) {
+	if s.asked.open() && (len(s.asked.in) > 0 || !s.clock.overdue(s.askedAt+welcomeWait+s.patience)) {
 		return true
 	}
 	if s.asked != nil && s.asked.closeAt == never && s.rep.log == nil { // the host is there, and most likely swamped
 		s.giveUpAt = min(s.clock.now+joinWait, s.since+maxJoinWait)
-		s.clock.allow(2 * (s.clock.now - s.askedAt))
+		s.patience += welcomeWait
 	}
 	s.net.hangUp(s.asked, reason.NoWelcome)
 	s.asked = nil
