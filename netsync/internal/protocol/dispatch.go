@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
@@ -102,7 +101,7 @@ func (n *Node) dispatch(l *link, message codable) error {
 	case *manifest:
 		n.onManifest(m)
 	case *helpRequest:
-		n.play.shares.add(&share{helpRequest: *m, usedAt: n.clock.now}, maxHelperShares)
+		n.play.shares.add(&share{helpRequest: *m, usedAt: n.clock.now}, func(Key) bool { return true })
 	case *pieceRequest:
 		if l.keepAlive = true; len(l.upload.pieces) < MaxPieces {
 			l.upload.pieces = append(l.upload.pieces, *m)
@@ -150,21 +149,19 @@ func (n *Node) onDismissal(l *link, d *dismissal) {
 	case n.isHost(l):
 		n.end(d.err())
 	case d.cause == resigned:
-	case d.cause != otherRules:
-		n.end(d.err())
-	case n.offeredRules() > 1:
-		n.rulesRefusal = d.err()
+	case d.cause == otherRules && n.offeredRules(l) < n.game.Rules:
+		n.rulesRefused = true
 		n.net.hangUp(l, reason.Replaced)
 	default:
-		n.end(cmp.Or(n.rulesRefusal, d.err()))
+		n.end(d.err())
 	}
 }
 
-// offeredRules returns the version that a join request gives as this peer's newest. A host of
-// release 1 refuses any but its own, even a newer one, so a peer that is refused tries once more.
-func (n *Node) offeredRules() int {
-	if n.rulesRefusal != nil {
-		return 1
+// offeredRules returns the version that a join request gives as this peer's newest. A host of protocol 1
+// refuses any but its own, even a newer one. That is 1, unless its game has raised it.
+func (n *Node) offeredRules(host *link) int {
+	if host.version == 1 && !n.rulesRefused {
+		return min(1, n.game.Rules)
 	}
 	return n.game.Rules
 }
@@ -189,7 +186,7 @@ func (n *Node) whileSearching(l *link, message codable) error {
 		}
 		if n.search != nil {
 			n.search.ask(l, &joinRequest{
-				game: n.game.Name, rules: n.offeredRules(), hasGame: n.play.state == inSync, hashesFrom: n.play.own.recheckFrom(),
+				game: n.game.Name, rules: n.offeredRules(l), hasGame: n.play.state == inSync, hashesFrom: n.play.own.recheckFrom(),
 				proofs: n.rep.self.prove(m.former),
 			})
 		}

@@ -313,3 +313,18 @@ func TestACommandIsGivenAgainIfThoseWhoCommittedItRestart(t *testing.T) {
 	s.that(len(p[1].Saw(protocol.Rewound)) == 1, "the turn was taken back")
 	s.ranOnce(p[1], c)
 }
+
+func TestPlayersWhoHaveAllRestartedGiveUpOnceTheyAskToFork(t *testing.T) {
+	s := newStory(t)
+	p := s.match(3)
+	for _, killed := range p {
+		killed.Crash()
+	}
+	b, c := s.Join("b", p[0], false), s.Join("c", p[0], false)
+	s.wait(time.Minute)
+	s.ok(b.Node.Fork())
+	s.wait(20 * second)
+	s.is(b.Node.Err(), protocol.ErrUnreachable)
+	s.wait(20 * second)
+	s.is(c.Node.Err(), protocol.ErrUnreachable)
+}

@@ -269,3 +269,15 @@ func TestAHelperWithAWrongGameCannotSpoilADownload(t *testing.T) {
 	s.finish(p[0], p[2], late)
 	s.that(healed(append(p, late)) == "b", "it had the right game")
 }
+
+func TestAGuestWithNewerRulesDialsAHostOfProtocol1Once(t *testing.T) {
+	s := newStory(t)
+	a := s.host(3, protocol.Plan{}, oldProtocol)
+	raised, err := s.Host("raised", 2, protocol.Plan{}, oldProtocol, withRules(2))
+	s.ok(err)
+	b, c, older := s.Join("b", a, false, withRules(2)), s.Join("c", raised, false, withRules(2)), s.Join("older", raised, true)
+	s.wait(3 * second)
+	s.that(status(b).Phase == protocol.Lobby && b.Dials == 1, "b got in at its first dial: it took %d", b.Dials)
+	s.phase(protocol.Playing, c)
+	s.is(older.Node.Err(), lockstep.ErrOtherRules, "rules 2", "rules 1")
+}

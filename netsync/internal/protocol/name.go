@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/starstep-engine/starstep/lockstep"
 )
 
 // The names of peers that give none. Several players are numbered: "Player 2", "Player 3".
@@ -33,7 +31,7 @@ func isDefaultName(name string) bool {
 func (t *table) uniqueName(id int, name string) string {
 	var taken []string
 	for other, m := range t.members {
-		if other != id && (m.present || m.resumed || m.told == lockstep.Join || m.told == lockstep.Leave) {
+		if other != id && m.keepsName() {
 			taken = append(taken, strings.ToLower(m.name))
 		}
 	}

@@ -25,7 +25,7 @@ type Node struct {
 	maxSnapshot  int
 	invited      []Peer // the peers that it began with
 	rules        int    // the version that the match plays; 0 until a game has been loaded
-	rulesRefusal error  // the first refusal of this peer's rules, after which it gives rules 1
+	rulesRefused bool   // a host has refused rules 1
 
 	// A node that has not ended is a guest, or a host, or searching. A host that may have lost the
 	// match searches too.

@@ -42,14 +42,14 @@ const (
 	SpeedSet                            // the host set Speed
 	Lag                                 // a peer cannot keep up
 	HostLost                            // this peer is looking for a host, because of Loss
-	HostFound                           // this peer has a host again
+	HostFound                           // this peer has a host again, on Link
 	NoQuorum                            // this peer is stranded: it waits, unless it calls [Node.Fork]
 	NewHost                             // a peer took over as host
 	Forked                              // this side went on as Match, a match of its own
 	Desync                              // Report is to be saved, over any earlier one of its step
 	Healed                              // this peer reloaded the state that the others have, at Step
 	Rewound                             // this peer had run steps after Step that were not the match's, and reloads
-	Admitted                            // a host let this peer in for the first time
+	Admitted                            // a host let this peer in for the first time, on Link
 	CommandRan                          // one of this peer's commands ran, Delay after it was given
 	NewDirectory                        // [Node.Directory] or [Node.Paths] changed
 )
@@ -70,6 +70,7 @@ type Event struct {
 	Name   string // the peer that it is about, if any
 	Text   string // as it travelled between peers; printable and on one line
 	Loss   Loss
+	Link   LinkID
 	Step   int64
 	Speed  int
 	Match  uint64

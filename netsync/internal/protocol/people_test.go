@@ -92,3 +92,19 @@ func TestAPlayerWhoIsAlonePausesFreely(t *testing.T) {
 	s.wait(second)
 	s.that(s.stepsIn(time.Minute, a) == 0, "the match stays paused")
 }
+
+func TestNobodyIsListedUnderANameThatAnotherHasTaken(t *testing.T) {
+	s := newStory(t)
+	named := func(c *protocol.Config) { c.Name = "Ann" }
+	a := s.host(3, protocol.Plan{})
+	first := s.Join("first", a, false, named)
+	s.wait(second)
+	first.Node.Quit()
+	s.wait(second)
+	s.Join("second", a, false, named)
+	s.wait(second)
+	s.ok(a.Node.Start())
+	s.wait(second)
+	members := status(a).Members
+	s.that(len(members) == 2 && members[1].Name == "Ann" && members[1].Connected, "only the second is listed: %+v", members)
+}

@@ -244,3 +244,19 @@ func FuzzChannel(f *testing.F) {
 		p.flush(time.Second, func([]byte) {})
 	})
 }
+
+func TestAHostKeepsFewGamesForGuestsWhoAreGone(t *testing.T) {
+	r := rogueGuest(t)
+	r.node.play.size = 2 * pieceSize
+	for key := range byte(20) {
+		id, guest := LinkID(key)+10, newChannel(r.now, Version)
+		r.node.LinkUp(r.now, id, Key{9, key})
+		guest.out = framed(&joinRequest{game: "notebook", rules: 1, applicant: applicant{spectator: true}}, &snapshotRequest{})
+		guest.flush(r.now, func(datagram []byte) { r.node.Datagram(r.now, id, datagram) })
+		r.node.host.offerPieces()
+		r.node.LinkDown(r.now, id)
+	}
+	if kept := len(r.node.play.shares); kept != maxSpareShares+1 {
+		t.Errorf("it keeps %d", kept)
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
 )
@@ -48,8 +47,7 @@ func (n *Node) tickSearch() {
 		return
 	}
 	switch s.greet(nil, hasGame); {
-	case t == nil && n.rep.isElector() && slices.ContainsFunc(s.seeds, func(key Key) bool { return n.net.to(key) != nil }):
-		// A player who has restarted waits with the others, since they need its vote.
+	case t == nil && n.rep.isElector() && s.hasCompany():
 		s.giveUpAt = n.clock.now + joinWait
 		s.noticeStranding(&n.events)
 	case t == nil:
@@ -99,7 +97,7 @@ func (n *Node) becomeGuest(l *link, w *welcome) error {
 	n.rep.noticeHost()
 	n.guest = &guest{clock: &n.clock, net: &n.net, rep: &n.rep, play: &n.play, link: l, checker: checker}
 	n.search, l.keepAlive = nil, true
-	n.events.add(Event{Kind: kind})
+	n.events.add(Event{Kind: kind, Link: l.id})
 	return nil
 }
 

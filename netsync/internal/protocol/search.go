@@ -140,6 +140,15 @@ func (s *search) greet(followers []*follower, hasGame bool) {
 	}
 }
 
+// hasCompany reports whether a player who has restarted has others to wait with, who need its vote.
+// Once it has asked to fork, only one who still has the game is worth waiting for.
+func (s *search) hasCompany() bool {
+	return slices.ContainsFunc(s.seeds, func(key Key) bool {
+		l := s.net.to(key)
+		return l.mayHost() || l.open() && !s.election.willing
+	})
+}
+
 func (s *search) noticeStranding(events *events) {
 	if !s.stranded && s.clock.due(s.since+strandedAfter) {
 		s.stranded = true

@@ -11,10 +11,10 @@ import (
 // the hash of each piece, so a helper needs no trust, and a download outlives its links.
 
 const (
-	pieceSize       = 128 << 10
-	maxHelpers      = 3
-	maxHelperShares = 4               // that one helper keeps
-	shareLife       = 2 * time.Minute // since a piece was last asked for
+	pieceSize      = 128 << 10
+	maxHelpers     = 3
+	maxSpareShares = 4               // that a peer keeps as a helper, or as the host for those who are away
+	shareLife      = 2 * time.Minute // since a piece was last asked for
 )
 
 // Limits that a driver meets.
@@ -102,10 +102,17 @@ func (all *shares) drop(key Key) {
 	*all = slices.DeleteFunc(*all, func(s *share) bool { return s.key == key })
 }
 
-// add keeps s in place of any other for its peer, and of the oldest if there are limit already.
-func (all *shares) add(s *share, limit int) {
+// add keeps s in place of any other for its peer. Of those for the peers that are spare it keeps only the latest.
+func (all *shares) add(s *share, spare func(Key) bool) {
 	all.drop(s.key)
-	*all = append(slices.Delete(*all, 0, max(0, len(*all)+1-limit)), s)
+	*all = append(*all, s)
+	for i, room := len(*all)-1, maxSpareShares; i >= 0; i-- {
+		if spare((*all)[i].key) {
+			if room--; room < 0 {
+				*all = slices.Delete(*all, i, i+1)
+			}
+		}
+	}
 }
 
 // offerPieces begins a share for each follower that has asked for a large game. It names the log's head,
@@ -124,9 +131,9 @@ func (h *host) offerPieces() {
 		}
 		l.upload.serve(h.clock.now)
 		s := &share{helpRequest: helpRequest{t.index, l.key}, hosted: true, generation: p.own.generation, usedAt: h.clock.now}
-		p.shares.add(s, MaxMembers)
+		p.shares.add(s, func(key Key) bool { return h.net.to(key) == nil })
 		for _, helper := range k.followers {
-			if len(p.shares) <= maxHelperShares && len(s.helpers) < maxHelpers &&
+			if len(p.shares) <= maxSpareShares && len(s.helpers) < maxHelpers &&
 				helper != f && helper.link.open() && helper.link.version >= 2 && k.isDonor(helper, t) && !helper.lagging {
 				s.helpers = append(s.helpers, helper.id)
 				h.net.send(helper.link, &s.helpRequest, 0)

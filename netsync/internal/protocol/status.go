@@ -19,7 +19,7 @@ func (n *Node) Status() Status {
 	s.Members = make([]Member, 0, len(t.members))
 	for id := range t.members {
 		m := &t.members[id]
-		if !m.present && id != self && (m.key == Key{} || !t.started || t.seat(id) == NoSeat) {
+		if !m.present && id != self && (m.key == Key{} || !t.started || !m.keepsName()) {
 			continue
 		}
 		v := n.rep.health.of(id)

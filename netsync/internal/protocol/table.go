@@ -95,6 +95,11 @@ func (m *member) votes() bool { return m.present && m.ready && !m.spectator }
 
 func (m *member) mayHost() bool { return m.key != Key{} && !m.spectator && !m.kicked }
 
+// keepsName reports whether a member is in the match, or its seat is known to the game by its name.
+func (m *member) keepsName() bool {
+	return m.present || m.resumed || m.told == lockstep.Join || m.told == lockstep.Leave
+}
+
 func (t *table) isPlayer(key Key) bool {
 	id := t.find(key)
 	return id >= 0 && t.members[id].mayHost()

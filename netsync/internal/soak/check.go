@@ -82,7 +82,7 @@ func (p *Peer) hasGame() bool {
 // caughtUp reports whether a peer is playing, and its last command has run. One that ran in a fork
 // that the peer has left does not count, since it is to run again.
 func (p *Peer) caughtUp() bool {
-	return p.Node.Status().Phase == protocol.Playing && len(p.Saw(protocol.CommandRan)) >= p.Given &&
+	return p.Node.Status().Phase == protocol.Playing && p.ran >= p.Given &&
 		(p.Given == 0 || p.followedFork || slices.Contains(p.Game().tags, p.Tag(p.Given)))
 }
 
@@ -90,7 +90,7 @@ func describe(peers []*Peer) (text string) {
 	for _, p := range peers {
 		status := p.Node.Status()
 		text += fmt.Sprintf("[%s is %s at step %d, and %d of its %d commands ran]", p.Name, status.Phase,
-			status.Step, len(p.Saw(protocol.CommandRan)), p.Given)
+			status.Step, p.ran, p.Given)
 	}
 	return text
 }

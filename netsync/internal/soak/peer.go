@@ -31,6 +31,7 @@ type Peer struct {
 	session   uint32
 	spectator bool
 	dishonest bool
+	ran       int // of its commands
 	// followedFork says that it followed another peer into a fork, which need not hold the commands
 	// that ran in the match that it left.
 	followedFork bool
@@ -161,8 +162,8 @@ func (p *Peer) poll() {
 	for _, e := range out.Events {
 		p.notice(e)
 	}
-	if out.Job != nil {
-		w.After(p.JobTime, func() { p.do(func() { p.Node.Finish(w.Now, p.sim.Do(out.Job)) }) })
+	if job := out.Job; job != nil {
+		w.After(p.JobTime, func() { p.do(func() { p.Node.Finish(w.Now, p.sim.Do(job)) }) })
 	}
 	if out.Done {
 		p.Alive = false
@@ -198,7 +199,9 @@ func (p *Peer) notice(e protocol.Event) {
 		return
 	}
 	p.followedFork = p.followedFork || e.Kind == protocol.Forked && !p.Node.Status().Hosting
-	p.Events = append(p.Events, e)
+	if p.Events = append(p.Events, e); e.Kind == protocol.CommandRan {
+		p.ran++
+	}
 	if text := wording.Event(e); text != "" {
 		p.world.logf("%s: %s", p.Name, text)
 	}
