@@ -45,6 +45,7 @@ func (a *app) addPeerFlags(cmd *cobra.Command, p *peerFlags) {
 // addPlayerFlags adds those of a peer's flags that need no network, which play and watch have too.
 func (a *app) addPlayerFlags(cmd *cobra.Command, p *peerFlags) {
 	cmd.Flags().StringVar(&p.record, "record", "", "record the match in `FILE` (default: a new file in the replay folder)")
+	seekBudgetFlag(cmd, &p.options.SeekBudget)
 	cmd.Flags().BoolVar(&p.noBrowser, "no-browser", false, "print the page's address without opening it")
 	a.forceFlag(cmd)
 	a.simulationFlags(cmd)
@@ -63,6 +64,7 @@ func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Opt
 	if err != nil {
 		return err
 	}
+	defer outliveReaders()()
 	defer a.endRecording(replay)
 	opts := p.options
 	opts.Dir, opts.Record, opts.Logger = a.stateDir(), replay, a.log
@@ -96,14 +98,23 @@ func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Opt
 	}()
 	route, err := a.attend(ctx, m, p)
 	err = cmp.Or(m.Close(), err, <-botErr)
-	return errors.Join(failed(err), a.printMatch(m, route))
+	printErr := a.printMatch(m, route)
+	if errors.Is(context.Cause(ctx), errHangup) {
+		printErr = nil // nobody is left to read it
+	}
+	return errors.Join(failed(err), printErr)
 }
 
 // attend stays with a match until it ends or the user leaves. It returns how this peer last reached a
 // host, if it ever did.
 func (a *app) attend(ctx context.Context, m *netsync.Match, p *peerFlags) (route string, err error) {
 	invite, host, inTouch := m.Status().Invite, netsync.Peer{}, time.Now()
-	err = a.follow(ctx, m, func(c *console, s netsync.Status) error {
+	waiting := false
+	var typed <-chan string // a peer with a page is steered from there
+	if p.bot || p.noPage {
+		typed = a.readLines(m.Done())
+	}
+	err = a.follow(ctx, m, typed, func(c *console, s netsync.Status) error {
 		if now, ok := hostOf(s); ok && (route != routeTo(now) || now.ID != host.ID) {
 			host, route = now, routeTo(now)
 			c.note("The path to the host, %s, is %s.", host.Name, route)
@@ -112,6 +123,11 @@ func (a *app) attend(ctx context.Context, m *netsync.Match, p *peerFlags) (route
 			invite = s.Invite
 			if err := a.saveWord(p.inviteFile, invite, netsync.IsInvite); err != nil {
 				c.note("The invite was not saved: %v", err)
+			}
+		}
+		if stranded := s.Phase == netsync.Stranded; stranded != waiting {
+			if waiting = stranded; waiting {
+				c.note("%s", p.choices(typed != nil))
 			}
 		}
 		switch {
@@ -129,6 +145,19 @@ func (a *app) attend(ctx context.Context, m *netsync.Match, p *peerFlags) (route
 		return nil
 	})
 	return route, err
+}
+
+// choices tells a stranded peer what it can do.
+func (p *peerFlags) choices(typing bool) string {
+	then, fork := "give up", "choose to fork on the page"
+	if p.fork {
+		then = "fork"
+	}
+	if typing {
+		fork = "type fork"
+	}
+	return fmt.Sprintf("This peer will wait for %v (--patience), and then %s. The missing players can run join again. "+
+		"To go on without them, %s. Or leave with Ctrl-C, and later give a replay to host --resume.", p.patience, then, fork)
 }
 
 // matchSummary is the part of a summary that only host and join have.

@@ -16,7 +16,8 @@ import (
 	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
-// ProtocolVersion returns the version of the match protocol. Peers must have the same one.
+// ProtocolVersion returns the newest version of the match protocol. Each connection speaks the newest
+// that both its ends have.
 func ProtocolVersion() int { return protocol.Version }
 
 // Host begins a match of the game that id names, and returns once others can join it. The context
@@ -45,6 +46,7 @@ func Solo(def lockstep.Definition, id lockstep.Identity, opts HostOptions) (*Mat
 	if err != nil {
 		return nil, err
 	}
+	plan.Marks = nil // without a key of its own, it goes by name
 	m, err := newMatch(opts.Options)
 	if err != nil {
 		return nil, err
@@ -53,7 +55,8 @@ func Solo(def lockstep.Definition, id lockstep.Identity, opts HostOptions) (*Mat
 }
 
 // Join joins the match of an invite, and returns once the host has let this peer in. The context
-// bounds only that: a snapshot may still be [Loading].
+// bounds only that: a snapshot may still be [Loading]. For a player who comes back to find other players
+// but no host, it returns while [Stranded], and the match goes on once most of them are back.
 func Join(ctx context.Context, def lockstep.Definition, invite string, opts JoinOptions) (*Match, error) {
 	inv, err := parseInvite(invite)
 	if err != nil {
@@ -72,6 +75,8 @@ func Join(ctx context.Context, def lockstep.Definition, invite string, opts Join
 	m.start()
 	select {
 	case <-m.admitted:
+		return m, nil
+	case <-m.stranded:
 		return m, nil
 	case <-m.done:
 		return nil, cmp.Or(m.Err(), ErrEnded)
@@ -116,7 +121,7 @@ func newMatch(opts Options) (*Match, error) {
 	return &Match{
 		opts: opts, began: time.Now(),
 		wake: make(chan struct{}, 1), jobs: make(chan protocol.Job, 1),
-		admitted: make(chan struct{}), done: make(chan struct{}), changed: make(chan struct{}),
+		admitted: make(chan struct{}), stranded: make(chan struct{}), done: make(chan struct{}), changed: make(chan struct{}),
 		connections: map[protocol.LinkID]*connection{}, unsaved: map[string]func() error{},
 		directorySaves: rate.NewLimiter(rate.Every(promptSaves*lookEvery), promptSaves),
 	}, nil
@@ -159,12 +164,12 @@ func (m *Match) release() {
 }
 
 func (m *Match) config(def lockstep.Definition) protocol.Config {
-	config := protocol.Config{Game: def, Name: m.opts.Name, Session: rand.Uint64(), PlantDesync: m.opts.PlantDesync}
+	config := protocol.Config{Game: def, Name: m.opts.Name, Session: rand.Uint64(), PlantDesync: m.opts.PlantDesync, MaxSnapshot: int(m.opts.MaxSnapshot)}
 	if m.opts.Record != nil {
 		config.Record = m.record
 	}
 	if m.endpoint != nil {
-		config.Self = peerOf(m.endpoint.Contact())
+		config.Self, config.Former = peerOf(m.endpoint.Contact()), m.keyring.formerKeys()
 	}
 	return config
 }

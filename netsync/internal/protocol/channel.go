@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	maxPayload = MaxDatagram - 32 // the rest is room for the header
+	maxPayload = MaxDatagram - 52 // the rest is room for the header
 	sendWindow = 8 * maxPayload   // bytes in flight
 
 	lazily           = 110 * time.Millisecond // just over a step: long enough to share the next step's datagram
@@ -21,11 +21,16 @@ const (
 // sends each byte once. After a loss it sends redundantly, repeating all that is unacknowledged,
 // because waiting to learn of the next loss, as a QUIC stream does, costs a round trip or two.
 type channel struct {
-	out      []byte // written, and not yet acknowledged
-	acked    int64  // the offset of out[0]
-	sent     int    // how much of out has been sent
-	in       []byte // received, and not yet read
-	received int64  // the offset of the end of in
+	version int  // of the protocol
+	settled bool // on that version: a packet has arrived
+
+	out      []byte   // written, and not yet acknowledged
+	acked    int64    // the offset of out[0]
+	sent     int      // how much of out has been sent
+	in       []byte   // received, and not yet read
+	received int64    // the offset of the end of in
+	early    []packet // received after a gap, by offset
+	flights  []flight // in the order of sending
 
 	flushAt, flushedAt Time
 	repeatFrom         Time // when the oldest unacknowledged byte was last sent
@@ -40,8 +45,8 @@ type channel struct {
 	rtt        time.Duration
 }
 
-func newChannel(now Time) channel {
-	return channel{flushAt: never, flushedAt: now - flushGap, heard: now, lossUntil: now + redundantAtFirst}
+func newChannel(now Time, version int) channel {
+	return channel{version: version, flushAt: never, flushedAt: now - flushGap, heard: now, lossUntil: now + redundantAtFirst}
 }
 
 // A packet is one datagram of a channel, after the version byte.
@@ -50,6 +55,7 @@ type packet struct {
 	sawLoss     bool
 	clock, echo int // the sender's clock, and the receiver's as the sender reckons it; see stamp
 	ack, offset int64
+	held        []span // beyond ack
 	data        []byte
 }
 
@@ -60,12 +66,27 @@ func stamp(t Time) int { return int(t.Milliseconds()%stampCycle) + 1 }
 
 func (p *packet) code(c *coder) {
 	number(c, &p.serial, math.MaxUint8)
-	c.flags(&p.sawLoss)
+	gaps := c.version >= 2 && len(p.held) > 0
+	c.flags(&p.sawLoss, &gaps)
 	number(c, &p.clock, stampCycle)
 	number(c, &p.echo, stampCycle)
 	c.count(&p.ack)
 	c.count(&p.offset)
+	if gaps {
+		list(c, &p.held, maxHeld, func(s *span) {
+			from, end := s.from-p.ack, s.end-p.ack
+			number(c, &from, 2*sendWindow)
+			number(c, &end, 2*sendWindow)
+			*s = span{p.ack + from, p.ack + end}
+		})
+	}
 	c.bytes(&p.data, maxPayload)
+}
+
+// fallBack starts again in an older version. All that was written so far is a [hello], which is the
+// same in every version.
+func (c *channel) fallBack(now Time, version int) {
+	c.version, c.sent, c.serial, c.flushAt = version, 0, 0, now
 }
 
 // write queues a frame, to leave by the given time.
@@ -76,13 +97,13 @@ func (c *channel) write(kind byte, body []byte, by Time) {
 
 func (c *channel) receive(now Time, datagram []byte) error {
 	var k packet
-	if err := decode(datagram, &k); err != nil {
+	if err := decodeIn(c.version, datagram, &k); err != nil {
 		return err
 	}
 	if k.ack > c.acked+int64(c.sent) {
 		return errMalformed
 	}
-	if k.serial != c.theirSerial+1 {
+	if c.settled = true; k.serial != c.theirSerial+1 {
 		c.lossUntil = now + lossMemory
 	}
 	c.heard, c.theirSerial, c.theySawLoss, c.theirClock = now, k.serial, k.sawLoss, k.clock
@@ -100,11 +121,11 @@ func (c *channel) receive(now Time, datagram []byte) error {
 		}
 	}
 
-	if known := c.received - k.offset; known >= 0 && known < int64(len(k.data)) {
-		c.in = append(c.in, k.data[known:]...)
-		c.received = k.offset + int64(len(k.data))
-	}
-	if len(k.data) == maxPayload { // more is waiting for room in the window
+	c.land(k.held)
+
+	c.take(k)
+	// More is waiting for room in the window, or the other side should learn of a gap.
+	if len(k.data) == maxPayload || len(k.data) > 0 && len(c.early) > 0 {
 		c.flushAt = now
 	} else if len(k.data) > 0 {
 		c.flushAt = min(c.flushAt, now+lazily)
@@ -130,10 +151,16 @@ func (c *channel) repeatAt(now Time) Time {
 	switch {
 	case c.sent == 0:
 		return never
+	case c.selective() && len(c.flights) > 0:
+		at := never
+		for _, f := range c.flights {
+			at = min(at, c.resendAt(f))
+		}
+		return at
 	case c.redundant(now):
-		return c.repeatFrom + max(repeatEvery, c.rtt/4)
+		return c.repeatFrom + max(repeatEvery, c.rtt/4, (c.repeatFrom-c.heard)/4) // ever less, to a peer that is silent
 	}
-	return c.repeatFrom + c.rtt + lazily + repeatEvery
+	return c.repeatFrom + max(c.rtt+lazily+repeatEvery, (c.repeatFrom-c.heard)/4)
 }
 
 // next returns when the channel has to be flushed.
@@ -150,18 +177,26 @@ func (c *channel) drained() bool { return len(c.out) == 0 && c.flushAt == never 
 
 func (c *channel) flush(now Time, send func(datagram []byte)) {
 	from, end := c.sent, min(len(c.out), sendWindow)
-	if from == 0 || now >= c.repeatAt(now) || c.redundant(now) && end <= maxPayload {
-		from, c.repeatFrom = 0, now
+	var spans []span
+	if c.selective() && len(c.flights) > 0 {
+		spans = c.missing(now)
+	} else if from == 0 || now >= c.repeatAt(now) || c.redundant(now) && end <= maxPayload {
+		from, c.repeatFrom, c.flights = 0, now, c.flights[:0]
 	}
-	k := packet{sawLoss: now < c.lossUntil, clock: stamp(now), ack: c.received}
+	for ; from < end || len(spans) == 0; from += maxPayload {
+		spans = append(spans, span{c.acked + int64(from), c.acked + int64(min(end, from+maxPayload))})
+	}
+	k := packet{sawLoss: now < c.lossUntil, clock: stamp(now), ack: c.received, held: c.held()}
 	if c.theirClock != 0 {
 		k.echo = stamp(now - c.heard + time.Duration(c.theirClock-1)*time.Millisecond)
 	}
-	for more := true; more; more = from < end {
+	for _, s := range spans {
 		c.serial++
-		k.serial, k.offset, k.data = c.serial, c.acked+int64(from), c.out[from:min(end, from+maxPayload)]
-		send(encode(append(make([]byte, 0, 32+len(k.data)), Version), &k))
-		from += len(k.data)
+		k.serial, k.offset, k.data = c.serial, s.from, c.out[s.from-c.acked:s.end-c.acked]
+		send(encodeIn(c.version, append(make([]byte, 0, 32+len(k.data)), byte(c.version)), &k))
+		if s.end > s.from {
+			c.flights = append(c.flights, flight{span: s, sentAt: now})
+		}
 	}
 	c.sent, c.flushAt, c.flushedAt = end, never, now
 }

@@ -7,12 +7,13 @@ import (
 	"github.com/starstep-engine/starstep/lockstep"
 )
 
-// Version is the protocol's version. It is the first byte of every datagram.
-const Version = 1
+// Version is the protocol's newest version. Each link speaks the newest that both its ends have, and
+// gives that as the first byte of every datagram.
+const Version = 2
 
 // Limits that a driver or a player can meet.
 const (
-	MaxDatagram = 1100      // bytes in a datagram that a node sends
+	MaxDatagram = 1120      // bytes in a datagram that a node sends
 	MaxSnapshot = 1<<31 - 1 // bytes in a [Transfer], unpacked; the driver enforces it
 	MaxContact  = 1024      // bytes in [Peer.Contact]
 	MaxName     = 64        // bytes in a name
@@ -45,6 +46,8 @@ var (
 	ErrBacklog  = errors.New("too much is already waiting to be sent")
 	ErrEnded    = errors.New("the match has ended")
 	ErrInvalid  = errors.New("invalid request")
+
+	ErrPauseBudget = errors.New("no time for pauses is left")
 )
 
 // Time is the driver's monotonic clock: the time since any fixed moment.
@@ -63,11 +66,16 @@ type Peer struct {
 }
 
 // Directory is what it takes to find a match. A newcomer has only the peer from its invite. A
-// member keeps the latest [Node.Directory] on disk, to come back with.
+// member keeps the latest [Node.Directory] on disk, to come back with. It takes the word of these
+// peers for who the host is, so no spectator is among them.
 type Directory struct {
 	Match uint64
 	Term  uint64 `json:"Epoch"` // as saved by release 1
 	Peers []Peer
+
+	// The turn that last changed the voters. A player who has restarted votes only for a log that has it.
+	VotersTerm  uint64
+	VotersIndex int64
 }
 
 // Config is what every peer needs.
@@ -79,6 +87,15 @@ type Config struct {
 	// Session is a random number, drawn anew each time the program runs. A match that this peer
 	// begins or forks takes its id from it.
 	Session uint64
+
+	// Former are this machine's keys in other matches, which a resumed match may have kept seats for.
+	Former []FormerKey
+
+	// MaxSnapshot, if above 0, is the most bytes that a game which comes in pieces may have.
+	MaxSnapshot int
+
+	// Version, if above 0, is the newest version of the protocol that this peer speaks.
+	Version int
 
 	// Record, if set, is called once, when the game's identity is known.
 	Record func(lockstep.Identity) (lockstep.Recorder, error)
@@ -95,9 +112,12 @@ type Plan struct {
 	Speed     int   // 0 is [NormalSpeed]
 	LastStep  int64 // where it ends, or 0
 
-	// A resumed match starts from a snapshot taken after Step. Who joins under one of the names
-	// gets the seat of that index.
+	PauseBudget time.Duration // 0 is [DefaultPauseBudget], and less allows no pause
+
+	// A resumed match starts from a snapshot taken after Step. A seat goes to the peer whose former key
+	// the marks name for it, or else to who joins under the name of that index.
 	Step     int64
 	Snapshot []byte
 	Names    []string
+	Marks    []lockstep.Mark
 }

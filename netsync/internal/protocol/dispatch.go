@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
@@ -34,15 +33,19 @@ func (n *Node) Datagram(now Time, id LinkID, data []byte) {
 	if l == nil || len(data) == 0 {
 		return
 	}
-	err := l.countDatagram(n.clock.now)
-	switch {
-	case err != nil:
-	case data[0] == Version:
+	version, err := int(data[0]), l.countDatagram(n.clock.now)
+	if 0 < version && version < l.version && !l.settled {
+		l.fallBack(n.clock.now, version)
+	}
+	// In every version, a datagram that is only a version answers one that could not be read.
+	switch answer := len(data) == 1; {
+	case err != nil, answer && version == l.version:
+	case version == l.version:
 		err = n.read(l, data[1:])
-	case len(data) > 1: // every version understands a datagram that is only a version
-		n.net.datagrams = append(n.net.datagrams, Transfer{id, []byte{Version}})
-	case n.rep.log == nil:
-		n.end(fmt.Errorf("%w: the match speaks protocol %d, and this program protocol %d", ErrOtherProtocol, data[0], Version))
+	case !answer:
+		n.net.datagrams = append(n.net.datagrams, Transfer{id, []byte{byte(l.version)}})
+	case n.rep.log == nil && n.senderOn(l)&aPlayer != 0:
+		n.end(fmt.Errorf("%w: the match speaks protocol %d, and this program protocol %d", ErrOtherProtocol, version, n.net.version))
 	}
 	if err != nil {
 		n.violation(l, err)
@@ -75,7 +78,7 @@ func (n *Node) read(l *link, datagram []byte) error {
 		if !l.countMessage(message) && !n.isHost(l) {
 			return fmt.Errorf(reason.RequestRate, maxControlRate)
 		}
-		if err := n.dispatch(l, message); err != nil {
+		if err := n.dispatch(l, n.screen(l, message)); err != nil {
 			return err
 		}
 	}
@@ -83,10 +86,10 @@ func (n *Node) read(l *link, datagram []byte) error {
 	return nil
 }
 
-// dispatch gives a message to the role that may hear it from its sender. Any other is ignored.
+// dispatch gives a message that [Node.screen] has passed to the role that deals with it.
 func (n *Node) dispatch(l *link, message codable) error {
-	fromHost, follower := n.isHost(l), n.followerOn(l)
 	switch m := message.(type) {
+	case nil:
 	case *hello:
 		n.onHello(l, m)
 	case *joinRequest:
@@ -94,31 +97,36 @@ func (n *Node) dispatch(l *link, message codable) error {
 			n.host.onJoin(l, m, n.game.Name, n.rules, &n.dir)
 		}
 	case *snapshotRequest:
-		if fromHost || follower != nil {
-			l.upload.request = m
+		l.upload.request = m
+	case *manifest:
+		n.onManifest(m)
+	case *helpRequest:
+		n.play.shares.add(&share{helpRequest: *m, usedAt: n.clock.now}, func(Key) bool { return true })
+	case *pieceRequest:
+		if l.keepAlive = true; len(l.upload.pieces) < MaxPieces {
+			l.upload.pieces = append(l.upload.pieces, *m)
 		}
+	case *noGame:
+		l.noGame = true
 	case *dismissal:
 		n.onDismissal(l, m)
-	default:
-		switch {
-		case fromHost:
-			return n.guest.receive(message, &n.dir)
-		case follower != nil:
-			return n.host.receive(follower, message, &n.dir)
-		case n.search != nil:
+	case *hostInfo, *redirect, *welcome, *voteRequest, *vote:
+		if n.search != nil {
 			return n.whileSearching(l, message)
 		}
+	default:
+		if n.guest != nil {
+			return n.guest.receive(message, &n.dir)
+		}
+		return n.host.receive(n.followerOn(l), message, &n.dir)
 	}
 	return nil
 }
 
 func (n *Node) onHello(l *link, h *hello) {
 	if n.host != nil && h.match == n.rep.match && h.term > n.rep.term {
-		t := n.rep.log.head
-		if id := t.find(l.key); id >= 0 && !t.members[id].spectator && t.members[id].barred == "" {
-			n.rep.promise(h.term)
-			n.stepDown(reason.ElectionHeld)
-		}
+		n.rep.promise(h.term)
+		n.stepDown(reason.ElectionHeld)
 	}
 	switch {
 	case l.busy():
@@ -127,7 +135,9 @@ func (n *Node) onHello(l *link, h *hello) {
 	case n.guest != nil:
 		n.net.send(l, &redirect{Peer{n.guest.link.key, n.dir.contacts[n.guest.link.key]}}, 0)
 	case n.host == nil && n.search != nil:
-		n.search.election.onHello(l, h)
+		if n.search.election.onHello(l, h); n.play.state == absent && l.version >= 2 {
+			n.net.send(l, &noGame{}, lazily)
+		}
 	}
 }
 
@@ -138,22 +148,20 @@ func (n *Node) onDismissal(l *link, d *dismissal) {
 		n.loseHost(HostResigned, "")
 	case n.isHost(l):
 		n.end(d.err())
-	case n.search == nil || n.search.asked != l || d.cause == resigned:
-	case d.cause != otherRules:
-		n.end(d.err())
-	case n.offeredRules() > 1:
-		n.rulesRefusal = d.err()
+	case d.cause == resigned:
+	case d.cause == otherRules && n.offeredRules(l) < n.game.Rules:
+		n.rulesRefused = true
 		n.net.hangUp(l, reason.Replaced)
 	default:
-		n.end(cmp.Or(n.rulesRefusal, d.err()))
+		n.end(d.err())
 	}
 }
 
-// offeredRules returns the version that a join request gives as this peer's newest. A host of
-// release 1 refuses any but its own, even a newer one, so a peer that is refused tries once more.
-func (n *Node) offeredRules() int {
-	if n.rulesRefusal != nil {
-		return 1
+// offeredRules returns the version that a join request gives as this peer's newest. A host of protocol 1
+// refuses any but its own, even a newer one. That is 1, unless its game has raised it.
+func (n *Node) offeredRules(host *link) int {
+	if host.version == 1 && !n.rulesRefused {
+		return min(1, n.game.Rules)
 	}
 	return n.game.Rules
 }
@@ -164,19 +172,26 @@ func (n *Node) whileSearching(l *link, message codable) error {
 	case *redirect:
 		s.addSeed(m.Peer)
 	case *hostInfo:
+		if t := n.rep.head(); t != nil && t.provisional && m.match == t.parent && m.term < n.rep.parentTerm {
+			n.net.send(l, &hello{match: t.parent, term: n.rep.parentTerm}, 0) // it can go back only after an election there
+		}
 		if s.asked != nil || !s.accepts(m, n.stranded()) {
 			break
 		}
 		if n.host != nil {
 			n.stepDown(reason.AnotherHost) // which begins another search, or ends a node that is quitting
 		}
+		if n.rep.log != nil && m.match != n.rep.match {
+			n.rep.forgetCommitted(maxCount) // what ran in one match does not run again in its fork
+		}
 		if n.search != nil {
 			n.search.ask(l, &joinRequest{
-				game: n.game.Name, rules: n.offeredRules(), hasGame: n.play.state == inSync, hashesFrom: n.play.own.recheckFrom(),
+				game: n.game.Name, rules: n.offeredRules(l), hasGame: n.play.state == inSync, hashesFrom: n.play.own.recheckFrom(),
+				proofs: n.rep.self.prove(m.former),
 			})
 		}
 	case *welcome:
-		if s.asked == l && s.accepts(&m.hostInfo, n.stranded()) {
+		if s.accepts(&m.hostInfo, n.stranded()) {
 			return n.becomeGuest(l, m)
 		}
 		n.net.hangUp(l, reason.LateWelcome)
@@ -185,7 +200,7 @@ func (n *Node) whileSearching(l *link, message codable) error {
 			s.election.onVoteRequest(l, m)
 		}
 	case *vote:
-		s.election.onVote(l, m)
+		return s.election.onVote(l, m)
 	}
 	return nil
 }

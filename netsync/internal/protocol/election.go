@@ -33,6 +33,7 @@ type election struct {
 	request     *voteRequest // while this peer stands
 	requestedAt Time
 	best        *vote // the one with the longest log
+	failed      bool  // a round had support, but too few votes
 
 	willing      bool // to fork
 	willingSince Time
@@ -52,6 +53,7 @@ type decision uint8
 const (
 	undecided decision = iota
 	elected            // adopt the best vote's turns, and host if the election is then still won
+	defeated           // adopt them for the next round, if that costs no game
 	forkAlone          // as the survivor of a duel
 	forkFirst          // for all who offered to fork
 )
@@ -71,7 +73,7 @@ func (t *table) succession(successors []int) (ids []int) {
 		return maxSuccessors
 	}
 	for id := range t.members {
-		if m := &t.members[id]; m.key != (Key{}) && !m.spectator {
+		if t.members[id].mayHost() {
 			ids = append(ids, id)
 		}
 	}
@@ -103,7 +105,7 @@ func (e *election) voted(v voter) bool {
 // hasPlace reports whether this peer has a place to host from. For a fork it need not be a voter.
 func (e *election) hasPlace() bool {
 	self, t := &e.rep.self, e.rep.log.head
-	return !self.spectator && t.find(self.Key) == self.id && t.members[self.id].barred == ""
+	return t.find(self.Key) == self.id && t.members[self.id].mayHost() && t.members[self.id].barred == ""
 }
 
 // tick stands for host, or counts the votes, when that is due. A peer without a game only votes.
@@ -112,21 +114,26 @@ func (e *election) tick(hasGame bool) decision {
 		return e.tally()
 	}
 	e.supporters = slices.DeleteFunc(e.supporters, func(p supporter) bool {
-		return !p.link.open() || e.clock.now-p.heard > supportLasts
+		return !p.link.open() || e.clock.now-p.heard > supportLasts+e.clock.slack
 	})
 	if !hasGame || !e.hasPlace() || !e.clock.due(e.standAt) {
 		return undecided
 	}
 	self, t := e.rep.self.id, e.rep.log.head
 	switch {
-	case t.members[self].votes() && e.rep.log.hasQuorum(e.supports):
+	case t.members[self].votes() && e.rep.log.hasQuorum(e.supports) && !(e.failed && (e.willing || e.inDuel())):
 		e.quorumAt = cmp.Or(e.quorumAt, e.clock.now)
 		from := e.quorumAt
 		if slices.ContainsFunc(t.voters.list, func(v voter) bool { return v.key != t.voters.host && !e.supports(v) }) {
 			from = max(from, e.since+partialWait)
 		}
-		ahead := max(0, slices.Index(t.succession(e.rep.health.successors), self)-1)
-		if e.clock.due(from + rankDelay*time.Duration(ahead)) {
+		ids := t.succession(e.rep.health.successors)
+		for _, id := range ids[min(1, slices.Index(ids, self)):slices.Index(ids, self)] {
+			if from += rankDelay; e.net.to(t.members[id].key).mayHost() {
+				from += e.clock.slack / 4
+			}
+		}
+		if e.clock.due(from) {
 			e.stand()
 			return e.tally()
 		}
@@ -166,28 +173,40 @@ func (e *election) stand() {
 
 func (e *election) onVoteRequest(l *link, r *voteRequest) {
 	log := e.rep.log
-	if log == nil || r.match != e.rep.match || r.term < e.rep.term || l.busy() {
+	if !e.rep.isElector() || r.match != e.rep.match || r.term < e.rep.term || l.busy() {
 		return
 	}
-	if !e.rep.self.spectator { // it gives its turns but has no vote, so it stays free to follow anyone
-		e.rep.promise(r.term)
+	// A player who has restarted has lost its turns. It must not help a log that is from before a change of
+	// voters, since those voters may be going on elsewhere.
+	if log == nil && e.rep.votersAt.after(r.last) {
+		return
 	}
-	e.request, e.standAt, e.quorumAt = nil, e.clock.now+voteWait, 0
-	v := &vote{term: r.term, last: log.head.last()}
+	e.rep.promise(r.term)
+	e.request, e.standAt, e.quorumAt = nil, e.clock.now+voteWait+e.clock.slack, 0
+	v := &vote{term: r.term}
+	if log != nil {
+		v.last = log.head.last()
+	}
 	if v.last.after(r.last) {
 		v.catchUp = log.catchUp(r.last)
 	}
 	e.net.send(l, v, 0)
 }
 
-func (e *election) onVote(l *link, v *vote) {
-	for i := range e.supporters {
-		if p := &e.supporters[i]; p.link == l && e.request != nil && e.request.term == v.term {
-			if p.voted = true; v.last.after(e.best.last) {
-				e.best = v
-			}
-		}
+func (e *election) onVote(l *link, v *vote) error {
+	i := slices.IndexFunc(e.supporters, func(p supporter) bool { return p.link == l })
+	if i < 0 || e.request == nil || e.request.term != v.term {
+		return nil
 	}
+	if v.last.after(e.best.last) {
+		t := v.leadsTo(e.rep.log.head)
+		if t == nil || t.last() != v.last || t.term().number > v.term || t.match != e.rep.match || len(t.members) <= e.rep.self.id {
+			return errMalformed
+		}
+		e.best = v
+	}
+	e.supporters[i].voted = true
+	return nil
 }
 
 // tally asks each supporter for its vote, and ends the round once all have voted or time is up.
@@ -201,14 +220,14 @@ func (e *election) tally() decision {
 		}
 		awaited = awaited || !p.voted && p.link.open()
 	}
-	wait, result := voteWait, undecided
+	wait, result := voteWait+e.clock.slack, defeated
 	if e.rep.log.hasQuorum(e.voted) {
 		wait, result = voteGrace, elected
 	}
 	if awaited && !e.clock.due(e.requestedAt+wait) {
 		return undecided
 	}
-	e.request, e.standAt, e.quorumAt = nil, e.clock.now+helloEvery, 0
+	e.request, e.standAt, e.quorumAt, e.failed = nil, e.clock.now+helloEvery, 0, result == defeated
 	return result
 }
 

@@ -3,6 +3,8 @@ package protocol
 import (
 	"bytes"
 	"fmt"
+	"os"
+	"path/filepath"
 	"reflect"
 	"testing"
 
@@ -44,6 +46,10 @@ func specimens() map[string]codable {
 		"pulse":            &health{stranded: true, successors: []int{2, 1}, members: []memberHealth{{id: 1, pingMillis: 80, behind: 3, connected: true}}},
 		"unreached":        &unreached{ids: []int{2, 4}},
 		"snapshot request": &snapshotRequest{index: 400, desynced: true, step: 30},
+		"no game":          &noGame{},
+		"manifest":         &manifest{index: 400, size: 5, hashes: []pieceHash{{6, 7}}, helpers: []int{2, 1}},
+		"help request":     &helpRequest{index: 400, key: peer.Key},
+		"piece request":    &pieceRequest{index: 400, number: 5},
 
 		"batch":        &batch{stream: commandStream, slices: []slice{{from: 1, data: frame(nil, itemCommand, []byte("go"))}}},
 		"admission":    &admission{id: 2, key: peer.Key, applicant: ada},
@@ -54,7 +60,7 @@ func specimens() map[string]codable {
 		"milestone":    &milestone{started: true},
 		"verdict":      &verdict{step: 30, hash: 0x99aa, ballots: []ballot{{id: 1, hash: 0xbbcc}}},
 
-		"packet": &packet{serial: 200, sawLoss: true, clock: 300, echo: 301, ack: 20, offset: 21, data: []byte("data")},
+		"packet": &packet{serial: 200, sawLoss: true, clock: 300, echo: 301, ack: 20, offset: 21, held: []span{{22, 23}}, data: []byte("data")},
 		"parcel": &savedGame{
 			position: at, identity: lockstep.Identity{Game: "game", Rules: 5, Setup: []byte("setup")}, step: 30, hash: 0x99aa,
 			snapshot: []byte("now"), evidence: evidence{outline: []part{{path: "path", hash: 0xbbcc}}, step: 29, snapshot: []byte("then")},
@@ -66,12 +72,22 @@ func specimens() map[string]codable {
 }
 
 func TestFrozenBytesOnTheWire(t *testing.T) {
-	var facts []string
+	for version := 1; version <= Version; version++ {
+		record := fmt.Sprintf("protocol-%d.txt", version)
+		facts := wireFacts(t, version)
+		// The newest version has no record until scripts/freeze has made one.
+		if released, _ := filepath.Glob("../../../testdata/release-*/" + record); version < Version || released != nil || os.Getenv("STARSTEP_FREEZE_INTO") != "" {
+			frozen.Keep(t, record, facts)
+		}
+	}
+}
+
+func wireFacts(t *testing.T, version int) (facts []string) {
 	numbered := 0
 	for name, specimen := range specimens() {
-		wire := encode(nil, specimen)
+		wire := encodeIn(version, nil, specimen)
 		read := reflect.New(reflect.TypeOf(specimen).Elem()).Interface().(codable)
-		if err := decode(wire, read); err != nil || !bytes.Equal(encode(nil, read), wire) {
+		if err := decodeIn(version, wire, read); err != nil || !bytes.Equal(encodeIn(version, nil, read), wire) {
 			t.Errorf("%s does not read back: %v", name, err)
 		}
 		if kind := messageKinds.of(specimen); int(kind) < len(messageKinds) {
@@ -84,5 +100,5 @@ func TestFrozenBytesOnTheWire(t *testing.T) {
 	if kinds := len(messageKinds) + len(changeKinds); numbered != kinds {
 		t.Errorf("%d of the %d kinds of message and turn have a specimen", numbered, kinds)
 	}
-	frozen.Keep(t, fmt.Sprintf("protocol-%d.txt", Version), facts)
+	return facts
 }

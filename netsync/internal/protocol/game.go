@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
 )
@@ -13,9 +14,11 @@ func (n *Node) mayStep() bool { return !n.exit.ended || !n.exit.quitting() && n.
 // tickGame returns the sim's next job, if any, and forgets the turns that nobody needs.
 func (n *Node) tickGame() Job {
 	log := n.rep.log
-	if n.play.state != inSync && !n.exit.ended {
+	if n.play.state != inSync && !n.exit.ended && !n.tickDownload() {
 		n.tickFetch()
 	}
+	n.releaseHelpers()
+	n.servePieces()
 	job := n.play.nextJob(log, n.net.links, n.mayStep())
 	if log.size > maxLogSize {
 		n.dropGame()
@@ -56,16 +59,17 @@ func (n *Node) tickFetch() {
 }
 
 // adopt brings the log up to another peer's. If that replaces the log, the game has to be reloaded.
-func (n *Node) adopt(u *catchUp) error {
-	old := n.rep.head()
-	if err := n.rep.adopt(u); err != nil || u.table == nil {
-		return err
+func (n *Node) adopt(u *catchUp) {
+	old := n.rep.log
+	if n.rep.adopt(u); u.table == nil {
+		return
 	}
 	if old != nil {
-		n.play.queue(rewindJob{old.lastSharedStep(n.rep.log.head)})
+		shared := old.head.lastSharedStep(n.rep.log.head)
+		n.desyncs.reports = slices.DeleteFunc(n.desyncs.reports, func(r *Report) bool { return r.Step > shared })
+		n.play.queue(rewindJob{shared, old.head.match == n.rep.match && shared < old.committed.step})
 	}
 	n.dropGame()
-	return nil
 }
 
 func (n *Node) dropGame() {
@@ -83,6 +87,8 @@ func (n *Node) Finish(now Time, r Result) {
 		p.onStep(job, r.at, n.rep.log.head.interval())
 	case saveJob:
 		p.onSave(job, r.saved, &n.net)
+	case shareJob:
+		n.onShared(job, r)
 	case loadJob:
 		if r.err != nil {
 			n.quit(fmt.Errorf("loading the match: %w", r.err))
@@ -97,7 +103,7 @@ func (n *Node) Finish(now Time, r Result) {
 		}
 	case rewindJob:
 		if r.rewound {
-			n.events.add(Event{Kind: Rewound, Step: job.step})
+			n.events.add(Event{Kind: Rewound, Step: job.step, Committed: job.committed})
 		}
 	case evidenceJob:
 		n.desyncs.addEvidence(job.step, r.excerpt, r.evidence)
@@ -108,7 +114,7 @@ func (n *Node) onLoad(index int64, r Result) {
 	n.play.loaded(index, r.at)
 	n.desyncs.forget(index)
 	if f := r.compared.findings; f != nil {
-		f.Peer = n.rep.self.name
+		f.Peer = n.rep.log.head.members[n.rep.self.id].name
 		n.desyncs.addFindings(r.compared)
 		_ = n.queue(requestStream, itemFindings, f.abridged()) // if it is refused, the others' reports say less
 		n.events.add(Event{Kind: Healed, Name: f.Peer, Step: r.at.step})
@@ -122,16 +128,22 @@ func (n *Node) Expects(id LinkID) bool { return n.play.fetch.expects(id) }
 func (n *Node) Receiving(now Time, id LinkID) {
 	n.clock.advance(now)
 	if f := &n.play.fetch; f.expects(id) && f.moved(n.clock.now) && n.guest != nil {
-		n.net.send(f.link, &n.guest.progress, lazily) // so that the end of the match waits
+		n.net.send(n.guest.link, &n.guest.progress, lazily) // so that the end of the match waits
 	}
 }
 
-// Snapshot takes a whole snapshot that arrived on a link, and keeps data.
+// Snapshot takes a snapshot, or a piece of one, that has arrived on a link. It keeps data.
 func (n *Node) Snapshot(now Time, id LinkID, data []byte) {
 	n.clock.advance(now)
-	if f := &n.play.fetch; f.expects(id) {
-		if err := f.receive(n.clock.now, data); err != nil {
-			n.violation(f.link, err)
+	f := &n.play.fetch
+	if len(data) > 0 && data[0] == 0 {
+		if data = n.onPiece(id, data[1:]); data == nil {
+			return
 		}
+	} else if !f.expects(id) || f.download != nil {
+		return
+	}
+	if err := f.receive(n.clock.now, data); err != nil {
+		n.violation(f.link, err)
 	}
 }

@@ -24,10 +24,10 @@ type host struct {
 	play  *playback
 	exit  *exit
 
-	since, healthAt Time
-	tracker         tracker
-	pacer           pacer
-	dispute         dispute
+	since, healthAt, meterAt Time
+	tracker                  tracker
+	pacer                    pacer
+	dispute                  dispute
 }
 
 func newHost(c *clock, net *transport, rep *replica, play *playback, exit *exit) *host {
@@ -45,11 +45,12 @@ func newHost(c *clock, net *transport, rep *replica, play *playback, exit *exit)
 
 func (h *host) info() *hostInfo {
 	t := h.rep.log.head
-	return &hostInfo{t.lineage, t.term().number}
+	return &hostInfo{t.lineage, t.term().number, t.formerKeys()}
 }
 
+// broadcast sends every guest a message that is the same in all versions of the protocol.
 func (h *host) broadcast(message codable, within time.Duration) {
-	kind, body := h.net.encode(message)
+	kind, body := h.net.encode(Version, message)
 	for _, f := range h.tracker.followers {
 		if f.link.open() {
 			f.link.write(kind, body, h.clock.now+within)
@@ -80,6 +81,9 @@ func (h *host) receive(f *follower, message codable, dir *directory) error {
 	case *hashRun:
 		f.checker.receive(msg)
 		f.movedAt = h.clock.now
+		if f.checker.hasGame {
+			h.play.shares.drop(m.key)
+		}
 		if f.checker.hasGame && m.present && !m.ready {
 			h.propose(&readiness{f.id})
 		}
@@ -122,6 +126,7 @@ func (h *host) tick() (stranded bool) {
 		h.dropSilent()
 		h.closeTurns()
 	}
+	h.offerPieces()
 	if k.commit(log) {
 		h.broadcast(&commitIndex{log.committed.index}, lazily)
 		h.releaseLeavers()
@@ -141,7 +146,7 @@ func (h *host) tick() (stranded bool) {
 // closeTurns closes the requests, the steps and the milestones that the pacer finds due.
 func (h *host) closeTurns() {
 	p, t := &h.pacer, h.rep.log.head
-	if h.clock.now >= p.requestsAt {
+	if h.meterPause(); h.clock.now >= p.requestsAt {
 		if b := h.cut(requestStream, requestsPerTurn); len(b.slices) > 0 {
 			h.propose(b)
 			p.requestsAt = h.clock.now + lockstep.StepTime
@@ -193,6 +198,9 @@ func (h *host) cut(stream, items int) *batch {
 		m, waiting := &t.members[id], h.waiting(id, stream)
 		if len(waiting) == 0 || !m.present || stream == commandStream && !m.votes() {
 			continue
+		}
+		if stream == requestStream && len(m.streams[stream].partial) == 0 && waiting[0] == itemPause && !t.mayPause(id) {
+			waiting[0] = itemPauseRefused // it cannot be left out, since its bytes have offsets
 		}
 		if size, ok := m.streams[stream].fit(waiting, items); ok {
 			b.slices = append(b.slices, slice{id, waiting[:size]})

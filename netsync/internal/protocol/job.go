@@ -21,6 +21,7 @@ type Result struct {
 	err      error   // of a load
 	compared comparison
 	saved    []byte
+	hashes   []pieceHash // of its pieces
 	rewound  bool
 	excerpt  *excerpt
 	evidence evidence
@@ -37,11 +38,13 @@ func (s *Sim) Do(job Job) Result {
 type stepJob struct {
 	generation int
 	entries    []lockstep.Entry
+	owners     []Key
 	commands   int64 // the offset of this peer's command stream after it
 }
 
 func (j stepJob) do(s *Sim) Result {
 	s.run(j.entries)
+	s.markOwners(j.owners)
 	return Result{Stepped: true, at: s.summary()}
 }
 
@@ -75,6 +78,7 @@ func (j loadJob) do(s *Sim) Result {
 		// step shows it, on both.
 		r.at.hash = j.saved.hash
 	}
+	s.loadedAt = r.at
 	return r
 }
 
@@ -93,11 +97,15 @@ type rebaseJob struct{ generation int }
 
 func (rebaseJob) do(s *Sim) Result {
 	s.rebase()
+	s.loadedAt = summary{}
 	return Result{at: s.summary()}
 }
 
 // A rewindJob marks in the record that any steps after this one were not the match's.
-type rewindJob struct{ step int64 }
+type rewindJob struct {
+	step      int64
+	committed bool // some of them were
+}
 
 func (j rewindJob) do(s *Sim) Result {
 	if s.game == nil || s.step <= j.step {

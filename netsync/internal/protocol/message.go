@@ -3,6 +3,8 @@ package protocol
 import (
 	"math"
 	"slices"
+
+	"github.com/starstep-engine/starstep/lockstep"
 )
 
 // The order of this list is part of the protocol.
@@ -11,13 +13,15 @@ var messageKinds = kinds[codable](
 	(*joinRequest)(nil), (*welcome)(nil), (*dismissal)(nil), (*goodbye)(nil),
 	(*nextTurn)(nil), (*commitIndex)(nil), (*progress)(nil), (*streamData)(nil), (*hashRun)(nil),
 	(*contacts)(nil), (*health)(nil), (*unreached)(nil), (*snapshotRequest)(nil),
+	// Only in protocol 2:
+	(*noGame)(nil), (*manifest)(nil), (*helpRequest)(nil), (*pieceRequest)(nil),
 )
 
 // A hello says "I am looking for the host". A host answers [hostInfo], and its guests [redirect].
 // A peer that is looking too counts it as support for an election.
 type hello struct {
 	match, term uint64
-	elector     bool // it has a log, and will answer a [voteRequest]
+	elector     bool // it has been in the match, and will answer a [voteRequest]
 	forking     bool // it can and will found a fork
 }
 
@@ -30,13 +34,22 @@ func (h *hello) code(c *coder) {
 // A hostInfo says "I am the host".
 type hostInfo struct {
 	lineage
-	term uint64
+	term   uint64
+	former []Key // of the seats, in a resumed match
 }
 
 func (h *hostInfo) code(c *coder) {
 	h.lineage.code(c)
 	c.term(&h.term)
+	if c.version >= 2 {
+		list(c, &h.former, lockstep.MaxSeats, c.key)
+	}
 }
+
+// A noGame answers a [hello] with "I cannot host", so that the search goes on to others.
+type noGame struct{}
+
+func (*noGame) code(*coder) {}
 
 // A redirect names the host that the sender follows.
 type redirect struct{ Peer }
@@ -80,6 +93,7 @@ type joinRequest struct {
 	last       position
 	hasGame    bool
 	hashesFrom int64
+	proofs     []proof // of former keys
 }
 
 func (f *joinRequest) code(c *coder) {
@@ -90,6 +104,9 @@ func (f *joinRequest) code(c *coder) {
 	f.last.code(c)
 	c.flags(&f.hasGame)
 	c.count(&f.hashesFrom)
+	if c.version >= 2 {
+		list(c, &f.proofs, maxProofs, func(p *proof) { p.code(c) })
+	}
 }
 
 const maxGameName = 256

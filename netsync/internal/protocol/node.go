@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
@@ -21,8 +22,10 @@ type Node struct {
 	desyncs desyncs
 	exit    exit
 
-	rules        int   // the version that the match plays; 0 until a game has been loaded
-	rulesRefusal error // the first refusal of this peer's rules, after which it gives rules 1
+	maxSnapshot  int
+	invited      []Peer // the peers that it began with
+	rules        int    // the version that the match plays; 0 until a game has been loaded
+	rulesRefused bool   // a host has refused rules 1
 
 	// A node that has not ended is a guest, or a host, or searching. A host that may have lost the
 	// match searches too.
@@ -32,9 +35,9 @@ type Node struct {
 }
 
 func newNode(now Time, cfg Config) *Node {
-	n := &Node{game: cfg.Game, clock: clock{driver: now}, exit: exit{quitAt: never}}
-	self := local{Peer: cfg.Self, name: cmp.Or(Clean(cfg.Name, MaxName), "Player"), session: cfg.Session, id: -1}
-	n.net = transport{clock: &n.clock, byID: map[LinkID]*link{}}
+	n := &Node{game: cfg.Game, maxSnapshot: cmp.Or(cfg.MaxSnapshot, MaxSnapshot), clock: clock{driver: now, wake: now + longestNap}, exit: exit{quitAt: never}}
+	self := local{Peer: cfg.Self, name: cmp.Or(Clean(cfg.Name, MaxName), PlayerName), session: cfg.Session, former: cfg.Former, id: -1}
+	n.net = transport{clock: &n.clock, version: cmp.Or(cfg.Version, Version), byID: map[LinkID]*link{}}
 	n.dir = newDirectory(&n.clock, cfg.Self)
 	n.rep = replica{self: self, events: &n.events, desyncs: &n.desyncs}
 	n.play = playback{clock: &n.clock, events: &n.events, own: ownHashes{hashRun: hashRun{generation: 1}}}
@@ -58,6 +61,7 @@ func Host(now Time, cfg Config, plan Plan) (*Node, *Sim, error) {
 	}
 	n.rep.log, n.rep.self.id, n.rules = newLog(t), t.host, plan.Identity.Rules
 	n.rep.noticeHost()
+	n.rep.noticeVoters()
 	n.play.loaded(0, sim.summary())
 	n.becomeHost()
 	return n, sim, nil
@@ -67,8 +71,9 @@ func Host(now Time, cfg Config, plan Plan) (*Node, *Sim, error) {
 func Join(now Time, cfg Config, dir Directory, spectate bool) (*Node, *Sim) {
 	n := newNode(now, cfg)
 	n.rep.self.spectator, n.rep.match, n.rep.term = spectate, dir.Match, dir.Term
+	n.invited, n.rep.votersAt = dir.Peers, position{dir.VotersTerm, dir.VotersIndex}
 	n.beginSearch()
-	for _, peer := range dir.Peers {
+	for _, peer := range slices.Backward(dir.Peers) {
 		n.search.addSeed(peer)
 	}
 	return n, &Sim{cfg: cfg}
@@ -77,6 +82,7 @@ func Join(now Time, cfg Config, dir Directory, spectate bool) (*Node, *Sim) {
 // Poll does what is due, and returns all the work that has come up since the last call.
 func (n *Node) Poll(now Time) (out Output) {
 	n.clock.advance(now)
+	n.clock.allowFor(min(n.clock.driver-n.clock.wake, longestNap), pollEvery/2)
 	n.clock.wake = n.clock.driver + pollEvery
 	n.desyncs.judge(&n.play)
 	if n.guest != nil {

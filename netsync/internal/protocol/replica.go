@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"slices"
+	"time"
 
 	"github.com/starstep-engine/starstep/rng"
 )
@@ -12,6 +13,7 @@ type local struct {
 	name      string
 	session   uint64
 	spectator bool
+	former    []FormerKey
 	id        int // in the table, or -1
 	outbox    [streamCount]outbox
 }
@@ -41,10 +43,13 @@ type replica struct {
 
 	match      uint64
 	forks      int
-	term       uint64 // this peer has promised to follow no host of this match below it
-	parentTerm uint64 // its promise in the match that it was in before
-	claimed    uint64 // the highest term that it has stood for, in any match
-	changed    bool   // the driver has yet to be told of a new promise, member or successor
+	term       uint64   // this peer has promised to follow no host of this match below it
+	parentTerm uint64   // its promise in the match that it was in before
+	claimed    uint64   // the highest term that it has stood for, in any match
+	votersAt   position // of the last turn that changed the voters, as far as it knows
+	horizon    uint64   // the highest term that it takes a player's word for
+	horizonAt  Time     // when that may next move
+	changed    bool     // the driver has yet to be told of a new promise, member or successor
 
 	health      health // the host's latest
 	hostKey     Key    // the last host that the player was told of
@@ -74,16 +79,42 @@ func (r *replica) ordered(stream int) int64 {
 // after the index played.
 func (r *replica) trim(played int64) {
 	r.log.trim(played)
-	// The survivor of a duel keeps its commands, to give them again if it goes back.
+	// A committed turn can still be lost, if those who held it restart. So commands stay as long as turns.
+	var old int64
+	if len(r.log.turns) >= keptTurns {
+		old = r.log.turns[0].commands
+	}
+	r.forgetCommitted(old)
+}
+
+// forgetCommitted drops this peer's committed items, but no command after an offset. The survivor of a duel
+// keeps them all, to give them again if it goes back.
+func (r *replica) forgetCommitted(limit int64) {
 	if me := r.self.memberIn(r.log.committed); me != nil && !r.log.head.provisional {
-		for i := range r.self.outbox {
-			r.self.outbox[i].forget(me.streams[i].offset)
-		}
+		r.self.outbox[commandStream].forget(min(limit, me.streams[commandStream].offset))
+		r.self.outbox[requestStream].forget(me.streams[requestStream].offset)
 	}
 }
 
 // promise binds this peer to follow no host of a lower term.
 func (r *replica) promise(term uint64) { r.term, r.changed = term, true }
+
+const (
+	maxLeap = 128 * MaxMembers // the terms of that many elections
+	maxTerm = maxCount / 2     // which leaves room for more elections than any match can hold
+)
+
+// believes reports whether a term that a player names is near enough to this peer's to be true. So
+// that honest peers always meet again, the bound moves up a leap for each second in which it is passed.
+func (r *replica) believes(term uint64, now Time) bool {
+	if r.term == 0 { // a newcomer has nothing to go by
+		return term <= maxTerm
+	}
+	if term > r.horizon && now >= r.horizonAt {
+		r.horizon, r.horizonAt = max(r.horizon, r.term)+maxLeap, now+time.Second
+	}
+	return term <= max(r.horizon, r.term)
+}
 
 // nextTerm returns a term above the given one that no other member can choose.
 func nextTerm(above uint64, id int) uint64 { return (above/MaxMembers+1)*MaxMembers + uint64(id) }
@@ -97,16 +128,19 @@ func (r *replica) claimTerm(above uint64) uint64 {
 // accept appends a turn to the log, and reports what it says. Its step is to run at due.
 func (r *replica) accept(encoded []byte, due Time) error {
 	t := r.log.head
-	wasStarted := t.started
+	wasStarted, voters := t.started, t.voters
 	turn, err := r.log.add(encoded)
 	if err != nil {
 		return err
 	}
 	turn.due, turn.commands = due, r.ordered(commandStream)
+	if t.voters != voters && (t.voters.host != voters.host || !slices.Equal(t.voters.list, voters.list)) {
+		r.noticeVoters()
+	}
 	switch c := turn.change.(type) {
 	case *batch:
 		for _, request := range turn.requests {
-			r.onRequest(t.members[request.from].name, request)
+			r.onRequest(t, request)
 		}
 	case *admission:
 		if r.changed = true; c.key != r.self.Key {
@@ -130,14 +164,20 @@ func (r *replica) accept(encoded []byte, due Time) error {
 	return nil
 }
 
-func (r *replica) onRequest(name string, q request) {
-	switch q.kind {
+func (r *replica) onRequest(t *table, q request) {
+	switch name := t.members[q.from].name; q.kind {
 	case itemChat:
 		r.events.add(Event{Kind: Chat, Name: name, Text: Clean(string(q.body), MaxChat)})
 	case itemPause:
 		r.events.add(Event{Kind: Paused, Name: name})
 	case itemResume:
-		r.events.add(Event{Kind: Resumed, Name: name})
+		if q.from == t.host && len(q.body) > 0 {
+			r.events.add(Event{Kind: PauseSpent, Name: t.members[t.pauser].name})
+		} else {
+			r.events.add(Event{Kind: Resumed, Name: name})
+		}
+	case itemPauseBudget:
+		r.events.add(Event{Kind: PauseBudgetSet, Budget: time.Duration(t.pauseBudget) * time.Second})
 	case itemFindings:
 		if f := new(Findings); q.from != r.self.id && decode(q.body, f) == nil {
 			f.Peer = name
@@ -145,6 +185,11 @@ func (r *replica) onRequest(name string, q request) {
 		}
 	}
 }
+
+func (r *replica) noticeVoters() { r.votersAt, r.changed = r.log.head.last(), true }
+
+// isElector reports whether this peer is a player who has been in the match, if only before a restart.
+func (r *replica) isElector() bool { return !r.self.spectator && r.votersAt.term != 0 }
 
 // noticeHost takes the match's id, its term and its host from the log, and reports a change.
 func (r *replica) noticeHost() {
@@ -165,29 +210,22 @@ func (r *replica) noticeHost() {
 	r.hostKey = host.key
 }
 
-// adopt brings the log up to another peer's. If u has a table, it replaces the log.
-func (r *replica) adopt(u *catchUp) error {
+// adopt brings the log up to another peer's. If u has a table, it replaces the log. No turn can fail,
+// since [catchUp.leadsTo] has tried them.
+func (r *replica) adopt(u *catchUp) {
 	if u.table == nil {
-		if r.log == nil {
-			return errMalformed
-		}
 		for _, encoded := range u.turns {
-			if err := r.accept(encoded, 0); err != nil {
-				return err
-			}
+			_ = r.accept(encoded, 0)
 		}
 		r.log.commit(u.committed)
-		return nil
+		return
 	}
-	log := newLog(u.table)
+	r.log = newLog(u.table)
 	for _, encoded := range u.turns {
-		if _, err := log.add(encoded); err != nil {
-			return err
-		}
+		_, _ = r.log.add(encoded)
 	}
-	r.log = log
 	r.noticeHost()
-	return nil
+	r.noticeVoters()
 }
 
 // takeHealth keeps the host's latest health message, and reports what is new in it.

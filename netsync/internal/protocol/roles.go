@@ -8,7 +8,10 @@ import (
 	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
 )
 
-var errNoHost = errors.New("no peer knows of a host")
+var (
+	errNoHost     = errors.New("no peer knows of a host")
+	errBadWelcome = errors.New("the host's welcome leaves this peer out, or makes no sense")
+)
 
 func (n *Node) tickGuest() {
 	n.guest.report(&n.dir)
@@ -44,24 +47,28 @@ func (n *Node) tickSearch() {
 		return
 	}
 	switch s.greet(nil, hasGame); {
+	case t == nil && n.rep.isElector() && s.hasCompany():
+		s.giveUpAt = n.clock.now + joinWait
+		s.noticeStranding(&n.events)
 	case t == nil:
-		if n.clock.due(s.since + joinWait) {
+		if n.clock.overdue(s.giveUpAt) {
 			n.end(fmt.Errorf("%w: %w", ErrUnreachable, cmp.Or(n.dir.dialErr, errNoHost)))
 		}
-	case t.ended || n.play.finished(t) && n.play.behind(t) == 0 && n.clock.due(s.since+strandedAfter):
+	case t.ended || n.play.finished(t) && n.play.behind(t) == 0 && n.clock.overdue(s.since+strandedAfter):
 		n.end(nil) // the host has most likely ended the match, and left
 	default:
-		if !s.stranded && n.clock.due(s.since+strandedAfter) {
-			s.stranded = true
-			n.events.add(Event{Kind: NoQuorum})
-		}
+		s.noticeStranding(&n.events)
 		switch e, d := &s.election, s.election.tick(hasGame); {
 		case d == forkAlone || d == forkFirst:
 			n.becomeHost().fork(d == forkAlone)
 			e.announce(n.host.info())
-		case d == elected && n.adopt(&e.best.catchUp) == nil && e.stillWon():
-			n.becomeHost().takeOver(e.voted)
-			e.announce(n.host.info())
+		case d == defeated && e.best.table == nil:
+			n.adopt(&e.best.catchUp)
+		case d == elected:
+			if n.adopt(&e.best.catchUp); e.stillWon() {
+				n.becomeHost().takeOver(e.voted)
+				e.announce(n.host.info())
+			}
 		}
 	}
 }
@@ -79,16 +86,18 @@ func (n *Node) becomeGuest(l *link, w *welcome) error {
 	if n.rep.log == nil {
 		kind = Admitted
 	}
-	if err := n.adopt(&w.catchUp); err != nil {
-		return err
-	}
-	if self.id = n.rep.log.head.find(self.Key); self.memberIn(n.rep.log.head) == nil {
+	t := w.leadsTo(n.rep.head())
+	if t == nil || t.match != w.match || t.term().number != w.term || t.members[t.host].key != l.key ||
+		t.find(self.Key) < 0 || t.members[t.find(self.Key)].session != self.session {
+		n.dir.dialErr = errBadWelcome
 		return errMalformed
 	}
+	n.adopt(&w.catchUp)
+	self.id = t.find(self.Key)
 	n.rep.noticeHost()
 	n.guest = &guest{clock: &n.clock, net: &n.net, rep: &n.rep, play: &n.play, link: l, checker: checker}
 	n.search, l.keepAlive = nil, true
-	n.events.add(Event{Kind: kind})
+	n.events.add(Event{Kind: kind, Link: l.id})
 	return nil
 }
 

@@ -27,7 +27,9 @@ type Sim struct {
 	fresh    bool // the game is as its identity makes it
 	step     int64
 	hasher   state.Hasher
-	size     int // of the last snapshot
+	size     int     // of the last snapshot
+	loadedAt summary // as its donor gave it, which is how it is passed on
+	owners   []Key   // of the seats, as recorded
 
 	recent [recentSteps]recentStep // by step, modulo their number
 	oldest int64                   // the first step of this game
@@ -56,6 +58,7 @@ func (s *Sim) install(id lockstep.Identity, game lockstep.Game, step int64, snap
 		}
 	}
 	s.game, s.step, s.oldest, s.size, s.fresh = game, step, step, len(snapshot), len(snapshot) == 0
+	s.owners = nil // the steps that marked them may have been taken back
 	s.remember(nil)
 	switch {
 	case s.recorder == nil, first && s.fresh:
@@ -91,7 +94,11 @@ func (s *Sim) save(buffer []byte) []byte {
 
 func (s *Sim) summary() summary {
 	ender, ok := s.game.(lockstep.Ender)
-	return summary{s.step, s.recentStep(s.step).hash, ok && ender.Over()}
+	size := len(s.identity.Setup)
+	if !s.fresh {
+		size += s.size
+	}
+	return summary{s.step, s.recentStep(s.step).hash, ok && ender.Over(), size}
 }
 
 // recentStep returns what is remembered of a step, or nil.
@@ -113,7 +120,15 @@ func (s *Sim) advance(entries []lockstep.Entry) {
 }
 
 func (s *Sim) run(entries []lockstep.Entry) {
-	if s.advance(entries); s.recorder == nil {
+	step, returned := s.step+1, false
+	defer func() {
+		if !returned && s.recorder != nil { // the game is panicking, and these entries reproduce that
+			s.recorder.Step(step, entries, 0)
+			s.mark(lockstep.MarkPanic, step, "")
+		}
+	}()
+	s.advance(entries)
+	if returned = true; s.recorder == nil {
 		return
 	}
 	s.recorder.Step(s.step, entries, s.recentStep(s.step).hash)
@@ -143,6 +158,9 @@ func (s *Sim) remember(entries []lockstep.Entry) {
 // pack returns the game as a [savedGame], for a peer that asked for it.
 func (s *Sim) pack(at position, r *snapshotRequest) []byte {
 	p := savedGame{position: at, identity: s.identity, step: s.step, hash: s.summary().hash}
+	if s.loadedAt.step == s.step && s.loadedAt.hash != 0 {
+		p.hash = s.loadedAt.hash
+	}
 	if r.desynced {
 		p.evidence = s.evidence(r.step)
 	}

@@ -24,6 +24,10 @@ const (
 	itemPause
 	itemResume
 	itemFindings
+	itemPauseRefused // a pause past the budget, as the host passes it on
+	itemPauseSecond  // from the host: the pause has lasted another second
+	itemPauseBudget  // from the host: the budget in seconds, as a varint
+	itemKinds
 )
 
 const (
@@ -77,7 +81,7 @@ func (s *streamState) fit(waiting []byte, items int) (int, bool) {
 	return end - len(s.partial), true
 }
 
-// An outbox holds this peer's end of a stream, from the first item that is not yet committed.
+// An outbox holds this peer's end of a stream, from the first item that may have to be sent again.
 type outbox struct {
 	base int64 // the offset of data[0]
 	data []byte

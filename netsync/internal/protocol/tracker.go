@@ -21,6 +21,7 @@ type follower struct {
 	inbox     [streamCount][]byte
 	checker   hashChecker
 	unreached []int
+	proven    bool  // it has shown the former key of its seat
 	leavesAt  int64 // the turn that removes it at its own wish, or 0
 	lag
 }
@@ -53,7 +54,9 @@ func (k *tracker) of(v voter, t *table) *follower {
 	return nil
 }
 
-func (k *tracker) live(f *follower) bool { return f != nil && k.clock.now-f.heard < quorumSilence }
+func (k *tracker) live(f *follower) bool {
+	return f != nil && k.clock.now-f.heard < quorumSilence+k.clock.slack
+}
 
 func (k *tracker) hasGame(f *follower) bool {
 	if f.id == k.self {

@@ -34,10 +34,14 @@ type link struct {
 	secondFrom         Time
 	datagrams, control int // in the present second
 
-	upload upload
+	upload   upload
+	toHelper bool // pieces were asked for on it
+	noGame   bool // its peer has said so
 }
 
 func (l *link) open() bool { return l != nil && !l.gone && l.closeAt == never }
+
+func (l *link) mayHost() bool { return l.open() && !l.noGame }
 
 func (l *link) busy() bool { return len(l.out) > busyBacklog }
 
@@ -55,7 +59,7 @@ func (l *link) countDatagram(now Time) error {
 // countMessage reports whether the peer is still within its rate.
 func (l *link) countMessage(message codable) bool {
 	switch message.(type) {
-	case *progress, *streamData, *hashRun:
+	case *progress, *streamData, *hashRun, *pieceRequest:
 		return true
 	}
 	l.control++
@@ -72,12 +76,13 @@ func (l *link) read(limit int) (codable, error) {
 		return nil, nil
 	}
 	l.in = l.in[size:]
-	return messageKinds.decode(kind, body)
+	return messageKinds.decode(l.version, kind, body)
 }
 
 // A transport sends messages on a node's links, and closes the links. It knows nothing of the match.
 type transport struct {
 	clock   *clock
+	version int     // the newest that this peer speaks
 	links   []*link // the oldest first
 	byID    map[LinkID]*link
 	scratch []byte
@@ -98,7 +103,7 @@ func (t *transport) add(id LinkID, key Key, wanted bool) {
 		t.closures = append(t.closures, Closure{id, reason.TooManyLinks})
 		return
 	}
-	l := &link{channel: newChannel(t.clock.now), id: id, key: key, closeAt: never}
+	l := &link{channel: newChannel(t.clock.now, t.version), id: id, key: key, closeAt: never}
 	t.links, t.byID[id] = append(t.links, l), l
 }
 
@@ -122,14 +127,14 @@ func (t *transport) to(key Key) *link {
 // send queues a message to leave within a time. It does nothing if the link is nil or not open.
 func (t *transport) send(l *link, message codable, within time.Duration) {
 	if l.open() {
-		kind, body := t.encode(message)
+		kind, body := t.encode(l.version, message)
 		l.write(kind, body, t.clock.now+within)
 	}
 }
 
 // encode returns a message's kind and body. The body is valid until the next call.
-func (t *transport) encode(message codable) (kind byte, body []byte) {
-	t.scratch = encode(t.scratch[:0], message)
+func (t *transport) encode(version int, message codable) (kind byte, body []byte) {
+	t.scratch = encodeIn(version, t.scratch[:0], message)
 	return messageKinds.of(message), t.scratch
 }
 
@@ -143,7 +148,7 @@ func (t *transport) dismiss(l *link, cause cause, why string) {
 // discards what is unsent.
 func (t *transport) drain(l *link, why string) {
 	if l.open() {
-		l.closeAt, l.reason, l.keepAlive, l.flushAt = t.clock.now+linkLinger, why, false, t.clock.now
+		l.closeAt, l.reason, l.keepAlive, l.flushAt = t.clock.now+linkLinger+t.clock.slack, why, false, t.clock.now
 	}
 }
 
@@ -163,7 +168,7 @@ func (t *transport) tick() {
 		case l.gone:
 		case l.closeAt != never && (l.drained() && c.due(l.flushedAt+heartbeat) || c.due(l.closeAt)):
 			t.hangUp(l, l.reason) // the wait lets the last acknowledgement leave
-		case c.due(l.heard + linkSilence):
+		case c.overdue(l.heard + linkSilence):
 			t.hangUp(l, reason.Silent)
 		case c.due(l.next(c.now)):
 			l.flush(c.now, func(datagram []byte) { t.datagrams = append(t.datagrams, Transfer{l.id, datagram}) })

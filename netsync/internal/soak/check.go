@@ -12,6 +12,7 @@ import (
 
 const (
 	recoveryTime = 45 * time.Second // after the faults stop, for the match to move and end
+	endTime      = 2 * time.Minute  // for which the end waits for a peer that claims to make progress
 	forkAfter    = 10 * time.Second
 	lookEvery    = 500 * time.Millisecond
 	maxRivalry   = 4 * time.Second // two hosts of one match may both step until one sees that it is cut off
@@ -47,7 +48,11 @@ func (s *schedule) calm() error {
 		if slices.ContainsFunc(alive, func(p *Peer) bool { return !p.caughtUp() }) {
 			steadyFrom = s.Now
 		}
-		if s.Now-calmFrom > recoveryTime {
+		limit := recoveryTime
+		if s.hasLiar && !slices.ContainsFunc(alive, func(p *Peer) bool { return p.Game() == nil || !p.Game().Over() }) {
+			limit += endTime
+		}
+		if s.Now-calmFrom > limit {
 			return fmt.Errorf("the match did not move again: %s", describe(alive))
 		}
 		for _, p := range alive {
@@ -77,7 +82,7 @@ func (p *Peer) hasGame() bool {
 // caughtUp reports whether a peer is playing, and its last command has run. One that ran in a fork
 // that the peer has left does not count, since it is to run again.
 func (p *Peer) caughtUp() bool {
-	return p.Node.Status().Phase == protocol.Playing && len(p.Saw(protocol.CommandRan)) >= p.Given &&
+	return p.Node.Status().Phase == protocol.Playing && p.ran >= p.Given &&
 		(p.Given == 0 || p.followedFork || slices.Contains(p.Game().tags, p.Tag(p.Given)))
 }
 
@@ -85,7 +90,7 @@ func describe(peers []*Peer) (text string) {
 	for _, p := range peers {
 		status := p.Node.Status()
 		text += fmt.Sprintf("[%s is %s at step %d, and %d of its %d commands ran]", p.Name, status.Phase,
-			status.Step, len(p.Saw(protocol.CommandRan)), p.Given)
+			status.Step, p.ran, p.Given)
 	}
 	return text
 }
@@ -98,9 +103,13 @@ func (s *schedule) verdict() error {
 		s.Digest = s.Digest*31 + status.Hash + uint64(p.Sent)
 		s.count(p, status)
 		switch {
+		case p.dishonest:
+			continue
 		case p.Record.Broken:
 			return fmt.Errorf("%s recorded steps out of order", p.Name)
-		case s.corruptions == 0 && len(p.Saw(protocol.Desync)) > 0:
+		case !s.restarted && slices.ContainsFunc(p.Saw(protocol.Rewound), func(e protocol.Event) bool { return e.Committed }):
+			return fmt.Errorf("%s had to take back a committed step", p.Name)
+		case s.corruptions == 0 && slices.ContainsFunc(p.Saw(protocol.Desync), blamesAnHonestPeer):
 			return fmt.Errorf("%s reported a desync where there was none", p.Name)
 		case p.stopped != 0 || s.excused(p, err):
 			continue
@@ -127,9 +136,16 @@ func (s *schedule) verdict() error {
 	return nil
 }
 
+func blamesAnHonestPeer(e protocol.Event) bool {
+	return !e.Report.Decided || slices.ContainsFunc(e.Report.Sides, func(s protocol.Side) bool {
+		return s.Hash != e.Report.Hash && s.Name != liarName
+	})
+}
+
 // excused reports whether a peer had good cause to fail.
 func (s *schedule) excused(p *Peer, err error) bool {
 	return errors.Is(err, protocol.ErrDesync) && s.corruptions > 1 ||
+		s.reckless && s.corruptions > 0 && errors.Is(err, protocol.ErrDesync) && !errors.Is(err, protocol.ErrDropped) || // the winners left
 		p.Game() == nil && (errors.Is(err, protocol.ErrUnreachable) || errors.Is(err, protocol.ErrEnded)) ||
 		s.reckless && errors.Is(err, protocol.ErrEnded) || // the last player with the game quit while it reloaded
 		p.Name == "late" && errors.Is(err, protocol.ErrRefused) // every seat was taken
@@ -142,6 +158,9 @@ func (s *schedule) checkCommands(p *Peer, status protocol.Status) error {
 	for _, told := range p.Game().Journal() {
 		if told.Kind != lockstep.Command {
 			continue
+		}
+		if told.Tag>>32-1 >= uint64(len(s.Peers)) {
+			return fmt.Errorf("%s ran a forged command for seat %d", p.Name, told.Seat)
 		}
 		sender := s.Peers[told.Tag>>32-1]
 		previous := max(last[told.Tag>>32], sender.Tag(0))

@@ -22,6 +22,7 @@ type Peer struct {
 	Events         []protocol.Event
 	Record         Record
 	Given          int // commands that its node has accepted
+	Dials          int
 	Sent, Received int // bytes of datagrams, with their headers
 
 	world     *World
@@ -29,6 +30,8 @@ type Peer struct {
 	key       protocol.Key
 	session   uint32
 	spectator bool
+	dishonest bool
+	ran       int // of its commands
 	// followedFork says that it followed another peer into a fork, which need not hold the commands
 	// that ran in the match that it left.
 	followedFork bool
@@ -63,7 +66,7 @@ func (p *Peer) contact() protocol.Peer { return protocol.Peer{Key: p.key, Contac
 // Host starts a peer that hosts a [Game] with this many seats.
 func (w *World) Host(name string, seats int, plan protocol.Plan, options ...Option) (*Peer, error) {
 	p, cfg := w.newPeer(name, options)
-	plan.Identity = cfg.Game.Identity([]byte{byte(seats)})
+	plan.Identity = cfg.Game.Identity(append([]byte{byte(seats)}, make([]byte, w.Ballast)...))
 	var err error
 	if p.Node, p.sim, err = protocol.Host(w.Now, cfg, plan); err != nil {
 		p.Alive = false
@@ -143,6 +146,7 @@ func (p *Peer) poll() {
 		w.stream(p, p.links[t.Link], t, len(t.Data))
 	}
 	for _, peer := range out.Dial {
+		p.Dials++
 		w.dial(p, peer.Key, w.Now+dialPatience)
 	}
 	for _, c := range out.Close {
@@ -158,8 +162,8 @@ func (p *Peer) poll() {
 	for _, e := range out.Events {
 		p.notice(e)
 	}
-	if out.Job != nil {
-		w.After(p.JobTime, func() { p.do(func() { p.Node.Finish(w.Now, p.sim.Do(out.Job)) }) })
+	if job := out.Job; job != nil {
+		w.After(p.JobTime, func() { p.do(func() { p.Node.Finish(w.Now, p.sim.Do(job)) }) })
 	}
 	if out.Done {
 		p.Alive = false
@@ -195,7 +199,9 @@ func (p *Peer) notice(e protocol.Event) {
 		return
 	}
 	p.followedFork = p.followedFork || e.Kind == protocol.Forked && !p.Node.Status().Hosting
-	p.Events = append(p.Events, e)
+	if p.Events = append(p.Events, e); e.Kind == protocol.CommandRan {
+		p.ran++
+	}
 	if text := wording.Event(e); text != "" {
 		p.world.logf("%s: %s", p.Name, text)
 	}

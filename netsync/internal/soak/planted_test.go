@@ -18,15 +18,19 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 		"half is a quorum without the host": {
 			"quorum.go", "return weight > len(s.list)", "return weight >= len(s.list)"},
 		"a new host ignores the voters' turns": {
-			"election.go", "if v.last.after(r.last) {", "if false {"},
+			"election.go", "if v.last.after(e.best.last) {", "if false {"},
 		"commands are forgotten before they are committed": {
-			"replica.go", "memberIn(r.log.committed); me", "memberIn(r.log.head); me"},
+			"replica.go", "forget(min(limit, me.streams[commandStream].offset))", "forget(r.ordered(commandStream))"},
 		"commands that are sent again run again": {
 			"guest.go", "max(g.sent[i], ordered)", "max(g.sent[i], outbox.base)"},
 		"a peer that was ahead is not rewound": {
 			"log.go", " && l.head.at(p.index) == p", ""},
 		"a cut-off host drops the others and goes on": {
 			"host.go", "stranded = !log.hasQuorum(", "stranded = false && !log.hasQuorum("},
+		"a spectator may pose as the host": {
+			"table.go", "m.key != Key{} && !m.spectator && !m.kicked", "m.key != Key{}"},
+		"any term is believed": {
+			"replica.go", "return term <= max(r.horizon, r.term)", "return true"},
 		"the loser of a vote keeps its state": {
 			"desync.go", "if hash != v.hash {\n\t\t\tp.outvote", "if false {\n\t\t\tp.outvote"},
 	} {

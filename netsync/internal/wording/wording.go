@@ -26,6 +26,10 @@ func Event(e protocol.Event) string {
 		return e.Name + " paused the match."
 	case protocol.Resumed:
 		return e.Name + " resumed the match."
+	case protocol.PauseSpent:
+		return e.Name + " has no time for pauses left, so the match goes on."
+	case protocol.PauseBudgetSet:
+		return fmt.Sprintf("Each player may now pause for %v in all.", e.Budget)
 	case protocol.SpeedSet:
 		return fmt.Sprintf("The speed is now %g times real time.", float64(e.Speed)/protocol.NormalSpeed)
 	case protocol.Lag:
@@ -35,7 +39,7 @@ func Event(e protocol.Event) string {
 	case protocol.HostFound:
 		return "Connected to the host again."
 	case protocol.NoQuorum:
-		return "Too few of the match's players can be reached. Waiting for them."
+		return "Too few of the match's players can be reached. Wait until most are back, restarted or not, or fork."
 	case protocol.NewHost:
 		return e.Name + " is the host now."
 	case protocol.Forked:
