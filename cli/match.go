@@ -96,25 +96,24 @@ func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Opt
 			botErr <- bots.Play(m)
 		}
 	}()
-	route, err := a.attend(ctx, m, p)
+	err = a.attend(ctx, m, p)
 	err = cmp.Or(m.Close(), err, <-botErr)
-	printErr := a.printMatch(m, route)
+	printErr := a.printMatch(m)
 	if errors.Is(context.Cause(ctx), errHangup) {
 		printErr = nil // nobody is left to read it
 	}
 	return errors.Join(failed(err), printErr)
 }
 
-// attend stays with a match until it ends or the user leaves. It returns how this peer last reached a
-// host, if it ever did.
-func (a *app) attend(ctx context.Context, m *netsync.Match, p *peerFlags) (route string, err error) {
+// attend stays with a match until it ends or the user leaves.
+func (a *app) attend(ctx context.Context, m *netsync.Match, p *peerFlags) error {
 	invite, host, inTouch := m.Status().Invite, netsync.Peer{}, time.Now()
-	waiting := false
+	waiting, route := false, ""
 	var typed <-chan string // a peer with a page is steered from there
 	if p.bot || p.noPage {
 		typed = a.readLines(m.Done())
 	}
-	err = a.follow(ctx, m, typed, func(c *console, s netsync.Status) error {
+	return a.follow(ctx, m, typed, func(c *console, s netsync.Status) error {
 		if now, ok := hostOf(s); ok && (route != routeTo(now) || now.ID != host.ID) {
 			host, route = now, routeTo(now)
 			c.note("The path to the host, %s, is %s.", host.Name, route)
@@ -144,7 +143,6 @@ func (a *app) attend(ctx context.Context, m *netsync.Match, p *peerFlags) (route
 		}
 		return nil
 	})
-	return route, err
 }
 
 // choices tells a stranded peer what it can do.
@@ -182,10 +180,10 @@ type desyncSummary struct {
 	Report string `json:"report"`
 }
 
-func (a *app) printMatch(m *netsync.Match, route string) error {
+func (a *app) printMatch(m *netsync.Match) error {
 	stats := m.Stats()
 	match := matchSummary{
-		Path: route, HashesChecked: stats.HashesChecked, Desyncs: []desyncSummary{}, HostChanges: stats.HostChanges,
+		Path: stats.Path, HashesChecked: stats.HashesChecked, Desyncs: []desyncSummary{}, HostChanges: stats.HostChanges,
 		LongestStallMS: stats.LongestStall.Milliseconds(), Commands: stats.Commands,
 		BytesSent: stats.BytesSent, BytesReceived: stats.BytesReceived,
 	}

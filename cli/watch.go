@@ -72,7 +72,7 @@ func (a *app) watch(ctx context.Context, path string, at int64, p *peerFlags) er
 		return errors.Join(err, a.printSummary(summary{Summary: player.Game().(*galaxy.Galaxy).Summary()}))
 	}
 	defer a.endRecording(recording)
-	return errors.Join(err, failed(resumed.Close()), a.printMatch(resumed, ""))
+	return errors.Join(err, failed(resumed.Close()), a.printMatch(resumed))
 }
 
 // takeSeat continues from a galaxy alone, in one seat and under the name that its player had.

@@ -97,6 +97,9 @@ func (m *Match) carryOut(ctx context.Context, out protocol.Output) {
 }
 
 func (m *Match) handle(e protocol.Event) {
+	if c := m.connections[e.Link]; c != nil && (e.Kind == protocol.Admitted || e.Kind == protocol.HostFound) {
+		m.toHost = c
+	}
 	switch e.Kind {
 	case protocol.Admitted:
 		close(m.admitted)

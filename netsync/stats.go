@@ -14,6 +14,7 @@ type Stats struct {
 	HashesChecked int64
 	Desyncs       []Desync
 	HostChanges   int
+	Path          string // how this peer last reached a host: "direct" or "relayed"; empty if it only hosted
 
 	// LongestStall is the longest time, beyond a step's own, in which no step ran. It is counted
 	// from this peer's first step, pauses aside.
@@ -49,6 +50,12 @@ func (m *Match) Stats() Stats {
 		HostChanges: s.HostChanges, LongestStall: s.LongestStall,
 		Commands: m.delays.Count(), CommandDelay: spreadOf(&m.delays), StepTime: spreadOf(&m.stepTimes),
 		BytesSent: m.sent, BytesReceived: m.received,
+	}
+	if m.toHost != nil {
+		stats.Path = "direct"
+		if m.toHost.Relayed() {
+			stats.Path = "relayed"
+		}
 	}
 	for _, c := range m.connections {
 		sent, received := c.Traffic()
