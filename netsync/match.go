@@ -44,7 +44,7 @@ type Match struct {
 	invite      string
 	connections map[protocol.LinkID]*connection
 	lastLink    protocol.LinkID
-	toHost      *connection // the last that led to a host, open or not
+	toHost      *connection             // the last that led to a host, open or not
 	unsaved     map[string]func() error // by path, the write that is due
 	saving      bool
 	changed     chan struct{}
