@@ -36,3 +36,6 @@ func (a *app) stateDir() string { return filepath.Join(xdg.StateHome, a.Name) }
 
 // replayDir is where a match is recorded without --record.
 func (a *app) replayDir() string { return filepath.Join(xdg.DataHome, a.Name, "replays") }
+
+// scenarioDir has the scenario files that the start screen offers.
+func (a *app) scenarioDir() string { return filepath.Join(xdg.DataHome, a.Name, "scenarios") }

@@ -68,3 +68,11 @@ func wholeNumber(s string) (int64, error) {
 	}
 	return n, nil
 }
+
+func noBrowserFlag(cmd *cobra.Command, p *bool) {
+	cmd.Flags().BoolVar(p, "no-browser", false, "print the page's address without opening it")
+}
+
+func advertiseFlag(cmd *cobra.Command, p *string) {
+	cmd.Flags().StringVar(p, "advertise", "", "put `ADDR` in the invite, in place of this machine's own addresses")
+}

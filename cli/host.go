@@ -45,7 +45,8 @@ starstep host --resume evening.replay --at 9000`,
 	flags := cmd.Flags()
 	flags.IntVar(&f.options.Players, "players", 0, "start when `N` are seated, the host included (default: every seat)")
 	flags.BoolVar(&f.options.Dedicated, "dedicated", false, "take no seat and open no browser")
-	flags.StringVar(&f.options.Advertise, "advertise", "", "put `ADDR` in the invite, in place of this machine's own addresses")
+	advertiseFlag(cmd, &f.options.Advertise)
+	flags.BoolVar(&f.options.ManualStart, "wait", false, "stay in the lobby until the host starts the match, however many are seated")
 	flags.StringVar(&f.options.Relay, "relay", "", "get past routers with the relay that printed this `WORD`")
 	flags.DurationVar(&f.options.PauseBudget, "pause-budget", netsync.DefaultPauseBudget, "let each player pause for this `TIME` in all; 0 allows no pause")
 	a.addStartFlags(cmd, &f)
@@ -77,8 +78,8 @@ func (f *hostFlags) check(cmd *cobra.Command, args []string) error {
 		return takes("SCENARIO")(cmd, args)
 	case len(args) > 0:
 		return errors.New("--resume stands in place of a scenario: give one or the other")
-	case f.overrides.Seed != nil || len(f.overrides.Set) > 0:
-		return errors.New("--seed and --set do not apply to a resumed match, which keeps its own")
+	case f.overrides.Seed != nil || len(f.overrides.Set) > 0 || f.overrides.Difficulty != "":
+		return errors.New("--seed, --set and --difficulty do not apply to a resumed match, which keeps its own")
 	}
 	return nil
 }
@@ -101,6 +102,7 @@ func (a *app) host(ctx context.Context, source string, f hostFlags) (err error) 
 		return fmt.Errorf("--steps is the step at which the match ends, so it must be after step %d, where this one resumes", first)
 	}
 	f.options.LastStep, f.peer.noPage = max(f.steps, 0), f.options.Dedicated
+	f.options.Lineup = id.Rules >= 2                          // release 1 can join only a match without one
 	f.options.PauseBudget = cmp.Or(f.options.PauseBudget, -1) // for the library, 0 is the default
 	return a.takePart(ctx, &f.peer, func(opts netsync.Options) (*netsync.Match, error) {
 		f.options.Options = opts

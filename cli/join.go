@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -30,19 +31,23 @@ starstep join INVITE --spectate`,
 			if !a.force {
 				peer.record = unusedReplayPath(peer.record)
 			}
-			return a.takePart(cmd.Context(), &peer, func(opts netsync.Options) (*netsync.Match, error) {
-				a.notef("Looking for the host.")
-				m, err := netsync.Join(cmd.Context(), a.definition(), args[0], netsync.JoinOptions{Options: opts, Spectate: spectate})
-				if errors.Is(err, netsync.ErrBadInvite) || errors.Is(err, netsync.ErrInvalid) {
-					return nil, err
-				}
-				return m, failed(err)
-			})
+			return a.join(cmd.Context(), args[0], spectate, &peer)
 		},
 	}
 	cmd.Flags().BoolVar(&spectate, "spectate", false, "follow the match without a seat")
 	a.addPeerFlags(cmd, &peer)
 	return cmd
+}
+
+func (a *app) join(ctx context.Context, invite string, spectate bool, peer *peerFlags) error {
+	return a.takePart(ctx, peer, func(opts netsync.Options) (*netsync.Match, error) {
+		a.notef("Looking for the host.")
+		m, err := netsync.Join(ctx, a.definition(), invite, netsync.JoinOptions{Options: opts, Spectate: spectate})
+		if errors.Is(err, netsync.ErrBadInvite) || errors.Is(err, netsync.ErrInvalid) {
+			return nil, err
+		}
+		return m, failed(err)
+	})
 }
 
 // unusedReplayPath lets the same join run again: where its replay is already there, the next

@@ -13,8 +13,9 @@ import (
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync"
-	"github.com/starstep-engine/starstep/view"
 )
+
+const defaultPatience = 5 * time.Minute
 
 // peerFlags are the flags that host and join share.
 type peerFlags struct {
@@ -36,7 +37,7 @@ func (a *app) addPeerFlags(cmd *cobra.Command, p *peerFlags) {
 	f.BoolVar(&p.options.MapPort, "map-port", false, "ask the router to forward a port, by UPnP or NAT-PMP")
 	f.StringVar(&p.inviteFile, "invite-file", "", "keep the current invite in `FILE`")
 	f.BoolVar(&p.bot, "bot", false, "let a bot play the seat, with no browser")
-	f.DurationVar(&p.patience, "patience", 5*time.Minute, "how long to wait when cut off from most of the players")
+	f.DurationVar(&p.patience, "patience", defaultPatience, "how long to wait when cut off from most of the players")
 	f.BoolVar(&p.fork, "fork", false, "when --patience runs out, go on as a fork instead of giving up")
 	stepFlag(cmd, &p.options.PlantDesync, "plant-desync", "rehearse a desync: change one hull in `STEP`, on this peer alone")
 	a.addPlayerFlags(cmd, p)
@@ -46,7 +47,7 @@ func (a *app) addPeerFlags(cmd *cobra.Command, p *peerFlags) {
 func (a *app) addPlayerFlags(cmd *cobra.Command, p *peerFlags) {
 	cmd.Flags().StringVar(&p.record, "record", "", "record the match in `FILE` (default: a new file in the replay folder)")
 	seekBudgetFlag(cmd, &p.options.SeekBudget)
-	cmd.Flags().BoolVar(&p.noBrowser, "no-browser", false, "print the page's address without opening it")
+	noBrowserFlag(cmd, &p.noBrowser)
 	a.forceFlag(cmd)
 	a.simulationFlags(cmd)
 }
@@ -76,13 +77,12 @@ func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Opt
 		return errors.Join(err, m.Close())
 	}
 	if !p.bot && !p.noPage {
-		page, err := view.Play(m, a.View)
+		page, err := a.playPage(m, p.noBrowser)
 		if err != nil {
 			return errors.Join(err, m.Close())
 		}
 		defer page.Close()
 		defer page.Linger(ctx)
-		a.showPage(page, p.noBrowser)
 		if p.awaitPage {
 			a.notef("The game waits until that page is open.")
 			go resumeWhenShown(m, page)

@@ -34,7 +34,7 @@ type Program struct {
 var errHangup = errors.New("the terminal was closed")
 
 // Main runs the program on the process's arguments and exits. The first interrupt asks it to stop
-// cleanly, and a second ends it at once. Closing its terminal stops it cleanly too.
+// cleanly, and a second ends it at once. Closing its terminal stops it cleanly too. A double click opens the start screen.
 func (p Program) Main() {
 	// Most systems have UDP buffers smaller than quic-go likes, and ample for a match.
 	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true") // or it warns, which does no harm
@@ -44,7 +44,11 @@ func (p Program) Main() {
 		stop()
 		cancel()
 	})
-	os.Exit(p.Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	args := os.Args[1:]
+	if cobra.MousetrapHelpText = ""; len(args) == 0 && doubleClicked() { // cobra would tell its user to find a terminal
+		args = []string{"menu"}
+	}
+	os.Exit(p.Run(ctx, args, os.Stdin, os.Stdout, os.Stderr))
 }
 
 // Run runs the program on the arguments that follow its name, and returns its exit status.
@@ -92,7 +96,8 @@ type app struct {
 	Program
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	log            *slog.Logger // nil until the arguments have been accepted
+	log            *slog.Logger      // nil until the arguments have been accepted
+	screen         *view.StartScreen // if pages are shown in its place
 
 	workers  int // 0 for every CPU
 	portable bool
@@ -109,7 +114,8 @@ func (a *app) rootCommand() *cobra.Command {
 
 Results go to standard output, progress and logs to standard error. The exit status is
 0 for success, 1 for a check or a match that failed, and 2 for bad usage or input.`,
-		Example: `starstep play
+		Example: `starstep menu
+starstep play
 starstep host skirmish --players 2
 starstep run duel --steps 600 --record duel.replay
 starstep verify duel.replay`,
@@ -125,6 +131,7 @@ starstep verify duel.replay`,
 		},
 	}
 	root.AddCommand(
+		a.menuCommand(),
 		a.hostCommand(),
 		a.joinCommand(),
 		a.demoCommand(),

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/starstep-engine/starstep/galaxy"
@@ -10,6 +11,8 @@ import (
 	"github.com/starstep-engine/starstep/replays"
 	"github.com/starstep-engine/starstep/state"
 )
+
+var errOver = errors.New("the game is over")
 
 // resume returns a replay's match as it stood after a step, or after the last if at is negative.
 func (a *app) resume(ctx context.Context, path string, at int64) (lockstep.Identity, *netsync.Saved, error) {
@@ -29,7 +32,7 @@ func (a *app) resume(ctx context.Context, path string, at int64) (lockstep.Ident
 	}
 	g := p.Game().(*galaxy.Galaxy)
 	if g.Over() {
-		return lockstep.Identity{}, nil, fmt.Errorf("%s: the game is over at step %d; resume it from an earlier step with --at", path, p.Step())
+		return lockstep.Identity{}, nil, fmt.Errorf("%s: %w at step %d; resume it from an earlier step with --at", path, errOver, p.Step())
 	}
 	saved := savedOf(g)
 	saved.Marks = r.Info().Marks

@@ -21,7 +21,7 @@ func (a *app) config() galaxy.Config {
 
 func (a *app) definition() lockstep.Definition { return a.config().Definition() }
 
-// scenarioFlags adds --seed, --set and --rules to a command whose argument is a scenario.
+// scenarioFlags adds --seed, --set, --difficulty and --rules to a command whose argument is a scenario.
 func (a *app) scenarioFlags(cmd *cobra.Command, o *galaxy.Overrides) {
 	cmd.Flags().Func("seed", "use `N` in place of the scenario's seed", func(s string) error {
 		seed, err := wholeNumber(s)
@@ -29,6 +29,7 @@ func (a *app) scenarioFlags(cmd *cobra.Command, o *galaxy.Overrides) {
 		return err
 	})
 	cmd.Flags().StringArrayVar(&o.Set, "set", nil, "change a setting, as `KEY=VALUE`; can be repeated")
+	cmd.Flags().StringVar(&o.Difficulty, "difficulty", "", "have every AI play at this `LEVEL`: easy, normal or hard")
 	rulesFlag(cmd, &o.Rules)
 	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		return a.config().Scenarios(), cobra.ShellCompDirectiveDefault
@@ -53,7 +54,7 @@ func (a *app) identity(scenario string, o galaxy.Overrides) (id lockstep.Identit
 	if err := checkRules(scenario, id, o.Rules); err != nil {
 		return id, 0, err
 	}
-	if o.Rules = id.Rules; o.Seed != nil || len(o.Set) > 0 {
+	if o.Rules = id.Rules; o.Seed != nil || len(o.Set) > 0 || o.Difficulty != "" {
 		id.Setup, err = a.config().Override(id.Setup, o)
 	}
 	return id, r.Info().Last, err

@@ -13,7 +13,6 @@ import (
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/replays"
-	"github.com/starstep-engine/starstep/view"
 )
 
 func (a *app) watchCommand() *cobra.Command {
@@ -52,7 +51,7 @@ func (a *app) watch(ctx context.Context, path string, at int64, p *peerFlags) er
 
 	var resumed *netsync.Match
 	var recording *os.File
-	page, err := view.Watch(player, func(g *galaxy.Galaxy, seat int) (_ *netsync.Match, err error) {
+	page, err := a.watchPage(player, func(g *galaxy.Galaxy, seat int) (_ *netsync.Match, err error) {
 		if recording, err = a.startRecording(p.record, path); err != nil {
 			return nil, err
 		}
@@ -61,11 +60,10 @@ func (a *app) watch(ctx context.Context, path string, at int64, p *peerFlags) er
 			a.endRecording(recording)
 		}
 		return resumed, err
-	}, a.View)
+	}, p.noBrowser)
 	if err != nil {
 		return err
 	}
-	a.showPage(page, p.noBrowser)
 	<-ctx.Done()
 	err = page.Close()
 	if resumed == nil {

@@ -72,7 +72,9 @@ func (b *Base) touchParts() {
 	b.touch()
 }
 
-// stock returns what the storages hold.
+// Stock returns what the storages hold. A station crafts only from its own base's.
+func (b *Base) Stock() Items { return b.stock() }
+
 func (b *Base) stock() (all Items) {
 	for i := range b.machines {
 		if m := &b.machines[i]; m.Kind == Storage {

@@ -112,7 +112,7 @@ func (g *Ground) price(stock Items, kind Kind) (cost Items) {
 // Apply implements [galaxy.Command].
 func (c *Build) Apply(game *galaxy.Galaxy, by planet.Faction) {
 	g := On(game.Edit(c.Planet))
-	if c.Check(game, by) != nil {
+	if game.Refuses(c.Check(game, by)) {
 		return
 	}
 	g.pay(by, g.price(g.Stock(by), c.Kind))

@@ -1,6 +1,7 @@
 package economy
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -55,6 +56,25 @@ func (b *Base) Machines() []Machine {
 		}
 	}
 	return all
+}
+
+// Stall says why one of the base's machines has work and is not doing it, or returns nil.
+func (b *Base) Stall(of Machine) error {
+	m := b.machineAt(of.Cell)
+	if m == nil || b.task(m) == nil {
+		return nil
+	}
+	r := b.task(m)
+	_, room := b.room(r.item)
+	switch {
+	case !m.Powered:
+		return errors.New("no power")
+	case !m.loaded:
+		return afford(b.stock(), r.Cost)
+	case m.due == 0 && m.left == 0 && !r.ship && room == 0:
+		return errors.New("no room in the storages")
+	}
+	return nil
 }
 
 // frozen is the wakeAt of a base that has nothing to do.

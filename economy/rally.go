@@ -30,7 +30,7 @@ func (c *StationRally) Check(game *galaxy.Galaxy, by planet.Faction) error {
 // Apply implements [galaxy.Command].
 func (c *StationRally) Apply(game *galaxy.Galaxy, by planet.Faction) {
 	g := On(game.Edit(c.Planet))
-	if c.Check(game, by) != nil {
+	if game.Refuses(c.Check(game, by)) {
 		return
 	}
 	b := g.baseAt(c.Cell)

@@ -1,9 +1,12 @@
 package economy
 
 import (
+	"slices"
+
 	"github.com/starstep-engine/starstep/bases"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/state"
 )
 
 // ownPart returns a faction's part in a cell, and its base.
@@ -55,7 +58,7 @@ func (g *Ground) repairCost(p partInfo) Items {
 // Apply implements [galaxy.Command].
 func (c *Repair) Apply(game *galaxy.Galaxy, by planet.Faction) {
 	g := On(game.Edit(c.Planet))
-	if c.Check(game, by) != nil {
+	if game.Refuses(c.Check(game, by)) {
 		return
 	}
 	b, part, _ := g.ownPart(by, c.Cell)
@@ -85,16 +88,42 @@ func (c *Demolish) Check(game *galaxy.Galaxy, by planet.Faction) error {
 	return err
 }
 
+// Spills returns what is in the storages that the command would bring down, and how much of that would be lost. It changes nothing.
+func (c *Demolish) Spills(game *galaxy.Galaxy, by planet.Faction) (held, lost Items) {
+	b, _, err := At(game, c.Planet).ownPart(by, c.Cell)
+	if err != nil {
+		return held, lost
+	}
+	trial := new(Ground).newBase()
+	if trial.machines = slices.Clone(b.machines); state.Load(trial.parts, state.Save(b.parts)) != nil {
+		return held, lost
+	}
+	trial.demolish(c.Cell)
+	for _, m := range b.machines {
+		if m.Kind == Storage && trial.machineAt(m.Cell) == nil {
+			held = held.plus(m.Items)
+		}
+	}
+	before, after := b.stock(), trial.stock()
+	for item := range lost {
+		lost[item] = max(before[item]-after[item], 0)
+	}
+	return held, lost
+}
+
 // Apply implements [galaxy.Command].
 func (c *Demolish) Apply(game *galaxy.Galaxy, by planet.Faction) {
 	b, _, err := On(game.Edit(c.Planet)).ownPart(by, c.Cell)
-	if err != nil {
-		return
+	if !game.Refuses(err) {
+		b.demolish(c.Cell)
 	}
+}
+
+func (b *Base) demolish(c bases.Cell) {
 	var held Items
-	if m := b.machineAt(c.Cell); m != nil {
+	if m := b.machineAt(c); m != nil {
 		held = m.Items
 	}
-	b.setHealth(c.Cell, 0)
+	b.setHealth(c, 0)
 	b.salvage(held)
 }

@@ -44,8 +44,9 @@ func coreMod() Mod {
 			func() Command { return &Patrol{Ships: AllShips()} },
 			func() Command { return &Escort{Ships: AllShips()} },
 			func() Command { return &Rally{} },
+			func() Command { return &Lineup{Difficulty: Normal} },
 		},
-		Additions: []Addition{{Version: 2, Keys: []string{"obstacle"}, Commands: []string{"stance", "attack_move", "patrol", "escort", "rally"}}},
+		Additions: []Addition{{Version: 2, Keys: []string{"obstacle"}, Commands: []string{"stance", "attack_move", "patrol", "escort", "rally", "lineup"}}},
 		Planners:  []PlannerKind{plannerV1(), {defaultPlanner, 2, func() Planner { return PlannerOf(new(conquest)) }}},
 	}
 }

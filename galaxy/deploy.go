@@ -29,6 +29,7 @@ type fleet struct {
 func (g *Galaxy) deploy(fleets []fleet) {
 	n := len(g.starMap)
 	g.planets, g.tiers, g.cycles, g.planned = make([]planetEntry, n), make([]planet.Tier, n), make([]uint8, n), make([]int64, n)
+	g.beginHistory()
 	type placing struct {
 		*fleet
 		number uint64
@@ -71,6 +72,7 @@ func (g *Galaxy) begin() {
 	g.assignCycles()
 	count, _ := g.teamsStanding()
 	g.contested = count >= 2
+	g.sample()
 	// Hashed now, so that the first step costs no more than the next.
 	g.pool.threads.Each(len(g.planets), func(worker, i int) {
 		g.pool.workers[worker].hasher.Refresh(g.planets[i].planet.HashCache(), g.planets[i].planet)

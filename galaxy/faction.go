@@ -125,7 +125,7 @@ func (g *Galaxy) plans(id planet.Faction) bool {
 // applyEntry applies one entry of a turn, or drops it if it makes no sense.
 func (g *Galaxy) applyEntry(e lockstep.Entry) {
 	if e.Kind == lockstep.HostCommand {
-		if settings, err := g.settings.changedBy(e.Data, g.rules.Version); err == nil {
+		if settings, err := g.settings.changedBy(e.Data, g.rules.Version); !g.Refuses(err) {
 			g.changeSettings(settings)
 		}
 		return
@@ -141,12 +141,7 @@ func (g *Galaxy) applyEntry(e lockstep.Entry) {
 	case lockstep.Vacant:
 		seat.Status = Vacant
 	case lockstep.Command:
-		command, _, err := g.decodeCommand(e.Data)
-		_, looking := command.(*View)
-		if err == nil && seat.Status == Taken && (looking || !g.factions[seat.Faction].resigned) {
-			command.Apply(g, seat.Faction)
-			g.commitChanges()
-		}
+		g.applyCommand(e, seat)
 	}
 }
 
@@ -154,6 +149,9 @@ func (g *Galaxy) describeFaction(v *state.Visitor, f *faction) {
 	v.Bool("resigned", &f.resigned)
 	if g.rules.Version >= 2 {
 		state.List(v, "rallies", &f.rallies, describeRally)
+		if state.Int(v, "difficulty", &f.difficulty); v.Loading() && f.difficulty > Hard {
+			v.Fail(fmt.Errorf("difficulty is %d", f.difficulty))
+		}
 	}
 	if f.planner != nil {
 		v.Group("plans", f.planner)

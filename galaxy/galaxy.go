@@ -47,6 +47,8 @@ type Galaxy struct {
 	split     bool  // two or more teams have stood since, though not at the start
 	directors []namedDirector
 	reports   []Report // on their way to the directors
+	tolls     tolls
+	history   history
 	planets   []planetEntry
 	// A value for each planet. They stand apart from the planets so that changing one costs no
 	// planet its cached hash.
@@ -66,6 +68,11 @@ type Galaxy struct {
 	hunted         map[hunter]bool // the same, as a set
 	listed         []planet.Faction
 	pool           workerPool
+
+	// For front ends.
+	watchingCommands bool
+	outcome          Outcome // of the command in hand
+	outcomes         []Outcome
 }
 
 // planetEntry is one planet, with what is cached about it.
@@ -184,6 +191,7 @@ func (g *Galaxy) Describe(v *state.Visitor) {
 	state.Int(v, "deadlocks", &g.deadlocks)
 	v.Section("fog", g.describeFog)
 	g.describeChanges(v)
+	g.describeHistory(v)
 	v.Section("directors", g.describeDirectors)
 	state.List(v, "reports", &g.reports, g.describeReport)
 	v.Section("settings", g.settings.describe)

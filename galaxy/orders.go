@@ -94,6 +94,8 @@ func (c *Attack) Apply(g *Galaxy, by planet.Faction) {
 	// A queued attack is passed over if its target is not there when its turn comes.
 	if c.Target == 0 || c.Queue || g.anyShip(c.Planet, enemy) {
 		g.order(c.Planet, by, c.Ships, c.Queue, planet.Order{Kind: planet.Attack, Target: c.Target, Part: c.Part})
+	} else {
+		g.Refuses(errNoTarget)
 	}
 }
 
@@ -119,6 +121,8 @@ func (c *Escort) Fields(f *Fields) {
 func (c *Escort) Apply(g *Galaxy, by planet.Faction) {
 	if _, found := g.findAlly(by, c.Target, c.Planet); found {
 		g.order(c.Planet, by, c.Ships, c.Queue, planet.Order{Kind: planet.Escort, Target: c.Target})
+	} else {
+		g.Refuses(errNoTarget)
 	}
 }
 
@@ -167,6 +171,8 @@ func (c *Travel) Apply(g *Galaxy, by planet.Faction) {
 		g.order(c.Planet, by, c.Ships, true, planet.Order{Kind: planet.Travel, Dest: int32(c.To)})
 	} else if order, ok := g.travelOrder(by, c.Planet, c.To); ok {
 		g.order(c.Planet, by, c.Ships, false, order)
+	} else {
+		g.Refuses(errNoRoute)
 	}
 }
 

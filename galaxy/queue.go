@@ -10,21 +10,35 @@ import (
 // not even caught up, so that a senseless order leaves no trace.
 func (g *Galaxy) order(at int, by planet.Faction, ships ShipSet, queue bool, order planet.Order) {
 	chosen := func(s planet.Ship) bool { return s.Faction == by && ships.holds(s) }
+	obeyed := &g.outcome.Ships
 	switch {
 	case !g.anyOf(at, by, ships, chosen):
+		g.Refuses(errNoShips)
+		return
 	case !queue && g.rules.Version < 2:
-		g.Edit(at).Order(by, chosen, order)
+		*obeyed = g.Edit(at).Order(by, chosen, order)
 	case !queue:
 		p := g.Edit(at)
+		*obeyed = 0
 		for row, id := range p.OfFaction(by) {
-			if ships.Has(id) {
-				p.OrderShip(row, order)
+			if ships.Has(id) && p.OrderShip(row, order) {
+				*obeyed++
 			}
 		}
 	case order.Kind == planet.Travel || order.Kind == planet.Idle:
 		g.enqueueEach(at, by, chosen, order)
+		return
 	default:
-		g.Edit(at).Enqueue(by, chosen, order)
+		*obeyed = g.Edit(at).Enqueue(by, chosen, order)
+	}
+	switch {
+	case *obeyed > 0:
+	case queue:
+		g.Refuses(errQueueFull)
+	case order.Kind == planet.Attack:
+		g.Refuses(errUnarmed)
+	default:
+		g.Refuses(errImmobile)
 	}
 }
 
@@ -49,7 +63,10 @@ func (g *Galaxy) enqueueEach(at int, by planet.Faction, chosen func(planet.Ship)
 		orderOf[ship.ID] = 1 + slices.Index(orders, next)
 	}
 	for i, next := range orders {
-		p.Enqueue(by, func(s planet.Ship) bool { return orderOf[s.ID] == 1+i }, next)
+		g.outcome.Ships += p.Enqueue(by, func(s planet.Ship) bool { return orderOf[s.ID] == 1+i }, next)
+	}
+	if len(orders) > 0 && g.outcome.Ships == 0 {
+		g.Refuses(errQueueFull)
 	}
 }
 

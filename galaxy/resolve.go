@@ -20,6 +20,9 @@ type Overrides struct {
 	Seed *int64
 	Set  []string // settings, each as for [Settings.Set]
 
+	// Difficulty, unless it is empty, is that of every faction's planner: easy, normal or hard.
+	Difficulty string
+
 	// Rules is the version of the rules to resolve for; 0 means the newest. Older rules bring the
 	// built-in classes, scenarios, generator and planner of their release, and refuse later keys.
 	// Give the same version to [Config.New], or put it in the [lockstep.Identity].
@@ -155,6 +158,14 @@ func (c Config) resolve(scenario document.Table, o Overrides) ([]byte, error) {
 func (o Overrides) apply(scenario document.Table, settings Settings) error {
 	if o.Seed != nil {
 		scenario["seed"] = document.Whole(*o.Seed)
+	}
+	if o.Difficulty != "" {
+		if err := set("difficulty="+o.Difficulty, o.Rules, func(f *Fields) { readDifficulty(f, new(Difficulty)) }); err != nil {
+			return fmt.Errorf("%w: %w", ErrScenario, err)
+		}
+		for _, faction := range document.Tables(scenario["faction"]) {
+			faction["difficulty"] = strings.TrimSpace(o.Difficulty)
+		}
 	}
 	var agreed terms
 	context, fields := codec.Context{Rules: o.Rules}, func(f *Fields) { setupFields(f, &settings, &agreed) }

@@ -172,10 +172,8 @@ func (g *Galaxy) readFactions(f *Fields) {
 		f.Bool("neutral", &fa.neutral)
 		g.readPlanner(f, fa)
 		readStance(f, &fa.stance)
-		if fa.difficulty = Normal; f.SinceRules(2, "difficulty") {
-			f.Optional("difficulty")
-			Choice(f, "difficulty", &fa.difficulty, "easy", "normal", "hard")
-		}
+		fa.difficulty = Normal
+		readDifficulty(f, &fa.difficulty)
 
 		number := int64(alone)
 		Int(f, "team", &number, math.MinInt32, math.MaxInt32)
@@ -230,6 +228,13 @@ func (fl *fleet) fields(f *Fields) {
 		fl.order.Kind = planet.Move
 	}
 	readStance(f, &fl.stance)
+}
+
+func readDifficulty(f *Fields, d *Difficulty) {
+	if f.SinceRules(2, "difficulty") {
+		f.Optional("difficulty")
+		Choice(f, "difficulty", d, "easy", "normal", "hard")
+	}
 }
 
 func readStance(f *Fields, s *planet.Stance) {

@@ -10,8 +10,12 @@ import (
 func (g *Galaxy) Step(entries []lockstep.Entry) {
 	clear(g.routes.hops)
 	// Until the step is counted, a planet that catches up runs to the end of the last one.
+	g.outcomes = g.outcomes[:0]
 	for _, e := range entries {
-		g.applyEntry(e)
+		g.outcome = Outcome{Entry: e}
+		if g.applyEntry(e); g.watchingCommands && (e.Kind == lockstep.Command || e.Kind == lockstep.HostCommand) {
+			g.outcomes = append(g.outcomes, g.outcome)
+		}
 	}
 	g.changeTiers()
 
@@ -30,6 +34,7 @@ func (g *Galaxy) Step(entries []lockstep.Entry) {
 	g.direct()
 	g.rebalance()
 	g.checkVictory()
+	g.sample()
 	g.shipSteps += g.shipsOnPlanets
 }
 

@@ -66,6 +66,7 @@ func (g *Galaxy) commitChanges() { g.commitChangesAfter(0) }
 func (g *Galaxy) commitChangesAfter(few int) {
 	for _, i := range g.dirty[few:] {
 		g.launch(int(i), g.planets[i].planet.TakeLaunches())
+		g.takeToll(int(i))
 		g.refreshStats(int(i))
 		g.claim(int(i))
 		g.planets[i].dirty = false

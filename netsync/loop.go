@@ -105,6 +105,8 @@ func (m *Match) handle(e protocol.Event) {
 		close(m.admitted)
 		m.updateInvite()
 		m.notify()
+	case protocol.NewLineup:
+		m.notify()
 	case protocol.CommandRan:
 		m.delays.Add(e.Delay)
 	case protocol.NewDirectory:

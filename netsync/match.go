@@ -97,6 +97,9 @@ func (m *Match) SetSpeed(speed float64) error {
 // Kick puts out the peer with this [Peer.ID]. It is for the host.
 func (m *Match) Kick(peer int) error { return m.request(func() error { return m.node.Kick(peer) }) }
 
+// MaxChat is the most bytes in a line of chat.
+const MaxChat = protocol.MaxChat
+
 // Chat says a line to everyone.
 func (m *Match) Chat(text string) error { return m.request(func() error { return m.node.Chat(text) }) }
 

@@ -67,6 +67,13 @@ type HostOptions struct {
 	// The default is every seat.
 	Players int
 
+	// ManualStart has the lobby wait for [Match.Start], however many are seated.
+	ManualStart bool
+
+	// Lineup lets players choose their seats in the lobby: see [Match.Sit]. Release 1 cannot join such a match. A resumed
+	// one has no lineup, since its seats are their players'.
+	Lineup bool
+
 	// Dedicated leaves the host without a seat.
 	Dedicated bool
 
@@ -132,6 +139,7 @@ func (o Options) complete() (Options, error) {
 func (o HostOptions) plan(id lockstep.Identity) (protocol.Plan, error) {
 	speed, err := thousandths(cmp.Or(o.Speed, 1))
 	plan := protocol.Plan{Identity: id, Players: o.Players, Dedicated: o.Dedicated, Speed: speed, LastStep: o.LastStep, PauseBudget: o.PauseBudget}
+	plan.ManualStart, plan.Lineup = o.ManualStart, o.Lineup && o.Resume == nil
 	if o.Resume != nil {
 		plan.Step, plan.Snapshot, plan.Names, plan.Marks = o.Resume.Step, o.Resume.Snapshot, o.Resume.Names, o.Resume.Marks
 	}

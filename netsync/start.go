@@ -42,6 +42,7 @@ func Host(ctx context.Context, def lockstep.Definition, id lockstep.Identity, op
 // Solo plays alone, with no socket. The options about players and addresses do not apply.
 func Solo(def lockstep.Definition, id lockstep.Identity, opts HostOptions) (*Match, error) {
 	opts.Name, opts.Players, opts.Dedicated = cmp.Or(opts.Name, playerName), 1, false
+	opts.ManualStart, opts.Lineup = false, false
 	plan, err := opts.plan(id)
 	if err != nil {
 		return nil, err

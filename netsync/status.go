@@ -1,6 +1,7 @@
 package netsync
 
 import (
+	"os"
 	"slices"
 	"time"
 
@@ -29,11 +30,15 @@ type Status struct {
 	Invite  string // the word that others join with; empty in solo play
 	Seat    int    // this peer's, or [NoSeat]
 	Hosting bool
-	Players int    // how many must be seated for the match to start
-	Peers   []Peer // everyone in the match, this peer included
+	Players int     // how many must be seated for the match to start
+	Peers   []Peer  // everyone in the match, this peer included
+	Lineup  []Place // by seat, in the lobby of a match that has one
+	CanFork bool    // it is [Stranded], and [Match.Fork] would take it on
+	Replay  string  // the name of [Options.Record], if that is a file
 
 	Step     int64 // the last step run
 	LastStep int64 // where the match ends, or 0
+	Waiting  int   // this peer's commands that have yet to run
 	Paused   bool
 	Speed    float64       // as set, in multiples of real time
 	StepTook time.Duration // stepping and hashing, for the last step
@@ -54,6 +59,7 @@ type Peer struct {
 	Self      bool
 	Host      bool
 	Connected bool
+	Kicked    bool
 	Loading   bool          // it does not have the game's state yet
 	Ping      time.Duration // its round trip to the host
 	Behind    int           // how many steps it has yet to run
@@ -70,7 +76,13 @@ func (m *Match) Status() Status {
 	status := Status{
 		Phase: Phase(s.Phase), Invite: m.invite, Seat: s.Seat, Hosting: s.Hosting, Players: s.Players,
 		Step: s.Step, LastStep: s.LastStep, Paused: s.Paused, Speed: multiple(s.Speed), StepTook: m.stepTook,
-		AgreedStep: s.AgreedStep, AgreedHash: s.AgreedHash, PauseBudget: s.PauseBudget,
+		AgreedStep: s.AgreedStep, AgreedHash: s.AgreedHash, PauseBudget: s.PauseBudget, CanFork: s.CanFork, Waiting: s.Waiting,
+	}
+	if file, ok := m.opts.Record.(*os.File); ok {
+		status.Replay = file.Name()
+	}
+	for i := 0; i < len(s.Lineup) && status.Phase == Lobby; i++ {
+		status.Lineup = append(status.Lineup, Place{s.Lineup[i].Closed, s.Lineup[i].Opening})
 	}
 	if status.Phase == Loading {
 		status.Loaded, status.LoadSize = m.loaded, m.loadSize
@@ -84,7 +96,7 @@ func (m *Match) Status() Status {
 	status.Peers = slices.Grow(status.Peers, len(s.Members))
 	for _, p := range s.Members {
 		status.Peers = append(status.Peers, Peer{
-			ID: p.ID, Name: p.Name, Seat: p.Seat, Self: p.Self, Host: p.Host, Connected: p.Connected,
+			ID: p.ID, Name: p.Name, Seat: p.Seat, Self: p.Self, Host: p.Host, Connected: p.Connected, Kicked: p.Kicked,
 			Loading: p.Loading, Ping: p.Ping, Behind: p.Behind, Lagging: p.Lagging,
 			Relayed: slices.Contains(relayed, p.Key), PauseLeft: p.PauseLeft,
 		})

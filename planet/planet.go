@@ -100,6 +100,14 @@ func (p *Planet) LocalDeltaTime() fixed.Duration { return p.delta }
 // Counters returns the totals of the planet's battles.
 func (p *Planet) Counters() Counters { return p.shared.Counters }
 
+// TakeToll returns the ships that were destroyed since the last call, and a ship for each last hit that one dealt. The lists
+// are valid until the planet changes. Rules 1 keep neither.
+func (p *Planet) TakeToll() (lost, killers []combat.Squad) {
+	lost, killers = p.shared.Lost, p.shared.Killers
+	p.shared.Lost, p.shared.Killers = lost[:0], killers[:0]
+	return lost, killers
+}
+
 // Cost estimates the work of the planet's next run from its state alone: 1 for each ship and shot,
 // or a 32nd of that while the planet sleeps, and 8 for the planet itself.
 func (p *Planet) Cost() int64 { return p.engine.Cost() }

@@ -46,6 +46,9 @@ type Action struct {
 	// dimmed and tells the reason. Don't rely on the use's Pos, or on all its Ships being the player's.
 	Ready func(g *galaxy.Galaxy, use Use) error
 
+	// Warn, unless it is nil, returns a warning that the player must accept before the command is given, or "" for none.
+	Warn func(g *galaxy.Galaxy, use Use) string
+
 	// Command returns the command to give. An error is shown to the player, and nothing is sent.
 	Command func(g *galaxy.Galaxy, use Use) (galaxy.Command, error)
 }

@@ -22,7 +22,19 @@ func economyExtension() Extension {
 		Figures:  stockAndPower,
 		Menus:    economyMenus,
 		Yards:    stationYards,
+		Help:     explainEconomy,
 	}
+}
+
+func explainEconomy(g *galaxy.Galaxy) []Topic {
+	for at := range g.Planets() {
+		if economy.At(g, at) != nil {
+			return []Topic{{Title: "Mining and crafting", Text: "An idle miner works the nearest ore or tree by itself. Move it beside the other " +
+				"kind to change what it gathers. What it takes goes straight to your storages on that planet. Wood builds, a furnace " +
+				"smelts ore into metal, and a station crafts ships from the storages of its own base. Both need a generator's power."}}
+		}
+	}
+	return nil
 }
 
 func stockAndPower(g *galaxy.Galaxy, f planet.Faction, at int) (all []Figure) {
@@ -46,14 +58,19 @@ func stockAndPower(g *galaxy.Galaxy, f planet.Faction, at int) (all []Figure) {
 	return append(all, power)
 }
 
-func stations(on *economy.Ground, f planet.Faction) iter.Seq[economy.Machine] {
-	return func(yield func(economy.Machine) bool) {
+type station struct {
+	economy.Machine
+	base *economy.Base
+}
+
+func stations(on *economy.Ground, f planet.Faction) iter.Seq[station] {
+	return func(yield func(station) bool) {
 		for _, b := range on.Bases() {
 			if b.Owner() != f {
 				continue
 			}
 			for _, m := range b.Machines() {
-				if m.Kind == economy.Station && !yield(m) {
+				if m.Kind == economy.Station && !yield(station{m, b}) {
 					return
 				}
 			}

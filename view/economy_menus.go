@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -26,17 +27,19 @@ func economyMenus(g *galaxy.Galaxy, f planet.Faction, at int) []Menu {
 // priced gives an action its cost, and has it wait for what the stock lacks.
 func priced(a Action, cost, stock economy.Items) Action {
 	a.Cost = cost.String()
-	a.Ready = func(*galaxy.Galaxy, Use) error {
-		var short economy.Items
-		for item := range cost {
-			short[item] = max(cost[item]-stock[item], 0)
-		}
-		if short != (economy.Items{}) {
-			return fmt.Errorf("%w: it takes %v more", economy.ErrCost, short)
-		}
-		return nil
-	}
+	a.Ready = func(*galaxy.Galaxy, Use) error { return afford(cost, stock) }
 	return a
+}
+
+func afford(cost, stock economy.Items) error {
+	var short economy.Items
+	for item := range cost {
+		short[item] = max(cost[item]-stock[item], 0)
+	}
+	if short != (economy.Items{}) {
+		return fmt.Errorf("%w: it takes %v more", economy.ErrCost, short)
+	}
+	return nil
 }
 
 func buildMenu(on *economy.Ground, stock economy.Items) Menu {
@@ -44,8 +47,9 @@ func buildMenu(on *economy.Ground, stock economy.Items) Menu {
 	for _, b := range on.Blueprints() {
 		a := priced(Action{
 			Name: b.Name, Shape: shapeOf(b.Kind), Aimed: true, Grid: bases.CellSize, Preview: partRadius,
-			Command: func(_ *galaxy.Galaxy, use Use) (galaxy.Command, error) {
-				return &economy.Build{Planet: use.Planet, Kind: b.Kind, Cell: cellFor(on, b.Kind, use.Pos), Rotation: use.Turns}, nil
+			Command: func(g *galaxy.Galaxy, use Use) (galaxy.Command, error) {
+				build := &economy.Build{Planet: use.Planet, Kind: b.Kind, Cell: cellFor(on, b.Kind, use.Pos), Rotation: use.Turns}
+				return build, build.Check(g, use.Faction) // which has words for a cell that is out of range
 			},
 		}, b.Cost, stock)
 		if stock[economy.Kit(b.Kind)] > 0 {
@@ -58,10 +62,24 @@ func buildMenu(on *economy.Ground, stock economy.Items) Menu {
 		}
 		menu.Actions = append(menu.Actions, a)
 	}
-	menu.Actions = append(menu.Actions,
-		upkeep(on, "repair", wrench, 0xdbe4f2, func(at int, c bases.Cell) galaxy.Command { return &economy.Repair{Planet: at, Cell: c} }),
-		upkeep(on, "demolish", cross, 0xff6a4d, func(at int, c bases.Cell) galaxy.Command { return &economy.Demolish{Planet: at, Cell: c} }))
+	repair := upkeep(on, "repair", wrench, 0xdbe4f2, func(at int, c bases.Cell) galaxy.Command { return &economy.Repair{Planet: at, Cell: c} })
+	demolish := upkeep(on, "demolish", cross, 0xff6a4d, func(at int, c bases.Cell) galaxy.Command { return &economy.Demolish{Planet: at, Cell: c} })
+	demolish.Warn = warnOfSpill
+	menu.Actions = append(menu.Actions, repair, demolish)
 	return menu
+}
+
+// warnOfSpill warns even if there is room for it all, since the same drag may take the other storages down.
+func warnOfSpill(g *galaxy.Galaxy, use Use) string {
+	c := bases.CellAt(use.Pos, 0)
+	top, _ := economy.At(g, use.Planet).Top(c.X, c.Y)
+	switch held, lost := (&economy.Demolish{Planet: use.Planet, Cell: top}).Spills(g, use.Faction); {
+	case lost != (economy.Items{}):
+		return fmt.Sprintf("This takes a storage down, and you will lose %v.", lost)
+	case held != (economy.Items{}):
+		return fmt.Sprintf("This takes a storage down. Its %v will move to the base's other storages, or be lost if you demolish those too.", held)
+	}
+	return ""
 }
 
 // cellFor puts a part on top of what is there, or else level with a neighbour that could hold it.
@@ -95,13 +113,14 @@ func upkeep(on *economy.Ground, name string, shape Shape, colour Colour, command
 	}
 }
 
-func craftMenu(on *economy.Ground, stock economy.Items, at int, stations []economy.Machine) Menu {
+func craftMenu(on *economy.Ground, stock economy.Items, at int, stations []station) Menu {
 	menu := Menu{Name: "Craft", Key: "c", Hint: "Click for one, Shift-click for five."}
 	for _, r := range on.Recipes() {
+		able := slices.DeleteFunc(slices.Clone(stations), func(s station) bool { return afford(r.Cost, s.base.Stock()) != nil })
 		a := priced(Action{
 			Name: r.Name, Class: r.Name, Hint: fmt.Sprintf("Takes %v s.", r.Time),
 			Command: func(_ *galaxy.Galaxy, use Use) (galaxy.Command, error) {
-				craft := &economy.Craft{Planet: at, Cell: slices.MinFunc(stations, byBacklog).Cell, Product: r.Name, Count: 1}
+				craft := &economy.Craft{Planet: at, Cell: slices.MinFunc(able, byBacklog).Cell, Product: r.Name, Count: 1}
 				if use.Shift {
 					craft.Count = 5
 				}
@@ -114,6 +133,10 @@ func craftMenu(on *economy.Ground, stock economy.Items, at int, stations []econo
 		if len(stations) == 0 {
 			menu.Hint = "Build a station on this planet to craft."
 			a.Ready = func(*galaxy.Galaxy, Use) error { return errors.New("you have no station on this planet") }
+		} else if len(able) == 0 && afford(r.Cost, stock) == nil {
+			a.Ready = func(*galaxy.Galaxy, Use) error {
+				return fmt.Errorf("a station crafts from the storages of its own base, and none of those has %v", r.Cost)
+			}
 		}
 		menu.Actions = append(menu.Actions, a)
 	}
@@ -123,18 +146,18 @@ func craftMenu(on *economy.Ground, stock economy.Items, at int, stations []econo
 	return menu
 }
 
-// byBacklog puts first the station that has least to do, and of equals one that has power.
-func byBacklog(a, b economy.Machine) int {
-	backlog := func(m economy.Machine) int {
-		if m.Powered {
-			return 2 * len(m.Queue)
+// byBacklog puts first the stations that have power, and of those the one with least to do.
+func byBacklog(a, b station) int {
+	backlog := func(s station) int {
+		if s.Powered {
+			return len(s.Queue)
 		}
-		return 2*len(m.Queue) + 1
+		return len(s.Queue) + math.MaxInt16
 	}
 	return cmp.Compare(backlog(a), backlog(b))
 }
 
-func queueOf(m economy.Machine, recipes []economy.Recipe, at int) Queue {
+func queueOf(m station, recipes []economy.Recipe, at int) Queue {
 	if len(m.Queue) == 0 {
 		return Queue{Text: "Idle"}
 	}
@@ -149,8 +172,8 @@ func queueOf(m economy.Machine, recipes []economy.Recipe, at int) Queue {
 		Progress: fixed.Fraction(int64(m.Progress) * int64(fixed.Whole) / int64(max(recipes[m.Queue[0]].Time, 1))),
 		Clear:    &economy.Craft{Planet: at, Cell: m.Cell},
 	}
-	if !m.Powered {
-		q.Text = "No power: " + q.Text
+	if err := m.base.Stall(m.Machine); err != nil {
+		q.Text = fmt.Sprintf("Stalled, %v · %s", err, q.Text)
 	}
 	return q
 }

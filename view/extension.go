@@ -36,6 +36,15 @@ type Extension struct {
 
 	// Yards returns the things on a planet that can have a rally point of their own. It is asked about each planet in turn.
 	Yards func(g *galaxy.Galaxy, f planet.Faction, at int) []Yard
+
+	// Help returns what the page's Help says of the game's own mechanics. It is asked once for each tab.
+	Help func(g *galaxy.Galaxy) []Topic
+}
+
+// Topic is a paragraph of Help.
+type Topic struct {
+	Title string `json:"title"`
+	Text  string `json:"text"`
 }
 
 // Figure is a value in the top bar.

@@ -61,7 +61,7 @@ func (s still) step(t *testing.T, seat int, commands ...galaxy.Command) {
 // telling is a source whose report follows from the whole galaxy, as a match's does.
 type telling struct{ still }
 
-func (s telling) report(int) report {
+func (s telling) report(told) report {
 	took := reading{StepTimes: []float64{float64(s.g.Totals().Ships)}}
 	return report{Seat: s.seat, reading: took, Agreed: hashedStep{s.g.Steps(), fmt.Sprint(s.g.Hash())}}
 }

@@ -23,7 +23,7 @@ type framer struct {
 	survey     survey
 
 	sentWorld  bool // the tab has the world
-	lastEvent  int
+	told       told
 	messages   []galaxy.Message
 	variants   []variant
 	researched tableSource // of the variants, with the rules' revision for a step
@@ -49,12 +49,14 @@ func (m tableSource) farFrom(earlier tableSource) bool {
 }
 
 func newFramer(from source, all extensions) *framer {
-	return &framer{source: from, extensions: all, tables: newTables(len(newScenery(all)))}
+	// Notices are of the moment, so a new tab gets none of the past.
+	return &framer{source: from, extensions: all, told: told{notice: from.report(told{}).lastNotice}, tables: newTables(len(newScenery(all)))}
 }
 
 // frame's result is valid until the next call.
 func (f *framer) frame(l look) frame {
-	out := frame{status: newStatus(f.source.report(f.lastEvent))}
+	out := frame{status: newStatus(f.source.report(f.told))}
+	f.told.notice = out.status.lastNotice
 	f.tables.reset()
 	fogged := true // until the galaxy says otherwise
 	f.source.read(func(g *galaxy.Galaxy) {
@@ -90,7 +92,7 @@ func (f *framer) frame(l look) frame {
 	if !f.sentWorld {
 		out.status.Events = []event{} // the page keeps none until it has a world
 	} else if n := len(out.status.Events); n > 0 {
-		f.lastEvent = out.status.Events[n-1].Number
+		f.told.event = out.status.Events[n-1].Number
 	}
 	out.tables = f.tables.encode()
 	return out

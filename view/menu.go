@@ -119,6 +119,11 @@ func (all extensions) act(r request) order {
 		if err := ready(g, actions[i], use); err != nil {
 			return nil, err
 		}
+		if warn := actions[i].Warn; warn != nil && !r.Sure {
+			if text := warn(g, use); text != "" {
+				return nil, warning(text)
+			}
+		}
 		command, err := actions[i].Command(g, use)
 		return []galaxy.Command{command}, err
 	}

@@ -5,7 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/lockstep"
 )
 
@@ -16,9 +15,8 @@ const (
 
 // meter measures a source as it runs. It is the server's and not the page's, so a reload keeps it.
 type meter struct {
-	mu     sync.Mutex
-	atLoad *galaxy.Totals
-	steps  []timedStep // the latest, oldest first
+	mu    sync.Mutex
+	steps []timedStep // the latest, oldest first
 }
 
 type timedStep struct {
@@ -30,16 +28,6 @@ type timedStep struct {
 type reading struct {
 	Pace      float64   `json:"pace"`      // in multiples of real time
 	StepTimes []float64 `json:"stepTimes"` // in milliseconds
-	atLoad    galaxy.Totals
-}
-
-// loaded notes the counters of the first galaxy that it is given.
-func (m *meter) loaded(g *galaxy.Galaxy) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.atLoad == nil {
-		m.atLoad = new(g.Totals())
-	}
 }
 
 func (m *meter) stepped(took time.Duration) {
@@ -55,9 +43,6 @@ func (m *meter) read() reading {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	r := reading{StepTimes: make([]float64, len(m.steps))}
-	if m.atLoad != nil {
-		r.atLoad = *m.atLoad
-	}
 	for i, step := range m.steps {
 		r.StepTimes[i] = milliseconds(step.took)
 	}

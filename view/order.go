@@ -12,29 +12,42 @@ import (
 // order makes a faction's commands from the galaxy as it is.
 type order func(g *galaxy.Galaxy, by planet.Faction) ([]galaxy.Command, error)
 
-// checker is a command that can say why it would be dropped.
-type checker interface {
-	Check(g *galaxy.Galaxy, by planet.Faction) error
-}
-
-// give sends an order's commands for this peer's seat, or none if it is plain that one would be dropped.
-func (l *live) give(o order) error {
+// give sends the commands of a request's order for this peer's seat, or none if it is plain that one would be dropped.
+func (l *live) give(o order, r request) error {
 	seat := l.match.Status().Seat
 	if seat == netsync.NoSeat {
 		return errors.New("a spectator cannot give orders")
 	}
-	var encoded [][]byte
 	err := errNotLoaded
-	l.read(func(g *galaxy.Galaxy) { encoded, err = o.encode(g, g.Seat(seat).Faction) })
-	for _, data := range encoded {
-		if err := l.match.Send(data); err != nil {
-			return err
+	l.read(func(g *galaxy.Galaxy) {
+		var commands [][]byte
+		if commands, err = o.encode(g, g.Seat(seat).Faction); err == nil {
+			g.WatchCommands(true)
+			err = l.ledger.send(pendingOrder{token: r.Token, commands: commands, secret: r.Verb == "command" && g.Fog()}, l.match.Send)
 		}
+	})
+	if errors.Is(err, galaxy.ErrCommand) && r.Verb != "command" { // its text is for those who type commands
+		return errors.New("that order is beyond the game's limits")
 	}
 	return err
 }
 
+// view has this peer's seat view a planet.
+func (l *live) view(at int) error {
+	err := errNotLoaded
+	l.read(func(g *galaxy.Galaxy) {
+		var data []byte
+		if data, err = g.Encode(&galaxy.View{Planet: at}); err == nil {
+			err = l.match.Send(data)
+		}
+	})
+	return err
+}
+
 func (o order) encode(g *galaxy.Galaxy, by planet.Faction) (encoded [][]byte, err error) {
+	if g.Faction(by).Resigned {
+		return nil, errors.New("you have resigned")
+	}
 	commands, err := o(g, by)
 	if err != nil {
 		return nil, err
@@ -42,7 +55,7 @@ func (o order) encode(g *galaxy.Galaxy, by planet.Faction) (encoded [][]byte, er
 	for _, command := range commands {
 		// Encoding comes first, since it checks the ranges that Check relies on.
 		data, err := g.Encode(command)
-		if c, ok := command.(checker); ok && err == nil {
+		if c, ok := command.(galaxy.Checker); ok && err == nil {
 			err = c.Check(g, by)
 		}
 		if err != nil {

@@ -36,15 +36,15 @@ type playback struct {
 	mu     sync.Mutex // is never held while the game moves
 	target int64      // the step that it is at, or is on its way to
 	sought bool       // the target is still to be reached
+	seeks  int        // how many have ended
 	paused bool
 	speed  float64
 	events []event
 }
 
-func newPlayback(player *replays.Player, resume Resumer) *playback {
-	ctx, stop := context.WithCancel(context.Background())
+func newPlayback(ctx context.Context, player *replays.Player, resume Resumer) *playback {
+	ctx, stop := context.WithCancel(ctx)
 	p := &playback{info: player.Info(), resume: resume, stop: stop, done: make(chan struct{}), player: player, target: player.Step(), speed: 1}
-	p.read(p.meter.loaded)
 	// It waits for the viewer, who may be slow to open the page.
 	p.paused = true
 	go p.run(ctx)
@@ -79,7 +79,7 @@ func (p *playback) run(ctx context.Context) {
 		p.mu.Unlock()
 
 		if sought {
-			p.move(func() error { return p.player.Seek(ctx, target) })
+			p.move(func() error { return p.player.Seek(ctx, target) }, 1)
 			continue
 		}
 		var due <-chan time.Time
@@ -91,7 +91,7 @@ func (p *playback) run(ctx context.Context) {
 			if last = last.Add(interval); now.Sub(last) > interval {
 				last = now // what was missed is not made up
 			}
-			p.move(p.player.Next)
+			p.move(p.player.Next, 0)
 			p.meter.stepped(time.Since(now))
 		case <-news:
 		case <-ctx.Done():
@@ -100,14 +100,14 @@ func (p *playback) run(ctx context.Context) {
 }
 
 // move moves the player, and pauses at the end or at an error.
-func (p *playback) move(how func() error) {
+func (p *playback) move(how func() error, seeks int) {
 	p.gameMu.Lock()
 	err, step := how(), p.player.Step()
 	p.gameMu.Unlock()
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !p.sought {
+	if p.seeks += seeks; !p.sought {
 		p.target = step
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -117,7 +117,7 @@ func (p *playback) move(how func() error) {
 	p.news.signal()
 }
 
-func (p *playback) report(afterEvent int) report {
+func (p *playback) report(after told) report {
 	line := &timeline{First: p.info.First, Last: p.info.Last, Resumable: p.resume != nil, Marks: []mark{}}
 	for _, m := range p.info.Marks {
 		if m.Kind != lockstep.MarkSeat {
@@ -126,11 +126,11 @@ func (p *playback) report(afterEvent int) report {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	line.Target = p.target
+	line.Target, line.Seeks = p.target, p.seeks
 	return report{
-		Phase: "replay", Seat: netsync.NoSeat, Paused: p.paused, Speed: p.speed, Timeline: line,
+		Phase: "replay", Seat: netsync.NoSeat, CanPause: true, Paused: p.paused, Speed: p.speed, Timeline: line,
 		Agreed: hashedStep{p.info.Last, fmt.Sprintf("%016x", p.info.Hash)},
-		Events: p.events[afterEvent:], reading: p.meter.read(),
+		Events: p.events[after.event:], reading: p.meter.read(),
 	}
 }
 

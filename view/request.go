@@ -4,17 +4,21 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/planet"
 )
 
 // request is one message from the page. Its verb says which of the other fields it uses.
 type request struct {
-	Verb string `json:"verb"`
+	Verb  string `json:"verb"`
+	ID    int    `json:"id"`    // above 0, it is answered even if all is well
+	Token token  `json:"token"` // of an order or a setting
 
 	Look look `json:"look"` // look; and "next" asks for a frame
 
@@ -31,8 +35,13 @@ type request struct {
 	Target planet.ShipID `json:"target"` // act
 	Turns  uint8         `json:"turns"`  // act
 	Shift  bool          `json:"shift"`  // act
+	Sure   bool          `json:"sure"`   // act: its warning has been accepted
 
-	On    bool    `json:"on"`    // pause; rally: false takes the point away
+	Seat       int               `json:"seat"`       // sit, close, lineup
+	Team       planet.Team       `json:"team"`       // lineup
+	Difficulty galaxy.Difficulty `json:"difficulty"` // lineup
+
+	On    bool    `json:"on"`    // pause, close; rally: false takes the point away
 	Speed float64 `json:"speed"` // speed
 	Text  string  `json:"text"`  // chat, set
 	Peer  int     `json:"peer"`  // kick; and "start" and "fork" have no fields
@@ -59,7 +68,7 @@ type point [2]int16
 func (p point) pos() fixed.Pos { return fixed.At(int32(p[0]), int32(p[1])) }
 
 func parseRequest(message []byte) (request, error) {
-	var r request
+	r := request{Token: token{Planet: nowhere}}
 	if err := json.Unmarshal(message, &r); err != nil {
 		return r, fmt.Errorf("a request from the page is malformed: %w", err)
 	}
@@ -69,8 +78,14 @@ func parseRequest(message []byte) (request, error) {
 	return r, nil
 }
 
+// warning is the error of a request that the player must confirm.
+type warning string
+
+func (w warning) Error() string { return string(w) }
+
 // sentence words an error for a player.
 func sentence(err error) string {
-	first, size := utf8.DecodeRuneInString(err.Error())
-	return string(unicode.ToUpper(first)) + err.Error()[size:] + "."
+	text := strings.TrimPrefix(err.Error(), netsync.ErrInvalid.Error()+": ")
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
 }

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"sync"
 	"time"
@@ -31,12 +30,14 @@ const (
 // those who have its [Server.URL].
 type Server struct {
 	extensions extensions
-	gate       gate
-	http       http.Server
+	door       *door
+	fromStart  bool   // the door is a start screen's
+	id         string // tells it from the others that the door has had
 	closing    context.Context
 	close      context.CancelFunc
 	running    sync.WaitGroup
 	tabsMoved  notifier
+	asked      notifier // a tab has asked for something, which may show even in a pause
 	shown      chan struct{}
 	markShown  func()
 
@@ -48,7 +49,7 @@ type Server struct {
 // Play serves the page of a match, whose game must be a galaxy. The page commands this peer's seat,
 // if it has one. The match stays the caller's to close.
 func Play(match *netsync.Match, extension Extension) (*Server, error) {
-	return serve(newLive(match), extension)
+	return serve(func(context.Context) source { return newLive(match) }, extension)
 }
 
 // Resumer continues a replay's galaxy as a match in which this peer has the given seat. It must
@@ -59,33 +60,39 @@ type Resumer func(g *galaxy.Galaxy, seat int) (*netsync.Match, error)
 // it is closed. If resume is not nil, the page offers "resume from here", and then shows the match
 // that resume returns. That match is the caller's to close.
 func Watch(player *replays.Player, resume Resumer, extension Extension) (*Server, error) {
-	return serve(newPlayback(player, resume), extension)
+	return serve(func(closing context.Context) source { return newPlayback(closing, player, resume) }, extension)
 }
 
-func serve(from source, extension Extension) (*Server, error) {
-	if n := len(extension.Pictures); n > MaxPictures {
-		from.close()
-		return nil, fmt.Errorf("an extension can have %d pictures, and this one has %d", MaxPictures, n)
-	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+func serve(open func(closing context.Context) source, extension Extension) (*Server, error) {
+	s, err := newServer(open, extension)
 	if err != nil {
-		from.close()
-		return nil, fmt.Errorf("serving the page: %w", err)
+		return nil, err
 	}
-	s := &Server{extensions: withEconomy(extension), source: from, gate: gate{host: listener.Addr().String(), token: rand.Text()}}
-	s.closing, s.close = context.WithCancel(context.Background())
-	s.shown = make(chan struct{})
-	s.markShown = sync.OnceFunc(func() { close(s.shown) })
 	routes := http.NewServeMux()
 	routes.Handle("GET /", pageFiles())
 	routes.HandleFunc("GET /socket", s.serveTab)
-	s.http = http.Server{Handler: s.gate.guard(routes), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
-	s.running.Go(func() { _ = s.http.Serve(listener) })
+	if s.door, err = openDoor(routes); err != nil {
+		s.close()
+		s.source.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// newServer returns one that has no door yet.
+func newServer(open func(closing context.Context) source, extension Extension) (*Server, error) {
+	if n := len(extension.Pictures); n > MaxPictures {
+		return nil, fmt.Errorf("an extension can have %d pictures, and this one has %d", MaxPictures, n)
+	}
+	s := &Server{extensions: withEconomy(extension), id: rand.Text(), shown: make(chan struct{})}
+	s.closing, s.close = context.WithCancel(context.Background())
+	s.markShown = sync.OnceFunc(func() { close(s.shown) })
+	s.source = open(s.closing)
 	return s, nil
 }
 
 // URL returns the page's address. It holds a secret: whoever has it on this machine plays the seat.
-func (s *Server) URL() string { return "http://" + s.gate.host + "/" + s.gate.token + "/" }
+func (s *Server) URL() string { return s.door.url() }
 
 // Shown returns a channel that is closed once a tab has loaded the page and looks at a planet. Keep
 // a solo match paused until then, and its player misses none of it.
@@ -113,11 +120,12 @@ func (s *Server) Linger(ctx context.Context) {
 }
 
 // Close stops serving, and returns when all of the server's goroutines have ended.
-func (s *Server) Close() error {
-	s.mu.Lock()
-	s.close() // under the lock, so that no tab is admitted once the wait below has begun
-	s.mu.Unlock()
-	err := s.http.Close()
+func (s *Server) Close() (err error) {
+	s.close()   // which also ends a seek
+	s.current() // takes the lock, after which no tab is admitted
+	if !s.fromStart {
+		err = s.door.close()
+	}
 	s.running.Wait()
 	s.current().close()
 	return err
@@ -134,7 +142,7 @@ func (s *Server) resume(seat int) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	replay, ok := s.source.(*playback)
-	if !ok {
+	if !ok || s.closing.Err() != nil {
 		return errors.New("only a replay can be resumed")
 	}
 	match, err := replay.resumeHere(seat)

@@ -58,7 +58,7 @@ func TestOnlyThePrintedAddressIsServed(t *testing.T) {
 			if answer.StatusCode != c.want {
 				t.Fatalf("got %s, want %d", answer.Status, c.want)
 			}
-			if c.want == http.StatusForbidden && strings.Contains(string(fixture.Must(io.ReadAll(answer.Body))(t)), s.gate.token) {
+			if c.want == http.StatusForbidden && strings.Contains(string(fixture.Must(io.ReadAll(answer.Body))(t)), s.door.gate.token) {
 				t.Error("the refusal gives the token away")
 			}
 		})

@@ -12,11 +12,14 @@ type source interface {
 	// changed returns a channel that is closed when there is something new to show.
 	changed() <-chan struct{}
 
-	// report returns all that the galaxy itself cannot tell, with the events after a number.
-	report(afterEvent int) report
+	// report returns all that the galaxy itself cannot tell, with the news that a tab has not had.
+	report(after told) report
 
 	// control carries out a request that is about the match or the replay, and not the game.
 	control(r request) error
 
 	close()
 }
+
+// told is the numbers of the last event and the last notice that a tab has had.
+type told struct{ event, notice int }

@@ -13,6 +13,7 @@ type standing struct {
 	Team     planet.Team `json:"team"`
 	Ships    int         `json:"ships"`
 	Planets  int         `json:"planets"`
+	Lost     int         `json:"lost"` // ships; secret under rules 1 too
 	Standing bool        `json:"standing"`
 	Resigned bool        `json:"resigned"`
 	Points   *int64      `json:"points,omitempty"` // once the time limit has ended the war, if it stands
@@ -24,7 +25,10 @@ func (v *viewer) standings(g *galaxy.Galaxy) []standing {
 	for i := range all {
 		f := planet.Faction(i)
 		side := v.Side(f)
-		all[i] = standing{Team: side.Team, Ships: side.Ships, Planets: side.Planets, Standing: side.Standing, Resigned: side.Resigned}
+		all[i] = standing{Team: side.Team, Ships: side.Ships, Planets: side.Planets, Standing: side.Standing, Resigned: side.Resigned, Lost: secret}
+		if v.privyTo(f) && g.RulesVersion() >= 2 {
+			all[i].Lost = g.Losses(f)
+		}
 		if !v.privyTo(f) {
 			// Who is out of the war is public, but a neutral was never in it.
 			all[i].Ships, all[i].Planets, all[i].Standing = secret, secret, side.Standing || side.Neutral

@@ -1,7 +1,10 @@
 package view
 
 import (
+	"cmp"
+
 	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/planet"
 )
 
@@ -11,15 +14,17 @@ type status struct {
 	Step     int64      `json:"step"`
 	Fogged   bool       `json:"fogged"` // the totals, step times and hash are then left at zero
 	Tiers    [3]int     `json:"tiers"`
-	ShotsHit int64      `json:"shotsHit"` // since loading, as are Deaths
+	ShotsHit int64      `json:"shotsHit"`
 	Deaths   int64      `json:"deaths"`
-	Settings settings   `json:"settings"`
+	Settings settings   `json:"settings"` // as the pending orders will leave them
 	Factions []standing `json:"factions"`
 	Seats    []seat     `json:"seats"`
 	Over     bool       `json:"over"`
 	Winners  []int      `json:"winners"`
 
 	Memory *memory `json:"memory,omitempty"` // of the planet shown, if that is out of sight
+	Lobby  *lobby  `json:"lobby,omitempty"`
+	Graphs *graphs `json:"graphs,omitempty"` // at the end
 
 	// These two are left out while the tab has them.
 	Variants []variant        `json:"variants,omitzero"`
@@ -34,6 +39,7 @@ type status struct {
 	Yards         []yard   `json:"yards"`
 
 	Selection int     `json:"selection"` // of the look that Plans are for
+	Surveyed  bool    `json:"surveyed"`  // every planet has been searched for its ships
 	Plans     []plan  `json:"plans"`
 	Rallies   []rally `json:"rallies"`
 }
@@ -54,6 +60,16 @@ type report struct {
 	Peers    []peer     `json:"peers"`
 	Events   []event    `json:"events"`
 	Timeline *timeline  `json:"timeline,omitempty"`
+	Dropped  bool       `json:"dropped"` // the failure is that this peer was put out
+	CanPause bool       `json:"canPause"`
+	CanFork  bool       `json:"canFork"`
+	Replay   string     `json:"replay"` // the path that the match is recorded at
+	Pending  []token    `json:"pending"`
+	Notices  []notice   `json:"notices"`
+
+	lastNotice int
+	settings   *galaxy.Settings // if any are pending
+	places     []netsync.Place
 }
 
 type hashedStep struct {
@@ -68,6 +84,7 @@ type peer struct {
 	Self      bool    `json:"self"`
 	Host      bool    `json:"host"`
 	Connected bool    `json:"connected"`
+	Kicked    bool    `json:"kicked"`
 	Loading   bool    `json:"loading"`
 	Ping      float64 `json:"ping"` // in milliseconds
 	Behind    int     `json:"behind"`
@@ -86,6 +103,7 @@ type timeline struct {
 	First     int64  `json:"first"`
 	Last      int64  `json:"last"`
 	Target    int64  `json:"target"` // where the replay is, or is on its way to
+	Seeks     int    `json:"seeks"`  // changes when it has jumped
 	Resumable bool   `json:"resumable"`
 	Marks     []mark `json:"marks"`
 }
@@ -109,6 +127,7 @@ type seat struct {
 
 func newStatus(r report) *status {
 	r.Peers, r.Events = append([]peer{}, r.Peers...), append([]event{}, r.Events...)
+	r.Pending, r.Notices = append([]token{}, r.Pending...), append([]notice{}, r.Notices...)
 	return &status{
 		report: r, Factions: []standing{}, Seats: []seat{}, Winners: []int{}, Plans: []plan{}, Rallies: []rally{},
 		Objectives: []galaxy.Objective{}, Figures: []figure{}, PlanetFigures: []figure{}, Menus: []menu{}, Yards: []yard{},
@@ -136,10 +155,13 @@ func (s *status) fillFrom(g *galaxy.Galaxy, v *viewer) {
 	s.Step, s.Fogged, s.Over, s.Factions = g.Steps(), v.fogged, g.Over(), v.standings(g)
 	if !v.fogged {
 		totals := g.Totals()
-		// A rewind can go back to before loading.
-		s.Tiers, s.ShotsHit, s.Deaths = totals.Tiers, max(totals.ShotsHit-s.atLoad.ShotsHit, 0), max(totals.Deaths-s.atLoad.Deaths, 0)
+		s.Tiers, s.ShotsHit, s.Deaths = totals.Tiers, totals.ShotsHit, totals.Deaths
 	}
-	s.Settings = settings{g.Settings().Coarse, g.Settings().Bundle}
+	coming := cmp.Or(s.settings, new(g.Settings()))
+	s.Settings, s.Lobby = settings{coming.Coarse, coming.Bundle}, describeLobby(g, s.places)
+	if s.Over || s.Phase == string(netsync.Ended) {
+		s.Graphs = describeGraphs(g, v)
+	}
 	for i := range g.Seats() {
 		at := g.Seat(i)
 		if !v.privyTo(at.Faction) {

@@ -25,6 +25,7 @@ type survey struct {
 	planets []sighting
 	next    int // the planet whose turn it is
 	due     int // how many have not been read since the latest change
+	unread  int // how many have not been since the selection changed
 }
 
 // sighting is what a planet held when it was last read.
@@ -51,7 +52,8 @@ func (s *survey) advance(g *galaxy.Galaxy, l look, v *viewer, all extensions) {
 	if now.galaxy != s.of.galaxy || now.by != s.of.by {
 		s.planets = make([]sighting, g.Planets())
 	}
-	if l.Selection != s.selection {
+	if l.Selection != s.selection || now.galaxy != s.of.galaxy || now.by != s.of.by {
+		s.unread = len(s.planets)
 		for i := range s.planets {
 			s.planets[i].plans = nil
 		}
@@ -65,7 +67,7 @@ func (s *survey) advance(g *galaxy.Galaxy, l look, v *viewer, all extensions) {
 	first, turns := s.next, 0
 	for spent := 0; s.due > 0 && spent < surveyBudget; turns++ {
 		spent += s.planets[s.next].read(g, s.next, l, v, all)
-		s.next, s.due = (s.next+1)%len(s.planets), s.due-1
+		s.next, s.due, s.unread = (s.next+1)%len(s.planets), s.due-1, max(s.unread-1, 0)
 	}
 	for n := turns; n < len(s.planets); n++ {
 		if at := (first + n) % len(s.planets); at == l.Planet || len(s.planets[at].plans) > 0 {
@@ -125,7 +127,7 @@ func (s *sighting) count(key fleetKey) {
 
 // report adds what is known to a frame.
 func (s *survey) report(g *galaxy.Galaxy, l look, v *viewer, to *status, t *tables) {
-	to.Selection = l.Selection
+	to.Selection, to.Surveyed = l.Selection, s.unread == 0
 	routes := routes{}
 	for n := range s.planets {
 		at := (l.Planet + n) % len(s.planets)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/netsync"
-	"github.com/starstep-engine/starstep/planet"
 )
 
 // tab is one browser tab's connection. One goroutine takes its requests and another sends its
@@ -19,17 +18,19 @@ type tab struct {
 	server *Server
 	conn   *websocket.Conn
 	wanted chan struct{} // holds a token while the page waits for a frame
-	looked notifier
 
 	mu   sync.Mutex
 	look look
 }
 
-// message is the JSON that the server sends. One field is set.
+// message is the JSON that the server sends. It is a world, a status or an answer.
 type message struct {
-	World   *world  `json:"world,omitempty"`
-	Status  *status `json:"status,omitempty"`
-	Refused string  `json:"refused,omitempty"`
+	World  *world  `json:"world,omitempty"`
+	Status *status `json:"status,omitempty"`
+
+	Answers int    `json:"answers,omitempty"` // the request with this id
+	Refused string `json:"refused,omitempty"`
+	Warning string `json:"warning,omitempty"` // nothing was done, and the request can be made again with Sure
 }
 
 func newTab(s *Server, conn *websocket.Conn) *tab {
@@ -55,17 +56,26 @@ func (t *tab) takeRequests(ctx context.Context) {
 		if err != nil {
 			return
 		}
-		if err := t.handle(text); err != nil && t.send(ctx, message{Refused: sentence(err)}) != nil {
+		r, err := parseRequest(text)
+		if err == nil {
+			err = t.handle(r)
+		}
+		answer := message{Answers: r.ID}
+		if w, ok := errors.AsType[warning](err); ok {
+			answer.Warning = string(w)
+		} else if err != nil {
+			answer.Refused = sentence(err)
+		}
+		if answer != (message{}) && t.send(ctx, answer) != nil {
 			return
+		}
+		if r.Verb != "next" {
+			t.server.asked.signal()
 		}
 	}
 }
 
-func (t *tab) handle(text []byte) error {
-	r, err := parseRequest(text)
-	if err != nil {
-		return err
-	}
+func (t *tab) handle(r request) error {
 	switch r.Verb {
 	case "next":
 		select {
@@ -80,7 +90,6 @@ func (t *tab) handle(text []byte) error {
 		}
 		t.look = r.Look
 		t.mu.Unlock()
-		t.looked.signal()
 		if r.Look.Planet >= 0 {
 			t.server.markShown()
 		}
@@ -94,7 +103,7 @@ func (t *tab) handle(text []byte) error {
 		return from.control(r)
 	}
 	if match, ok := from.(*live); ok {
-		return match.give(o)
+		return match.give(o, r)
 	}
 	return errors.New("a replay takes no orders")
 }
@@ -108,7 +117,7 @@ func (t *tab) looking() look {
 func (t *tab) sendFrames(ctx context.Context) {
 	var f *framer
 	defer func() { f.close() }()
-	var changed, looked <-chan struct{}
+	var changed, asked <-chan struct{}
 	commanded := -1 // the planet of this tab's last view command
 	for {
 		select {
@@ -119,13 +128,13 @@ func (t *tab) sendFrames(ctx context.Context) {
 		if f != nil && !f.unfinished {
 			select {
 			case <-changed:
-			case <-looked:
+			case <-asked:
 			case <-ctx.Done():
 				return
 			}
 		}
 		// The channels are taken first, so that what changes from here on gets a frame of its own.
-		changed, looked = t.server.current().changed(), t.looked.next()
+		changed, asked = t.server.current().changed(), t.server.asked.next()
 		if from := t.server.current(); f == nil || f.source != from {
 			f.close()
 			f, changed, commanded = newFramer(from, t.server.extensions), from.changed(), -1
@@ -148,13 +157,12 @@ func commandView(from source, s *status, at int, opening bool) bool {
 	if !ok || s.Phase != string(netsync.Playing) || s.Seat < 0 || s.Seat >= len(s.Seats) || at < 0 {
 		return false
 	}
-	return opening && s.Seats[s.Seat].View == at || match.give(func(*galaxy.Galaxy, planet.Faction) ([]galaxy.Command, error) {
-		return []galaxy.Command{&galaxy.View{Planet: at}}, nil
-	}) == nil
+	return opening && s.Seats[s.Seat].View == at || match.view(at) == nil
 }
 
 func (t *tab) sendFrame(ctx context.Context, f frame) error {
 	if f.world != nil {
+		f.world.Server, f.world.FromStart = t.server.id, t.server.fromStart
 		if err := t.send(ctx, message{World: f.world}); err != nil {
 			return err
 		}

@@ -17,6 +17,10 @@ type world struct {
 	Controls map[string]bool `json:"controls"`
 	Fog      bool            `json:"fog"`
 	LastStep int64           `json:"lastStep"` // by the time limit, or 0
+	Help     []Topic         `json:"help"`
+
+	Server    string `json:"server"`    // its id
+	FromStart bool   `json:"fromStart"` // there is a start screen to go back to
 }
 
 type site struct {
@@ -42,7 +46,7 @@ type side struct {
 }
 
 func describeWorld(g *galaxy.Galaxy, all extensions) *world {
-	w := &world{Radius: units(planet.Radius), Factions: []side{}, Classes: []class{}, Pictures: []Picture{}}
+	w := &world{Radius: units(planet.Radius), Factions: []side{}, Classes: []class{}, Pictures: []Picture{}, Help: []Topic{}}
 	w.Controls, w.Fog, w.LastStep = controlsOf(g), g.Fog(), stepsIn(g.TimeLimit())
 	for i := range g.Planets() {
 		s := g.Site(i)
@@ -63,7 +67,9 @@ func describeWorld(g *galaxy.Galaxy, all extensions) *world {
 		w.Classes = append(w.Classes, describeClass(c, combat.Modifier{}))
 	}
 	for _, e := range all {
-		w.Pictures = append(w.Pictures, e.Pictures...)
+		if w.Pictures = append(w.Pictures, e.Pictures...); e.Help != nil {
+			w.Help = append(w.Help, e.Help(g)...)
+		}
 	}
 	return w
 }

@@ -30,7 +30,7 @@ const density = 0.5
 type pixel struct{ X, Y float64 }
 
 // modules puts what the page's modules export in reach of a test's expressions.
-const modules = `Promise.all(["game", "effects", "fleet", "markers", "place", "selection", "wire", "wormholes", "input/orders", "input/tool"]
+const modules = `Promise.all(["game", "effects", "fleet", "markers", "place", "selection", "wire", "wormholes", "input/orders", "input/pending", "input/tool"]
 	.map((name) => import("./js/" + name + ".js"))).then((all) => void Object.assign(window, ...all))`
 
 // browse opens a server's page. Anything that the page logs as an error fails the test. Chromedp
@@ -129,6 +129,12 @@ func (b *browser) click(at pixel, options ...chromedp.MouseOption) {
 func (b *browser) push(selector string) {
 	b.t.Helper()
 	b.click(b.within(selector, 0.5))
+}
+
+// agree says yes to a question.
+func (b *browser) agree() {
+	b.t.Helper()
+	b.push(".question .warning")
 }
 
 func (b *browser) drag(from, to pixel) {

@@ -83,6 +83,7 @@ func TestPageOfALobby(t *testing.T) {
 	defer guest.Close()
 	b.reads("#lobby-peers", "Bo")
 	b.push("#lobby-peers button")
+	b.agree()
 	b.until(`game.status.peers.length === 1`)
 	ctx, cancel := context.WithTimeout(t.Context(), fixture.Timeout)
 	defer cancel()

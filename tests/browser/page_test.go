@@ -95,7 +95,7 @@ func TestPageBuildsAndCrafts(t *testing.T) {
 	b.keys(kb.Escape)
 	b.reads("#tier-1", "1")
 	b.push("#resign")
-	b.push("#resign-sure")
+	b.agree()
 	b.reads("#ending", "Defeat")
 }
 

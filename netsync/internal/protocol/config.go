@@ -112,6 +112,9 @@ type Plan struct {
 	Speed     int   // 0 is [NormalSpeed]
 	LastStep  int64 // where it ends, or 0
 
+	ManualStart bool // a full lobby waits for [Node.Start]
+	Lineup      bool // players choose their seats; not for a resumed match
+
 	PauseBudget time.Duration // 0 is [DefaultPauseBudget], and less allows no pause
 
 	// A resumed match starts from a snapshot taken after Step. A seat goes to the peer whose former key

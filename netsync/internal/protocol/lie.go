@@ -69,7 +69,7 @@ func (f forger) messages(victim int) []codable {
 		}
 	}
 	info, here := hostInfo{lineage: claimed.lineage, term: term}, Peer{pick(f, self.Key, f.members[f.host].key), []byte("here")}
-	item := frame(nil, byte(f.below(int(itemKinds))), pick(f, nil, []byte{0}, (&Findings{Step: f.step}).abridged()))
+	item := frame(nil, byte(f.below(int(itemKinds))), pick(f, nil, []byte{0}, []byte{byte(victim), 1}, (&Findings{Step: f.step}).abridged()))
 	return []codable{
 		&info, &welcome{info, history}, &nextTurn{0, pick(f, order, order, encodeChange(coup))},
 		&hello{rep.match, term, true, f.below(2) == 0}, &redirect{here},

@@ -15,7 +15,10 @@ const dropAfter = linkSilence
 func firstTable(plan Plan, seats int, self *local) (*table, error) {
 	t := &table{
 		step: plan.Step, lastStep: plan.LastStep, seats: seats, members: make([]member, seats),
-		players: cmp.Or(plan.Players, seats), speed: cmp.Or(plan.Speed, NormalSpeed),
+		players: cmp.Or(plan.Players, seats), speed: cmp.Or(plan.Speed, NormalSpeed), manualStart: plan.ManualStart,
+	}
+	if plan.Lineup {
+		t.lineup = firstLineup(seats)
 	}
 	switch {
 	case t.players < 0 || t.players > seats:
@@ -53,12 +56,15 @@ func firstTable(plan Plan, seats int, self *local) (*table, error) {
 }
 
 // place returns the id that a peer gets, or why it gets none. It may have proved a seat to be its own.
-func (t *table) place(key Key, r *joinRequest, proven int, game string, rules int) (int, *dismissal) {
+func (t *table) place(key Key, r *joinRequest, version, proven int, game string, rules int) (int, *dismissal) {
 	if r.game != Clean(game, maxGameName) {
 		return 0, &dismissal{otherGame, fmt.Sprintf(reason.OtherGame, game, r.game)}
 	}
 	if r.rules < rules {
 		return 0, &dismissal{otherRules, fmt.Sprintf(reason.OtherRules, rules, r.rules)}
+	}
+	if version < 2 && len(t.lineup) > 0 {
+		return 0, &dismissal{refused, reason.NeedsLineup}
 	}
 	if id := t.find(key); id >= 0 {
 		switch m := &t.members[id]; {
@@ -70,6 +76,8 @@ func (t *table) place(key Key, r *joinRequest, proven int, game string, rules in
 			return 0, &dismissal{refused, reason.NameHasSeat}
 		case !r.spectator && m.spectator:
 			return 0, &dismissal{refused, reason.NameIsSpectators}
+		case t.closed(id) && t.spareSeat() == NoSeat:
+			return 0, &dismissal{refused, reason.NoFreeSeat}
 		}
 		return id, nil
 	}
@@ -94,7 +102,7 @@ func (t *table) place(key Key, r *joinRequest, proven int, game string, rules in
 	return 0, &dismissal{refused, fmt.Sprintf(reason.TooManyPeers, MaxMembers)}
 }
 
-// freeSeat returns the seat for a newcomer, or [NoSeat]. Once the match has started, a seat that
+// freeSeat returns the id for a new player, or [NoSeat]. Once the match has started, a seat that
 // anyone has played is that player's alone.
 func (t *table) freeSeat(name string) int {
 	unclaimed := func(m member) bool { return m.key == Key{} }
@@ -107,8 +115,10 @@ func (t *table) freeSeat(name string) int {
 		func(m member) bool { return !m.present && !unclaimed(m) && (!t.started || m.told == lockstep.Vacant) },
 		func(m member) bool { return unclaimed(m) && !t.started },
 	} {
-		if seat := slices.IndexFunc(t.members[:t.seats], suits); seat >= 0 {
-			return seat
+		for id, m := range t.members[:t.seats] {
+			if suits(m) && !t.closed(id) {
+				return id
+			}
 		}
 	}
 	return NoSeat
@@ -125,7 +135,7 @@ func (h *host) onJoin(l *link, r *joinRequest, game string, rules int, dir *dire
 		m := &t.members[seat]
 		return m.key == Key{} || !t.started && seat != k.self && !(m.present && k.followers[seat].proven)
 	})
-	id, refusal := t.place(l.key, r, proven, game, rules)
+	id, refusal := t.place(l.key, r, l.version, proven, game, rules)
 	if refusal != nil {
 		h.net.dismiss(l, refusal.cause, refusal.reason)
 		return

@@ -29,7 +29,7 @@ type Closure struct {
 // EventKind says what an [Event] is about.
 type EventKind uint8
 
-// The kinds of event. All but the last three are for the player to see.
+// The kinds of event. All but the last four are for the player to see.
 const (
 	Joined         EventKind = iota + 1 // a peer came in, or came back
 	Left                                // a peer quit, dropped or was put out; Text is the reason from the host
@@ -52,6 +52,7 @@ const (
 	Admitted                            // a host let this peer in for the first time, on Link
 	CommandRan                          // one of this peer's commands ran, Delay after it was given
 	NewDirectory                        // [Node.Directory] or [Node.Paths] changed
+	NewLineup                           // [Status.Lineup] changed, or a member's seat
 )
 
 // Loss says how a peer came to be without a host.
@@ -107,10 +108,13 @@ type Status struct {
 	Hosting bool
 	Players int // how many must be seated for it to start
 	Members []Member
+	Lineup  []Place // by seat, if the match has one; not to be changed
+	CanFork bool    // [Node.Fork] would take this peer on
 
 	Step     int64  // the last step run
 	Hash     uint64 // the hash after it
 	LastStep int64
+	Waiting  int // this peer's commands that have yet to run
 	Paused   bool
 	Speed    int
 
@@ -133,6 +137,7 @@ type Member struct {
 	Self      bool
 	Host      bool
 	Connected bool
+	Kicked    bool
 	Loading   bool
 	Ping      time.Duration // its round trip to the host
 	Behind    int           // steps that it has yet to run

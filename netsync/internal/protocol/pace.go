@@ -55,12 +55,12 @@ func (p *pacer) lobbyOver(t *table) bool {
 			ready++
 		}
 	}
-	if seated < t.players {
+	if seated < t.awaited() || t.manualStart {
 		p.startAt = never
 		return false
 	}
 	p.startAt = min(p.startAt, p.clock.now+loadWait)
-	return ready >= t.players || p.clock.due(p.startAt)
+	return ready >= t.awaited() || p.clock.due(p.startAt)
 }
 
 // plan returns the time between steps, and whether steps may be closed. The next is due at stepAt.

@@ -178,6 +178,8 @@ func (r *replica) onRequest(t *table, q request) {
 		}
 	case itemPauseBudget:
 		r.events.add(Event{Kind: PauseBudgetSet, Budget: time.Duration(t.pauseBudget) * time.Second})
+	case itemSit, itemClose, itemOpening:
+		r.events.add(Event{Kind: NewLineup})
 	case itemFindings:
 		if f := new(Findings); q.from != r.self.id && decode(q.body, f) == nil {
 			f.Peer = name

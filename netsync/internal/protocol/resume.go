@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"crypto/ed25519"
 	"crypto/sha256"
 	"encoding/hex"
@@ -86,10 +87,8 @@ func (m *member) resumedName(given string) string {
 // seatOwners returns the key that each seat is kept for.
 func (t *table) seatOwners() []Key {
 	keys := make([]Key, t.seats)
-	for seat, m := range t.members[:t.seats] {
-		if keys[seat] = m.key; m.key == (Key{}) {
-			keys[seat] = m.former
-		}
+	for seat := range keys {
+		keys[seat] = cmp.Or(t.playerOf(seat).key, t.playerOf(seat).former)
 	}
 	return keys
 }

@@ -8,13 +8,14 @@ func (n *Node) Status() Status {
 	s := Status{
 		Phase: n.phase(), Match: n.rep.match, Seat: NoSeat, Hosting: n.host != nil, Speed: NormalSpeed,
 		Step: p.step, Hash: p.hash, AgreedStep: p.own.checkedStep, AgreedHash: p.own.checkedHash,
-		HashesChecked: p.own.checks, HostChanges: n.rep.hostChanges, LongestStall: p.longestStall,
+		HashesChecked: p.own.checks, HostChanges: n.rep.hostChanges, LongestStall: p.longestStall, Waiting: len(p.given),
 	}
 	if n.rep.log == nil {
 		return s
 	}
 	t := n.rep.log.head
-	s.Seat, s.Players, s.LastStep, s.Paused, s.Speed = t.seat(self), t.players, t.lastStep, t.paused, t.speed
+	s.Seat, s.Players, s.LastStep, s.Paused, s.Speed = t.seat(self), t.awaited(), t.lastStep, t.paused, t.speed
+	s.Lineup, s.CanFork = t.lineup, s.Phase == Stranded && n.guest == nil && !n.rep.self.spectator && p.state != absent
 	s.PauseBudget = time.Duration(t.pauseBudget) * time.Second
 	s.Members = make([]Member, 0, len(t.members))
 	for id := range t.members {
@@ -33,7 +34,7 @@ func (n *Node) Status() Status {
 		lost := id == t.host && n.guest == nil && n.host == nil && !n.exit.ended
 		s.Members = append(s.Members, Member{
 			ID: id, Key: m.key, Name: m.name, Seat: t.seat(id), Self: id == self, Host: id == t.host && m.present,
-			Connected: m.present && v.connected && !lost, Loading: loading && (m.present || id == self),
+			Connected: m.present && v.connected && !lost, Kicked: m.kicked, Loading: loading && (m.present || id == self),
 			Ping: time.Duration(v.pingMillis) * time.Millisecond, Behind: v.behind, Lagging: v.lagging, PauseLeft: t.pauseLeft(id),
 		})
 	}

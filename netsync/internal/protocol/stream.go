@@ -27,6 +27,9 @@ const (
 	itemPauseRefused // a pause past the budget, as the host passes it on
 	itemPauseSecond  // from the host: the pause has lasted another second
 	itemPauseBudget  // from the host: the budget in seconds, as a varint
+	itemSit          // these three change the lineup: a seat, and then the value
+	itemClose
+	itemOpening
 	itemKinds
 )
 

@@ -28,6 +28,9 @@ type table struct {
 	// and they only guide what a host proposes.
 	kicked              []Key // the latest maxKicked whose places have gone to others; replaced, never changed
 	pauseBudget, pauser int   // in seconds; who paused last
+	manualStart         bool
+
+	lineup []Place // by seat, or none if each member plays the seat of its id; replaced, never changed
 }
 
 // A lineage says which match this is, of those that share a secret.
@@ -151,17 +154,10 @@ func (t *table) find(key Key) int {
 	return -1
 }
 
-func (t *table) seat(id int) int {
-	if id < 0 || id >= t.seats {
-		return NoSeat
-	}
-	return id
-}
-
 // seating returns the entries that tell the game who has come and gone since the last step.
 func (t *table) seating() (entries []lockstep.Entry) {
 	for seat := range t.seats {
-		m := &t.members[seat]
+		m := t.playerOf(seat)
 		entry := lockstep.Entry{Kind: lockstep.Leave, Seat: seat}
 		switch {
 		case m.votes():
@@ -199,10 +195,13 @@ func (t *table) code(c *coder) {
 		list(c, &t.kicked, maxKicked, c.key)
 		c.small(&t.pauseBudget)
 		c.id(&t.pauser)
+		c.flags(&t.manualStart)
+		list(c, &t.lineup, lockstep.MaxSeats, func(p *Place) { p.code(c) })
 	} else if c.reading {
 		t.pauseBudget, _ = pauseSeconds(DefaultPauseBudget)
 	}
 	c.require(len(t.terms) > 0 && t.speed >= MinSpeed && max(t.host, t.pauser) < len(t.members) && t.seats <= len(t.members))
+	c.require(t.validLineup())
 	if c.reading && !c.failed {
 		t.deriveVoters()
 	}

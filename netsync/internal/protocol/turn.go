@@ -59,18 +59,18 @@ func (b *batch) apply(t *table, o *outcome) bool {
 	}
 	if b.stream == commandStream {
 		t.step++
-		o.stepped, o.entries = true, t.seating()
+		o.stepped, o.entries = true, append(t.takeOpenings(), t.seating()...)
 	}
 	for _, s := range b.slices {
 		t.members[s.from].streams[b.stream].advance(s.data, func(kind byte, body []byte) {
 			switch {
 			case b.stream == requestStream:
-				if q := (request{s.from, kind, body}); kind == itemChat || kind == itemFindings || t.applyPause(q) {
+				if q := (request{s.from, kind, body}); kind == itemChat || kind == itemFindings || t.applyPause(q) || t.applyLineup(q) {
 					o.requests = append(o.requests, q)
 				}
 			// A command's seat is its stream's, so nobody can command another's.
 			case kind == itemCommand && s.from < t.seats:
-				o.entries = append(o.entries, lockstep.Entry{Kind: lockstep.Command, Seat: s.from, Data: body})
+				o.entries = append(o.entries, lockstep.Entry{Kind: lockstep.Command, Seat: t.seat(s.from), Data: body})
 			case kind == itemHostCommand && s.from == t.host:
 				o.entries = append(o.entries, lockstep.Entry{Kind: lockstep.HostCommand, Data: body})
 			}
@@ -116,6 +116,7 @@ func (a *admission) apply(t *table, _ *outcome) bool {
 	if a.id == len(t.members) {
 		t.members = append(t.members, member{})
 	}
+	t.makeRoom(a.id, a.key)
 	m := &t.members[a.id]
 	if m.kicked && m.key != a.key {
 		t.kicked = append(slices.Clip(t.kicked[max(0, len(t.kicked)+1-maxKicked):]), m.key)

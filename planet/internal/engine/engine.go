@@ -63,6 +63,8 @@ type Planet struct {
 	Watched bool
 	Events  []combat.Event
 	Reports []combat.Report // of this run
+
+	Lost, Killers []combat.Squad // since they were last taken
 }
 
 // Rules is planet.Rules.

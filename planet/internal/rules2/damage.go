@@ -28,6 +28,9 @@ func (w *worker) hitShip(h *hit, damage fixed.Amount, hasEffect bool, row int32)
 		}
 		h.damage = min(damage, *projected)
 		if *projected -= h.damage; *projected == 0 && h.damage > 0 {
+			if h.by.ID != 0 {
+				w.Killers = combat.AddSquad(w.Killers, combat.Squad{Faction: h.by.Faction, Class: h.by.Class, Ships: 1})
+			}
 			if w.doom(row); w.Rules.Listened&combat.ReportDeath != 0 {
 				s.setTrait(killerID, row, int32(h.by.ID))
 				s.setTrait(killerSide, row, int32(h.by.Faction)|int32(h.by.Class)<<8)

@@ -17,6 +17,7 @@ func (w *worker) bury() {
 		}
 		if w.ships.trait(withdrawn, row) == 0 {
 			w.Counters.Deaths++
+			w.Lost = combat.AddSquad(w.Lost, combat.Squad{Faction: w.ships.faction[row], Class: w.ships.class[row], Ships: 1})
 			w.show(combat.Event{Kind: combat.EventDeath}, row)
 			side := w.ships.trait(killerSide, row)
 			killer := combat.Party{ID: combat.ShipID(w.ships.trait(killerID, row)), Faction: combat.Faction(side), Class: combat.ClassID(side >> 8)}

@@ -6,7 +6,7 @@
 import { classOf, game } from "./game.js";
 import { EVENT, EventKind, HIDDEN, orderOf, SHIP, STEPS_A_SECOND, UNIT } from "./wire.js";
 
-/** The longest glide, in steps. A wider gap is a seek or a tab that slept, and the ships jump. */
+/** The longest glide, in steps. A wider gap is a tab that slept, and the ships jump. */
 const LONGEST_GLIDE = 40;
 
 /** A crowd is pushed apart in hops. Each glide leaves up to this many units for the next, which evens them out. */
@@ -58,7 +58,7 @@ class Fleet {
    */
   advance(table, clock) {
     const delta = clock - this.clock;
-    const glide = this.clock >= 0 && delta >= 0 && delta <= LONGEST_GLIDE;
+    const glide = this.clock >= 0 && delta >= 0 && clock - this.shown <= LONGEST_GLIDE;
     const count = table.length / SHIP.width;
     const [x, y, toX, toY, heading, wanted] = Array.from({ length: 6 }, () => new Float32Array(count));
     const flying = new Uint8Array(count);
@@ -102,6 +102,11 @@ class Fleet {
     Object.assign(this, { table, count, x, y, heading, flying, state, clock, since: this.shown });
     [this.#fromX, this.#fromY, this.#toX, this.#toY, this.#wanted] = [x.slice(), y.slice(), toX, toY, wanted];
     return glide;
+  }
+
+  /** Ends the glide, as after a seek. */
+  catchUp() {
+    this.#stepsLeft = 0;
   }
 
   /** @param {number} row */

@@ -52,8 +52,23 @@ export function ownFaction() {
   return game.status.seats[game.status.seat]?.faction ?? NOBODY;
 }
 
+/** Why a player cannot give orders now. It is "" if they can, and for a spectator. */
+export function whyNoOrders() {
+  const { factions, over, phase } = game.status;
+  if (ownFaction() === NOBODY) return "";
+  if (over || phase === "ended") return "The match is over.";
+  if (factions[ownFaction()].resigned) return "You have resigned.";
+  if (phase === "lobby") return "The match has not started.";
+  return phase === "playing" ? "" : "No orders can be given until you are back in the match.";
+}
+
 export function canCommand() {
-  return ownFaction() !== NOBODY && game.status.phase === "playing";
+  return ownFaction() !== NOBODY && !whyNoOrders();
+}
+
+/** Whether a faction is in the player's team, and not their own. @param {number} faction */
+export function isAlly(faction) {
+  return faction !== NOBODY && faction !== ownFaction() && !isEnemy(faction);
 }
 
 /** @param {number} faction */

@@ -10,21 +10,33 @@ import { readTables } from "./wire.js";
  * @property {(world: World) => void} world
  * @property {(status: Status, tables: Tables, scenery: Scenery) => void} frame
  * @property {(reason: string) => void} refused
+ * @property {(warning: string) => Promise<boolean>} warned resolves to whether the player goes on
  * @property {(open: boolean) => void} connection
  */
+
+/** @typedef {{refused?: string, warning?: string}} Answer */
 
 const REDIAL_MS = 1000;
 
 /** The ids of this many ships always fit in a request. */
 const MOST_FOLLOWED = 90000;
 
+const OFFLINE = { refused: "Starstep does not answer, so that was not done." };
+
 /** @type {WebSocket | undefined} */
 let socket;
+/** @type {Listener} */
+let listener;
 let framePending = false;
 let lastLook = "";
+let lastId = 0;
 
-/** @param {Listener} listener */
-export function connect(listener) {
+/** By the request's id. @type {Map<number, (answer: Answer) => void>} */
+const unanswered = new Map();
+
+/** @param {Listener} to */
+export function connect(to) {
+  listener = to;
   let latest = readTables(new ArrayBuffer());
   socket = new WebSocket(new URL("socket", location.href.replace(/^http/, "ws")));
   socket.binaryType = "arraybuffer";
@@ -34,6 +46,7 @@ export function connect(listener) {
     listener.connection(true);
   });
   socket.addEventListener("close", () => {
+    for (const answer of unanswered.values()) answer(OFFLINE);
     listener.connection(false);
     setTimeout(connect, REDIAL_MS, listener);
   });
@@ -42,24 +55,40 @@ export function connect(listener) {
       latest = readTables(data);
       return;
     }
-    const { world, status, refused } = JSON.parse(data);
-    if (world) listener.world(world);
-    if (refused) listener.refused(refused);
-    if (status) {
+    const { world, status, answers, ...answer } = JSON.parse(data);
+    if (world) {
+      listener.world(world);
+    } else if (status) {
       framePending = false;
       listener.frame(status, latest.tables, latest.scenery);
       latest = readTables(new ArrayBuffer());
+    } else {
+      unanswered.get(answers)?.(answer);
     }
   });
 }
 
+/** @param {object} request @returns {boolean} whether the socket is open */
+function send(request) {
+  const open = socket?.readyState === WebSocket.OPEN;
+  if (open) socket?.send(JSON.stringify(request));
+  return open;
+}
+
 /**
- * Sends a request; request.go lists them.
+ * Sends a request; request.go lists them. The player is told of a refusal, and asked about a warning.
  * @param {string} verb
  * @param {object} [details]
+ * @returns {Promise<boolean>} whether the server took it. For an order, that means only that it is pending.
  */
-export function ask(verb, details) {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ verb, ...details }));
+export async function ask(verb, details) {
+  const id = ++lastId;
+  /** @type {Answer} */
+  const { refused, warning } = send({ verb, id, ...details }) ? await new Promise((resolve) => unanswered.set(id, resolve)) : OFFLINE;
+  unanswered.delete(id);
+  if (warning) return (await listener.warned(warning)) && ask(verb, { ...details, sure: true });
+  if (refused) listener.refused(refused);
+  return !refused;
 }
 
 /**
@@ -71,9 +100,14 @@ export function askForFrame(look, selected) {
   const text = JSON.stringify(look);
   if (text !== lastLook) {
     const known = lastLook && JSON.parse(lastLook).selection === look.selection;
-    ask("look", { look, ships: known ? undefined : [...selected].slice(0, MOST_FOLLOWED).map((id) => id >>> 0) });
+    send({ verb: "look", look, ships: known ? undefined : [...selected].slice(0, MOST_FOLLOWED).map((id) => id >>> 0) });
   }
   lastLook = text;
-  if (!framePending) ask("next");
+  if (!framePending) send({ verb: "next" });
   framePending = true;
+}
+
+/** Ends the match or the replay for this peer. The socket then closes, and the page reloads as the start screen. */
+export function leave() {
+  fetch("leave", { method: "POST" }).catch(() => listener.refused(OFFLINE.refused));
 }

@@ -15,13 +15,14 @@ import { ask, askForFrame, connect } from "./link.js";
 import { updateBriefing } from "./panels/briefing.js";
 import { updateCard } from "./panels/card.js";
 import { clearLog, logEvents } from "./panels/chat.js";
-import { setText, show } from "./panels/dom.js";
+import { confirmed, setText, show } from "./panels/dom.js";
 import { updateEnding } from "./panels/ending.js";
+import { updateHelp } from "./panels/help.js";
 import { updateHud } from "./panels/hud.js";
 import { updateLobby } from "./panels/lobby.js";
 import { updateMemory } from "./panels/memory.js";
 import { updateMenu } from "./panels/menu.js";
-import { notify, reportWar } from "./panels/notices.js";
+import { notify, showNotices, updateNotices } from "./panels/notices.js";
 import { updateOrders } from "./panels/orders.js";
 import { updatePlans } from "./panels/plans.js";
 import { updateRoster } from "./panels/roster.js";
@@ -39,7 +40,7 @@ const PANEL_MS = 100;
 
 const PANELS = [
   updateHud, updateSpectator, updateMemory, updateBriefing, updateRoster, updateOrders, updatePlans, updateCard, updateTimeline,
-  updateLobby, updateMenu, updateEnding,
+  updateLobby, updateMenu, updateHelp, updateEnding, updateNotices,
 ];
 
 let started = false;
@@ -49,6 +50,7 @@ let lastPanels = -Infinity;
 
 /** @param {World} world */
 function receiveWorld(world) {
+  if (started && world.server !== game.world.server) location.reload();
   game.world = world;
   loadTheme();
   planetCamera.extent = world.radius;
@@ -61,6 +63,7 @@ function receiveWorld(world) {
 /** @param {Status} status @param {Tables} tables @param {Scenery} scenery */
 function receiveFrame(status, tables, scenery) {
   const tookSeat = started && status.seat >= 0 && status.seat !== game.status.seat && !game.status.timeline;
+  const jumped = status.timeline?.seeks !== game.status.timeline?.seeks;
   setStatus(status);
   if (!game.world.planets) {
     setText("splash", `Loading the match… ${Math.round(100 * status.loaded)}% ${status.failure}`);
@@ -72,16 +75,15 @@ function receiveFrame(status, tables, scenery) {
   const followed = status.seats[place.following]?.view ?? SECRET;
   if (followed !== SECRET) goTo(followed);
   logEvents(status.events, caughtUp);
+  showNotices(status.notices);
   caughtUp = true;
   lastPanels = -Infinity;
 
-  if (tables.sites) {
-    reportWar(game.tables.sites, tables.sites);
-    game.tables.sites = tables.sites;
-  }
+  game.tables.sites = tables.sites ?? game.tables.sites;
   game.tables.fleets = tables.fleets ?? game.tables.fleets;
   // A frame may still be of the planet that the player has just left.
   if (tables.planet?.[PLANET.visit] === place.visit) receivePlanet(tables.planet, tables, scenery);
+  if (jumped) fleet.catchUp();
 }
 
 /** @param {Int32Array} planet @param {Tables} tables @param {Scenery} scenery */
@@ -123,7 +125,7 @@ function render(now) {
   askForFrame(look(), selection.ids);
   if (!started) return;
 
-  seek();
+  if (!seek()) notify("None of those ships is left.", true);
   panByKeys(Math.min(seconds, 0.1));
   fleet.animate(seconds * game.status.speed);
   beginScene();
@@ -140,10 +142,23 @@ function render(now) {
   show("splash", false);
 }
 
+function showOffline() {
+  show("offline", game.status.phase !== "ended");
+}
+
+/** @param {boolean} open */
+function showConnection(open) {
+  game.status.pending = [];
+  if (open) show("offline", false);
+  else if (game.world.fromStart) fetch(".", { method: "HEAD" }).then(() => location.reload(), showOffline);
+  else showOffline();
+}
+
 connect({
   world: receiveWorld,
   frame: receiveFrame,
   refused: (reason) => notify(reason, true),
-  connection: (open) => show("offline", !open && game.status.phase !== "ended"),
+  warned: (warning) => confirmed(warning, "Do it"),
+  connection: showConnection,
 });
 requestAnimationFrame(render);

@@ -3,7 +3,7 @@
 import { Camera } from "./camera.js";
 import { effects } from "./effects.js";
 import { fleet } from "./fleet.js";
-import { clearPlanet, ownFaction } from "./game.js";
+import { clearPlanet, game, ownFaction } from "./game.js";
 import { landmarks } from "./markers.js";
 import { selection } from "./selection.js";
 import { SHIP } from "./wire.js";
@@ -86,19 +86,30 @@ export function fitCamera() {
   place.aimed = true;
 }
 
-/** Takes the camera to the selection, on whichever planet that is, if it has been asked to. */
-export function seek() {
-  if (!place.seeking || !selection.reported()) return;
-  place.seeking = false;
-  const [plan] = selection.plans();
-  if (!plan || selection.rows().length) {
-    place.onMap = false;
-    fitCamera();
-    return;
-  }
-  visit(plan.planet);
-  planetCamera.frame([plan], 1);
+/** @param {{planet: number, x: number, y: number}} at */
+export function goToPlace(at) {
+  visit(at.planet);
+  planetCamera.frame([at], 1);
   place.aimed = true;
+}
+
+/**
+ * Takes the camera to the selection, on whichever planet that is, if it has been asked to.
+ * @returns {boolean} false if it turns out that no ship of it is left
+ */
+export function seek() {
+  const [plan] = selection.plans();
+  if (!place.seeking || !selection.reported() || !(plan || game.status.surveyed)) return true;
+  place.seeking = false;
+  if (plan && !selection.rows().length) {
+    goToPlace(plan);
+    return true;
+  }
+  const gone = selection.ids.size > 0 && !plan && !selection.rows().length;
+  place.onMap = false;
+  if (gone) selection.replace([]);
+  else fitCamera();
+  return !gone;
 }
 
 /** What the server needs to know of the camera. It is coarse, so that a small pan sends nothing. */

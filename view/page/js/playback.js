@@ -4,7 +4,7 @@ import { game } from "./game.js";
 import { ask } from "./link.js";
 
 export function togglePause() {
-  ask("pause", { on: !game.status.paused });
+  if (game.status.canPause) ask("pause", { on: !game.status.paused });
 }
 
 /** @param {number} steps */

@@ -10,6 +10,9 @@
  * @property {Record<string, boolean>} controls whether the match has each later command, and "queue" and "formation"
  * @property {boolean} fog
  * @property {number} lastStep by the time limit, or 0
+ * @property {{title: string, text: string}[]} help
+ * @property {string} server its id
+ * @property {boolean} fromStart there is a start screen to go back to
  *
  * @typedef {{name: string, x: number, y: number, wormholes: Wormhole[]}} Site
  * @typedef {{to: number, x: number, y: number}} Wormhole
@@ -53,6 +56,14 @@
  * @property {number} players how many the lobby waits for
  * @property {number} loaded the share of a snapshot that has come
  * @property {string} failure why the match failed
+ * @property {boolean} dropped the failure is that this peer was put out
+ * @property {boolean} canPause
+ * @property {boolean} canFork
+ * @property {string} replay the path that the match is recorded at
+ * @property {Token[]} pending the orders whose turns have not come
+ * @property {Notice[]} notices those that this tab has not had
+ * @property {Lobby} [lobby] if there is anything to choose
+ * @property {Graphs} [graphs] at the end
  * @property {{step: number, hash: string}} agreed
  * @property {Peer[]} peers
  * @property {MatchEvent[]} events those that this tab has not had
@@ -61,7 +72,7 @@
  * @property {number[]} tiers
  * @property {number} shotsHit
  * @property {number} deaths
- * @property {Settings} settings
+ * @property {Settings} settings as the pending orders will leave them
  * @property {Standing[]} factions
  * @property {{faction: number, player: string, view: number, viewing: boolean}[]} seats a view may be SECRET
  * @property {boolean} over
@@ -75,16 +86,22 @@
  * @property {Menu[]} menus
  * @property {{name: string, shape: number, x: number, y: number}[]} yards the planet itself has no name
  * @property {number} selection the serial of the one that the plans are for
+ * @property {boolean} surveyed every planet has been searched for its ships
  * @property {Plan[]} plans
  * @property {Rally[]} rallies
  *
  * @typedef {{id: number, name: string, seat: number, self: boolean, host: boolean, connected: boolean,
- *   loading: boolean, ping: number, behind: number, lagging: boolean, relayed: boolean}} Peer
- * @typedef {{team: number, ships: number, planets: number, standing: boolean, resigned: boolean, points?: number}} Standing
+ *   kicked: boolean, loading: boolean, ping: number, behind: number, lagging: boolean, relayed: boolean}} Peer
+ * @typedef {{team: number, ships: number, planets: number, lost: number, standing: boolean, resigned: boolean, points?: number}} Standing
  * @typedef {{seen: number, forces: Force[]}} Memory
  * @typedef {{faction: number, ships: Record<number, number>, structures: boolean}} Force Its ships are by class.
  * @typedef {{kind: string, name: string, text: string}} MatchEvent
- * @typedef {{first: number, last: number, target: number, resumable: boolean, marks: {step: number, text: string}[]}} Timeline
+ * @typedef {{first: number, last: number, target: number, seeks: number, resumable: boolean, marks: {step: number, text: string}[]}} Timeline
+ * @typedef {{text: string, kind: string, planet: number, x: number, y: number, shape: number, preview: number, turns: number}} Token
+ *   Its planet is -1 if it has no place. A trip's is where that ends.
+ * @typedef {{text: string, warning: boolean, planet: number, x: number, y: number}} Notice With a planet, it is an alert.
+ * @typedef {{seats: {team: number, difficulty: number, closed: boolean}[], teams: number[]}} Lobby
+ * @typedef {{steps: number[], curves: {faction: number, ships: number[], planets: number[], lost: number[]}[]}} Graphs
  * @typedef {{coarse: boolean, bundle: number}} Settings
  * @typedef {{step: number, from: string, text: string}} Message
  * @typedef {{name: string, value: number, of: number, warning: boolean}} Figure

@@ -41,7 +41,8 @@ function signpostToward(angle) {
   }
 }
 
-/** @param {Point} at */
-export function mouthAt(at) {
+/** @param {Point} at @param {number} [reach] for a click on the minimap, which has no signposts: how near is near enough */
+export function mouthAt(at, reach) {
+  if (reach) return game.world.planets[place.planet].wormholes.find(({ x, y }) => Math.hypot(x - at.x, y - at.y) < reach);
   return mouths().find(({ x, y, radius }) => Math.hypot(x - at.x, y - at.y) < radius);
 }

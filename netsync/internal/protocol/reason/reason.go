@@ -10,6 +10,7 @@ const (
 	NameHasSeat      = "this name has a seat in the match: to spectate, use another"
 	NameIsSpectators = "this name is a spectator's: to play, use another"
 	NoFreeSeat       = "every seat is taken, but there is room to spectate"
+	NeedsLineup      = "the players of this match choose their seats, which takes a newer release"
 	TooManyPeers     = "the match has reached its limit of %d peers"
 )
 

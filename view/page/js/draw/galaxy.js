@@ -1,8 +1,8 @@
 // The galaxy map.
 
 import { ago, siteColumn } from "../fog.js";
-import { colourOf, game, ownFaction, seatName, viewersOf } from "../game.js";
-import { travelMarks } from "../input/orders.js";
+import { colourOf, game, isAlly, ownFaction, seatName, viewersOf } from "../game.js";
+import { orderMarks } from "../input/pending.js";
 import { pointer } from "../input/pointer.js";
 import { globePixels, planetAt, SPACING } from "../map.js";
 import { count } from "../panels/dom.js";
@@ -46,7 +46,7 @@ export function drawGalaxy() {
   addRoutes(batch);
   for (const i of seen) addPlanet(i);
   addFleets(batch);
-  for (const { to, age } of travelMarks()) {
+  for (const { planet: to, age } of orderMarks().filter(({ kind }) => kind === "travel")) {
     batch.add(Shape.ring, planets[to].x, planets[to].y, (globePixels() + 6 + 30 * (1 - age) ** 2) * pixel, Ink.wormhole, 1 - age);
   }
   const hovered = planetAt(pointer.at);
@@ -99,7 +99,7 @@ function addCaption(planet, viewers, named) {
   }
   if (tier) label(String(tier), { x: at.x + corner, y: at.y - corner + 0.5 }, tier === 3 ? "#6f7c92" : "#ffffff", "700 9px");
   if (seen === Seen.never && radius >= 8) label("?", at, "#6f7c92", "700 13px");
-  if (named) label(site.name, { x: at.x, y: at.y + radius + 15 }, seen === Seen.now ? "#dbe4f2" : "#7f8ca3", radius < 12 ? "500 10px" : "600 12px");
+  if (named) label(site.name + (isAlly(siteColumn(planet, SITE.owner)) ? " (ally)" : ""), { x: at.x, y: at.y + radius + 15 }, seen === Seen.now ? "#dbe4f2" : "#7f8ca3", radius < 12 ? "500 10px" : "600 12px");
   const own = siteColumn(planet, SITE.own);
   const others = named ? siteColumn(planet, SITE.ships) - own : 0;
   const below = at.y + radius + (named ? 29 : 14);

@@ -4,6 +4,7 @@ import { viewport } from "../camera.js";
 import { fleet } from "../fleet.js";
 import { colourOf, game } from "../game.js";
 import { orderAt } from "../input/orders.js";
+import { buttonOf, RIGHT } from "../input/pointer.js";
 import { tool, useTool } from "../input/tool.js";
 import { landmarks } from "../markers.js";
 import { byId } from "../panels/dom.js";
@@ -14,6 +15,9 @@ import { obstacles } from "./structures.js";
 
 /** More dots than this add nothing at this size. */
 const MOST_DOTS = 1500;
+
+/** How near a wormhole a click must be. */
+const MOUTH_PIXELS = 7;
 
 const canvas = /** @type {HTMLCanvasElement} */ (byId("minimap"));
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -27,9 +31,9 @@ function placeOf(event) {
 
 canvas.addEventListener("pointerdown", (event) => {
   const at = placeOf(event);
-  if (event.button === 2) {
+  if (buttonOf(event) === RIGHT) {
     if (tool.held) tool.held = undefined;
-    else orderAt(at, event.shiftKey, true);
+    else orderAt(at, event.shiftKey, (MOUTH_PIXELS * 2 * game.world.radius) / canvas.clientWidth);
   } else if (tool.held?.verb === "order" || tool.held?.verb === "rally") {
     useTool(tool.held, at, at, event.shiftKey);
   } else {

@@ -1,7 +1,7 @@
 // The planet view, from the ground up.
 
 import { game } from "../game.js";
-import { orderMarks } from "../input/orders.js";
+import { orderMarks } from "../input/pending.js";
 import { pointer } from "../input/pointer.js";
 import { aimsOf, tool } from "../input/tool.js";
 import { place, planetCamera as camera } from "../place.js";
@@ -16,7 +16,6 @@ import { addAsteroids, addBeams, addMarkers, drawScenery } from "./structures.js
 import { Ink, orderInk, spriteOfShape } from "./theme.js";
 
 /** @import {Point} from "../camera.js" */
-/** @import {Action} from "../wire.js" */
 
 const batch = new Batch();
 
@@ -52,12 +51,17 @@ function addWormholes() {
   }
 }
 
+/** A trip is marked at the wormhole that leads straight to its end, if one does. */
 function addOrderMarks() {
-  for (const { x, y, age, kind, action, turns } of orderMarks()) {
-    if (action?.preview) {
-      addPreview(action, { x, y, turns }, 0.7 * (1 - age));
+  for (const mark of orderMarks()) {
+    const { age, kind, planet } = mark;
+    const at = kind === "travel" ? mouths().findLast(({ to }) => to === planet) : planet === place.planet && mark;
+    if (!at) continue;
+    if (mark.preview) {
+      addPreview(mark, mark, 0.7 * (1 - age));
       continue;
     }
+    const { x, y } = at;
     const ink = orderInk(kind);
     const radius = (8 + 22 * (1 - age) ** 2) / camera.zoom;
     batch.add(Shape.ring, x, y, radius, ink, 1 - age);
@@ -80,7 +84,7 @@ function addTool() {
   }
 }
 
-/** @param {Action} action @param {Point & {turns: number}} aim @param {number} opacity */
+/** @param {{shape: number, preview: number}} picture @param {Point & {turns: number}} aim @param {number} opacity */
 function addPreview({ shape, preview }, { x, y, turns }, opacity) {
   batch.add(spriteOfShape(shape), x, y, preview, Ink.white, opacity, (turns * Math.PI) / 2);
 }

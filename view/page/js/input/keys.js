@@ -5,7 +5,7 @@ import { game, ownFaction } from "../game.js";
 import { pressCardKey, RALLY, toggleCard } from "../panels/card.js";
 import { openChat } from "../panels/chat.js";
 import { dialog, toggleDialog } from "../panels/dom.js";
-import { notify } from "../panels/notices.js";
+import { goToAlert, notify } from "../panels/notices.js";
 import { activeCamera, mapCamera, place, toggleMap } from "../place.js";
 import { stepBy, togglePause } from "../playback.js";
 import { selection } from "../selection.js";
@@ -31,6 +31,7 @@ const KEYS = {
   f1: () => toggleDialog("help"),
   "?": () => toggleDialog("help"),
   g: toggleMap,
+  j: goToAlert,
   " ": togglePause,
   pause: togglePause,
   y: () => toggleCard(RALLY),
@@ -42,6 +43,23 @@ const KEYS = {
   ",": () => stepBy(-1),
   ".": () => stepBy(1),
 };
+
+/** The keys that act again and again while they are held. */
+const REPEATING = new Set(["+", "=", "-", ",", "."]);
+
+/** By their places on a US keyboard. @type {Record<string, string>} */
+const SIGNS = { Minus: "-", Equal: "=", Comma: ",", Period: "." };
+
+/**
+ * What a key means: what it types, if that is a Latin letter or has a use. On other layouts, such as Cyrillic, it is what
+ * a US keyboard has in its place.
+ * @param {KeyboardEvent} event
+ */
+function meaningOf({ key, code }) {
+  const typed = key.toLowerCase();
+  if (/^[a-z]$/.test(typed) || Object.hasOwn(KEYS, typed) || /^.{2,}$/.test(typed)) return typed;
+  return SIGNS[code] ?? /^Key([A-Z])$/.exec(code)?.[1].toLowerCase() ?? typed;
+}
 
 export function listenToKeys() {
   addEventListener("keydown", (event) => {
@@ -61,8 +79,9 @@ export function listenToKeys() {
 /** @param {KeyboardEvent} event @returns {boolean} whether the key means something */
 function press(event) {
   const digit = /^Digit([1-9])$/.exec(event.code)?.[1];
-  const key = event.key.toLowerCase();
+  const key = meaningOf(event);
   const chord = event.ctrlKey || event.metaKey;
+  if (event.repeat && (digit || !REPEATING.has(key))) return !chord && !event.altKey;
   if (digit && (chord || event.shiftKey)) setGroup(digit);
   else if (digit) recallGroup(digit);
   else if (chord && key === "a") selectWarships();

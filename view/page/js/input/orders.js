@@ -1,57 +1,20 @@
-// Orders to ships. Each leaves a mark on the screen at once, long before its turn comes back.
+// Orders to ships.
 
 import { fleet } from "../fleet.js";
 import { canCommand, game, isEnemy, ownFaction } from "../game.js";
-import { ask } from "../link.js";
 import { partAt } from "../markers.js";
 import { notify } from "../panels/notices.js";
 import { place, planetCamera } from "../place.js";
 import { selection } from "../selection.js";
 import { SHIP } from "../wire.js";
 import { mouthAt } from "../wormholes.js";
+import { give, refuseOrders } from "./pending.js";
 
 /** @import {Point} from "../camera.js" */
-/** @import {Action, Plan} from "../wire.js" */
-
-const ORDER_MARK_MS = 900;
+/** @import {Plan, Token} from "../wire.js" */
 
 /** How orders to a place are given. */
 export const manner = { formation: false };
-
-/** @type {(Point & {kind: string, action?: Action, turns: number, born: number})[]} */
-let given = [];
-
-/** @type {{to: number, born: number}[]} */
-let sent = [];
-
-/**
- * @param {string} kind
- * @param {Point} at
- * @param {Action} [action] that was used there
- * @param {number} [turns] of its preview
- */
-export function acknowledge(kind, at, action, turns = 0) {
-  given.push({ x: at.x, y: at.y, kind, action, turns, born: performance.now() });
-}
-
-/**
- * @template {{born: number}} T
- * @param {T[]} list
- * @param {number} life in milliseconds
- */
-function aged(list, life) {
-  return list.map((item) => ({ ...item, age: (performance.now() - item.born) / life })).filter((item) => item.age < 1);
-}
-
-/** The orders just given on the planet, each with an age from 0 to 1. */
-export function orderMarks() {
-  return (given = aged(given, ORDER_MARK_MS));
-}
-
-/** The travel orders just given, each with an age from 0 to 1. */
-export function travelMarks() {
-  return (sent = aged(sent, ORDER_MARK_MS));
-}
 
 /**
  * One of the game's commands, as a line of a commands file has it, for the planet that is shown.
@@ -92,14 +55,24 @@ export function pickReach() {
 }
 
 /**
+ * How an order is shown while it is pending.
+ * @param {string} name
+ * @param {Point} [at] on the planet that is shown
+ */
+export function tokenOf(name, at) {
+  return { kind: name, text: name.replace("_", "-"), ...(at && { planet: place.planet, x: at.x, y: at.y }) };
+}
+
+/**
  * Asks for something of the selected ships.
  * @param {string} verb
  * @param {object} details
  * @param {boolean} queue
+ * @param {Partial<Token> & {text: string}} token
  */
-function askShips(verb, details, queue) {
+function askShips(verb, details, queue, token) {
   const ships = ownIds();
-  if (ships.length) ask(verb, { planet: place.planet, ships, queue: queue && game.world.controls.queue, ...details });
+  if (ships.length) give(verb, { planet: place.planet, ships, queue: queue && game.world.controls.queue, ...details }, token);
   if (ownPlans().some((plan) => plan.inWormhole)) notify("Ships that are inside a wormhole miss this order.", true);
 }
 
@@ -108,26 +81,23 @@ function askShips(verb, details, queue) {
  * @param {string} name
  * @param {object} fields
  * @param {boolean} [queue]
+ * @param {Point} [at] where it is marked
  */
-function order(name, fields, queue = false) {
-  askShips("order", { command: line(name, fields) }, queue);
+function order(name, fields, queue = false, at = undefined) {
+  askShips("order", { command: line(name, fields) }, queue, tokenOf(name, at));
 }
 
 /**
  * Does what a right click there means: attack, travel, escort or move.
  * @param {Point} at
  * @param {boolean} queue
- * @param {boolean} [rough] whether the click was on the minimap, where no single ally can be meant
+ * @param {number} [rough] for a click on the minimap, how far off it can be; no single ally can be meant then
  */
-export function orderAt(at, queue, rough = false) {
-  if (!ownIds().length || attackAt(at, queue)) return;
-  const wormhole = mouthAt(at);
-  if (wormhole) {
-    travel(place.planet, wormhole.to, queue);
-    acknowledge("travel", wormhole);
-  } else if (rough || !escortAt(at, queue, (row) => game.world.classes[fleet.get(row, SHIP.class)].speed > 0)) {
-    sendTo("move", at, queue);
-  }
+export function orderAt(at, queue, rough = 0) {
+  if (refuseOrders() || !ownIds().length || attackAt(at, queue)) return;
+  const wormhole = mouthAt(at, rough);
+  if (wormhole) travel(place.planet, wormhole.to, queue);
+  else if (rough || !escortAt(at, queue, (row) => game.world.classes[fleet.get(row, SHIP.class)].speed > 0)) sendTo("move", at, queue);
 }
 
 /**
@@ -151,10 +121,9 @@ export function aimOrder(name, at, queue) {
 function attackAt(at, queue) {
   const target = fleet.nearest(at, pickReach(), (row) => isEnemy(fleet.get(row, SHIP.faction)));
   const part = partAt(at, 3 / planetCamera.zoom);
-  if (target >= 0) order("attack", { target: fleet.get(target, SHIP.id) >>> 0 }, queue);
-  else if (part && isEnemy(part.faction)) askShips("strike", { part: part.id }, queue);
+  if (target >= 0) order("attack", { target: fleet.get(target, SHIP.id) >>> 0 }, queue, fleet.position(target));
+  else if (part && isEnemy(part.faction)) askShips("strike", { part: part.id }, queue, tokenOf("attack", part));
   else return false;
-  acknowledge("attack", target < 0 && part ? part : fleet.position(target));
   return true;
 }
 
@@ -162,16 +131,14 @@ function attackAt(at, queue) {
 function escortAt(at, queue, test) {
   const ally = fleet.nearest(at, pickReach(), (row) => !isEnemy(fleet.get(row, SHIP.faction)) && !selection.ids.has(fleet.get(row, SHIP.id)) && test(row));
   if (ally < 0 || !game.world.controls.escort) return false;
-  order("escort", { target: fleet.get(ally, SHIP.id) >>> 0 }, queue);
-  acknowledge("escort", fleet.position(ally));
+  order("escort", { target: fleet.get(ally, SHIP.id) >>> 0 }, queue, fleet.position(ally));
   return true;
 }
 
 /** @param {string} name of an order to a place @param {Point} at @param {boolean} queue */
 function sendTo(name, at, queue) {
   const to = onPlanet(at);
-  order(name, { to: [to.x, to.y], formation: manner.formation || undefined }, queue);
-  acknowledge(name, to);
+  order(name, { to: [to.x, to.y], formation: manner.formation || undefined }, queue, to);
 }
 
 /**
@@ -198,17 +165,24 @@ export function selectionTravels(from) {
  * @param {boolean} queue
  */
 export function travel(from, to, queue) {
-  if (selectionTravels(from)) order("travel", { to: game.world.planets[to].name }, queue);
-  else if (canCommand() && (from !== to || queue)) ask("dispatch", { planet: from, to, queue: queue && game.world.controls.queue });
-  else return;
-  sent.push({ to, born: performance.now() });
+  if (refuseOrders() || !canCommand()) return;
+  const { name } = game.world.planets[to];
+  const token = { kind: "travel", text: `travel to ${name}`, planet: to };
+  if (selectionTravels(from)) askShips("order", { command: line("travel", { to: name }) }, queue, token);
+  else if (from === place.planet && selection.ids.size && selection.reported() && game.status.surveyed && !selection.plans().length) dropLostSelection();
+  else if (from !== to || queue) give("dispatch", { planet: from, to, queue: queue && game.world.controls.queue }, token);
+}
+
+/** The player means ships that are gone, and not all the others. */
+function dropLostSelection() {
+  selection.replace([]);
+  notify("None of the selected ships is left. Right-click again to send all your warships.", true);
 }
 
 /** @param {boolean} queue */
 export function stop(queue) {
-  order("stop", {}, queue);
   const rows = ownRows();
-  if (rows.length) acknowledge("stop", fleet.position(rows[rows.length >> 1]));
+  order("stop", {}, queue, rows.length ? fleet.position(rows[rows.length >> 1]) : undefined);
 }
 
 /** @param {string} stance */

@@ -17,7 +17,7 @@ import { tool, useTool } from "./tool.js";
 const SLOP = 6;
 
 const LEFT = 0;
-const RIGHT = 2;
+export const RIGHT = 2;
 
 export const pointer = {
   /** In pixels. */
@@ -28,6 +28,11 @@ export const pointer = {
 
 /** @type {{button: number, at: Point, dragged: boolean} | undefined} */
 let press;
+
+/** With Ctrl, a click is a right click, as on a Mac. @param {PointerEvent} event */
+export function buttonOf(event) {
+  return event.button === LEFT && event.ctrlKey ? RIGHT : event.button;
+}
 
 export function listenToPointer() {
   const surface = byId("overlay");
@@ -40,12 +45,14 @@ export function listenToPointer() {
   });
   surface.addEventListener("pointerdown", (event) => {
     pointer.at = { x: event.clientX, y: event.clientY };
-    press = { button: event.button, at: pointer.at, dragged: false };
+    press = { button: buttonOf(event), at: pointer.at, dragged: false };
     surface.setPointerCapture(event.pointerId);
   });
   surface.addEventListener("pointermove", move);
   surface.addEventListener("pointerup", release);
   surface.addEventListener("lostpointercapture", () => (press = pointer.dragFrom = undefined));
+  // Escape too puts down what is in hand, and the drag must not go on as a selection.
+  addEventListener("keydown", ({ key }) => key === "Escape" && (press = pointer.dragFrom = undefined));
   surface.addEventListener("dblclick", open);
   surface.addEventListener("wheel", zoom, { passive: false });
 }
@@ -61,6 +68,8 @@ function zoom(event) {
 function move(event) {
   const last = pointer.at;
   pointer.at = { x: event.clientX, y: event.clientY };
+  // A second button that goes down comes as a move.
+  if (press?.button === LEFT && event.button === RIGHT) press = pointer.dragFrom = tool.held = undefined;
   if (!press) return;
   // An order is often given on the move, so the right button must go farther to be a drag.
   press.dragged ||= Math.hypot(pointer.at.x - press.at.x, pointer.at.y - press.at.y) > (press.button === RIGHT ? 4 : 1) * SLOP;
@@ -112,6 +121,7 @@ function selectBox(a, b, keep) {
  * @param {MouseEvent} event
  */
 function open(event) {
+  if (event.ctrlKey) return;
   if (place.onMap) {
     if (planetAt(pointer.at) >= 0) visit(planetAt(pointer.at));
     return;

@@ -1,9 +1,9 @@
 // Rally points, where new ships go.
 
 import { game } from "../game.js";
-import { ask } from "../link.js";
 import { place } from "../place.js";
-import { acknowledge, onPlanet } from "./orders.js";
+import { onPlanet, tokenOf } from "./orders.js";
+import { give } from "./pending.js";
 
 /** @import {Point} from "../camera.js" */
 
@@ -25,6 +25,5 @@ export function placeOfYard({ from, name }) {
  */
 export function setRally({ from, name }, at) {
   const to = at && onPlanet(at);
-  ask("rally", { planet: from, name, ...(to ? { on: true, to: place.planet, at: [to.x, to.y] } : { to: from }) });
-  if (to) acknowledge("rally", to);
+  give("rally", { planet: from, name, ...(to ? { on: true, to: place.planet, at: [to.x, to.y] } : { to: from }) }, tokenOf("rally", to));
 }

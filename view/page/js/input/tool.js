@@ -1,15 +1,14 @@
 // What the next click does in place of selecting: aim an order, set a rally point, or use an action of a menu.
 
 import { fleet } from "../fleet.js";
-import { ask } from "../link.js";
-import { notify } from "../panels/notices.js";
 import { place, planetCamera } from "../place.js";
 import { SHIP } from "../wire.js";
-import { acknowledge, aimOrder, onPlanet, ownIds, pickReach } from "./orders.js";
+import { aimOrder, onPlanet, ownIds, pickReach } from "./orders.js";
+import { give } from "./pending.js";
 import { setRally } from "./rally.js";
 
 /** @import {Point} from "../camera.js" */
-/** @import {Action} from "../wire.js" */
+/** @import {Action, Token} from "../wire.js" */
 /** @import {Source} from "./rally.js" */
 
 /**
@@ -67,8 +66,8 @@ export function useTool(held, from, to, shift) {
   if (action) {
     for (const aim of aimsOf(action, from, to)) {
       const row = fleet.nearest(aim, pickReach());
-      act(menu, name, aim, { shift, turns: aim.turns, target: row < 0 ? 0 : fleet.get(row, SHIP.id) >>> 0 });
-      acknowledge("act", aim, action, aim.turns);
+      const token = { ...aim, planet: place.planet, shape: action.shape, preview: action.preview };
+      act(menu, name, aim, { shift, turns: aim.turns, target: row < 0 ? 0 : fleet.get(row, SHIP.id) >>> 0 }, token);
     }
   } else if (!aimOrder(name, to, shift)) {
     return;
@@ -83,17 +82,16 @@ export function useTool(held, from, to, shift) {
  * @param {boolean} shift
  */
 export function pressAction(menu, action, shift) {
-  const { name, aimed, disabled } = action;
+  const { name, aimed } = action;
   if (aimed) {
     tool.held = tool.held?.menu === menu && tool.held.name === name ? undefined : { verb: "act", name, menu, action };
     return;
   }
-  act(menu, name, planetCamera, { shift });
-  if (!disabled) notify(`${name[0]?.toUpperCase()}${name.slice(1)}: ordered.`);
+  act(menu, name, planetCamera, { shift }, {});
 }
 
-/** @param {string} menu @param {string} name @param {Point} at @param {object} details */
-function act(menu, name, at, details) {
+/** @param {string} menu @param {string} name @param {Point} at @param {object} details @param {Partial<Token>} token */
+function act(menu, name, at, details, token) {
   const { x, y } = onPlanet(at);
-  ask("act", { menu, name, planet: place.planet, at: [x, y], ships: ownIds(), ...details });
+  give("act", { menu, name, planet: place.planet, at: [x, y], ships: ownIds(), ...details }, { ...token, text: name });
 }

@@ -3,9 +3,9 @@
 import { ART, icon } from "../draw/art.js";
 import { artOfShape, theme } from "../draw/theme.js";
 import { canCommand, colourOf, game, ownFaction } from "../game.js";
+import { give } from "../input/pending.js";
 import { rallyOf, setRally } from "../input/rally.js";
 import { pressAction, tool } from "../input/tool.js";
-import { ask } from "../link.js";
 import { place } from "../place.js";
 import { button, byId, make, meter, onClick, rebuild, setText, show } from "./dom.js";
 
@@ -44,7 +44,7 @@ export function pressCardKey(key, shift) {
 }
 
 onClick("rally-tab", () => toggleCard(RALLY));
-onClick("clear-queue", () => ask("clear", { planet: place.planet, menu: open }));
+onClick("clear-queue", () => give("clear", { planet: place.planet, menu: open }, { text: "clear the queues" }));
 onClick("clear-rally", () => {
   if (tool.held?.yard) setRally(tool.held.yard);
   tool.held = undefined;
@@ -67,7 +67,7 @@ export function updateCard() {
   else if (open === RALLY) rebuild("card-tiles", [place.planet, ownFaction(), yards, rallies], rallyTiles);
   for (const element of byId("card-tiles").children) element.ariaPressed = String(element.getAttribute("name") === tool.held?.name);
   const queues = menu?.queues ?? [];
-  rebuild("card-queues", queues, () => queues.map(({ text, progress }) => make("li", "", make("span", "", text), meter(progress))));
+  rebuild("card-queues", queues, () => queues.map(({ text, progress }) => make("li", "", Object.assign(make("span", "", text), { title: text }), meter(progress))));
   setText("card-hint", hint(menu));
   show("clear-rally", tool.held?.yard && rallyOf(tool.held.yard));
   show("clear-queue", menu?.clearable);

@@ -13,25 +13,30 @@ const WARNINGS = new Set(["left", "lag", "link", "host", "fork", "desync", "heal
 
 const line = input("chat-line");
 
-line.addEventListener("keydown", (event) => {
-  if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
-  if (event.key === "Enter" && line.value.trim()) ask("chat", { text: line.value });
+const log = byId("chat-log");
+
+/** The log's own scrolling starts at its end, so it shows the newest lines unless the player has scrolled up. */
+const scroller = byId("chat-scroller");
+
+line.addEventListener("keydown", async (event) => {
+  // Safari sends the Enter that confirms composed text after the composition has ended, with this code.
+  if (event.isComposing || event.keyCode === 229 || event.repeat || (event.key !== "Enter" && event.key !== "Escape")) return;
+  const text = line.value;
   line.value = "";
   line.blur();
+  if (event.key === "Enter" && text.trim() && !(await ask("chat", { text }))) line.value ||= text;
 });
 
-line.addEventListener("blur", () => requestAnimationFrame(showLatest));
-
-function showLatest() {
-  byId("chat-log").scrollTop = byId("chat-log").scrollHeight;
-}
+byId("chat").addEventListener("focusout", ({ relatedTarget }) => {
+  if (relatedTarget !== line && relatedTarget !== scroller) scroller.scrollTop = 0;
+});
 
 export function openChat() {
   line.focus();
 }
 
 export function clearLog() {
-  byId("chat-log").replaceChildren();
+  log.replaceChildren();
 }
 
 /**
@@ -40,7 +45,7 @@ export function clearLog() {
  */
 export function logEvents(events, fresh) {
   if (!events.length) return;
-  const log = byId("chat-log");
+  const [scrolled, height] = [scroller.scrollTop, log.offsetHeight];
   for (const { kind, name, text } of events) {
     if (kind === "chat") {
       const seat = game.status.peers.find((peer) => peer.name === name)?.seat ?? -1;
@@ -52,6 +57,6 @@ export function logEvents(events, fresh) {
       if (fresh && WARNINGS.has(kind)) notify(text, true);
     }
   }
+  if (scrolled < 0) scroller.scrollTop = scrolled - (log.offsetHeight - height);
   while (log.children.length > MOST_LINES) log.firstChild?.remove();
-  showLatest();
 }

@@ -37,6 +37,35 @@ export function make(tag, className, ...children) {
   return element;
 }
 
+/** @param {string} tag @param {Record<string, string>} attributes @param {...Node} children */
+export function makeSvg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * Asks before something that can't be taken back.
+ * @param {string} question
+ * @param {string} yes the label of the button that does it
+ * @returns {Promise<boolean>}
+ */
+export function confirmed(question, yes) {
+  // The second click of a double click lands on whatever has appeared under the first.
+  const answer = (/** @type {string} */ value) => (/** @type {MouseEvent} */ event) => event.detail < 2 && sheet.close(value);
+  const buttons = make("div", "row end", button("", answer(""), "Cancel"), button("warning", answer("yes"), yes));
+  const sheet = /** @type {HTMLDialogElement} */ (make("dialog", "sheet question", make("p", "", question), buttons));
+  document.body.append(sheet);
+  sheet.showModal();
+  return new Promise((resolve) => {
+    sheet.addEventListener("close", () => {
+      sheet.remove();
+      resolve(sheet.returnValue === "yes");
+    });
+  });
+}
+
 /**
  * @param {string} className
  * @param {(event: MouseEvent) => void} action
@@ -76,13 +105,28 @@ export function show(id, shown) {
   byId(id).toggleAttribute("hidden", !shown);
 }
 
+/** How long a control keeps the player's choice, while the server has yet to say what came of it. */
+const CHOICE_MS = 500;
+
+/** @type {WeakMap<EventTarget, number>} */
+const chosenAt = new WeakMap();
+addEventListener("change", ({ target }) => target && chosenAt.set(target, performance.now()));
+
 /**
- * Sets a control from the match's state, unless the player is using it.
+ * Sets a control from the match's state.
  * @param {string} id
  * @param {string | number} value
  */
 export function setValue(id, value) {
-  if (document.activeElement !== input(id)) input(id).value = String(value);
+  const control = input(id);
+  if (control.value !== String(value) && performance.now() > (chosenAt.get(control) ?? -Infinity) + CHOICE_MS) control.value = String(value);
+}
+
+/** Sets a list of speeds, which gains the present one if it lacks that. @param {string} id @param {number[]} speeds @param {number} speed */
+export function setSpeed(id, speeds, speed) {
+  const all = [...new Set([...speeds, speed])].toSorted((a, b) => a - b);
+  rebuild(id, all, () => all.map((times) => new Option(`${times}×`, String(times), false, times === speed)));
+  setValue(id, speed);
 }
 
 /** @type {WeakMap<Element, string>} */

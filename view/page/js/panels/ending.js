@@ -1,10 +1,15 @@
 // The end screen.
 
 import { colourOf, game, listNames, ownFaction } from "../game.js";
-import { NOBODY } from "../wire.js";
-import { byId, clock, count, countIfKnown, make, rebuild, setText, show, swatch, toggleDialog } from "./dom.js";
+import { leave } from "../link.js";
+import { NOBODY, SECRET } from "../wire.js";
+import { byId, clock, count, countIfKnown, dialog, make, onClick, rebuild, setText, show, swatch, toggleDialog } from "./dom.js";
+import { drawGraphs } from "./graphs.js";
 
 let shownText = "";
+
+onClick("result-button", () => toggleDialog("ending", true));
+onClick("ending-leave", leave);
 
 const timeIsUp = () => game.status.factions.some(({ points }) => points !== undefined);
 
@@ -23,10 +28,10 @@ function cause() {
 
 /** @returns {string[]} a title and a sentence, or nothing while the game goes on for this player */
 function outcome() {
-  const { over, winners, phase, failure, factions, timeline, step, fogged } = game.status;
+  const { over, winners, phase, failure, dropped, factions, timeline, step, fogged } = game.status;
   const own = ownFaction();
   if (timeline && step < timeline.last) return [];
-  if (failure) return ["The match has stopped", failure];
+  if (failure) return [dropped ? "You are out of the match" : "The match has stopped", failure];
   if (over && !winners.length) return ["Draw", cause()];
   if (over) return [own === NOBODY ? "The war is over" : winners.includes(own) ? "Victory" : "Defeat", cause()];
   if (phase === "ended") return ["The match is over", "It ended before anyone had won."];
@@ -36,20 +41,36 @@ function outcome() {
 
 export function updateEnding() {
   const [title = "", sentence = ""] = outcome();
-  if (title + sentence === shownText) return;
+  if (title + sentence !== shownText) toggleDialog("ending", Boolean(title));
   shownText = title + sentence;
-  toggleDialog("ending", Boolean(title));
-  const { factions, winners, step, shotsHit, deaths, fogged } = game.status;
+  show("result", title && !dialog("ending").open);
+  if (!title) return;
+  const { factions, winners, graphs, replay } = game.status;
   byId("ending").style.setProperty("--accent", colourOf(winners[0] ?? NOBODY));
+  setText("result-text", title);
   setText("ending-title", title);
   setText("ending-text", sentence);
-  setText("ending-totals", `${clock(step)} played${fogged ? "" : ` · ${count(shotsHit)} shots hit · ${count(deaths)} ships lost`}`);
+  setText("ending-totals", totals());
+  setText("ending-replay", replay);
+  show("ending-recorded", replay);
+  show("ending-leave", game.world.fromStart);
   show("ending-points", timeIsUp());
+  rebuild("ending-graphs", graphs?.steps ?? [], () => (graphs ? drawGraphs(graphs) : []));
   rebuild("ending-rows", factions, () =>
-    factions.map(({ planets, ships, standing, points }, faction) => {
-      const cells = [countIfKnown(planets), countIfKnown(ships), ...(points === undefined ? [] : [count(points)])];
+    factions.map(({ planets, ships, lost, standing, points }, faction) => {
+      const cells = [...[planets, ships, lost].map(countIfKnown), ...(points === undefined ? [] : [count(points)])];
       const name = make("th", "", swatch(colourOf(faction)), game.world.factions[faction].name);
       return make("tr", standing ? "" : "out", name, ...cells.map((text) => make("td", "", text)));
     }),
   );
+}
+
+function totals() {
+  const { factions, step, shotsHit, deaths, fogged } = game.status;
+  const lost = factions[ownFaction()]?.lost ?? SECRET;
+  return [
+    `${clock(step)} played`,
+    lost !== SECRET && `you lost ${count(lost)} ${lost === 1 ? "ship" : "ships"}`,
+    !fogged && `in the whole galaxy, ${count(shotsHit)} shots hit and ${count(deaths)} ships were lost`,
+  ].filter(Boolean).join(" · ");
 }

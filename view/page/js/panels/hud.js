@@ -1,7 +1,7 @@
 // The top bar, the standings, the banner and the panel of the planet that is marked on the map.
 
 import { describeSeen, siteColumn } from "../fog.js";
-import { canCommand, colourOf, game, isEnemy, ownFaction, seatName, viewersOf } from "../game.js";
+import { canCommand, colourOf, game, isAlly, ownFaction, seatName, viewersOf } from "../game.js";
 import { selectionTravels } from "../input/orders.js";
 import { tool } from "../input/tool.js";
 import { ask } from "../link.js";
@@ -30,14 +30,15 @@ export function updateHud() {
   setText("tier", place.onMap ? `${count(world.planets.length)} planets` : game.memory ? "Out of sight" : (TIERS[planet[PLANET.tier]] ?? ""));
   show("tier", byId("tier").textContent);
   const fighting = siteColumn(place.planet, SITE.fighting);
+  const owner = planet[PLANET.owner];
   const untold = place.onMap || !planet.length || game.memory?.seen === Seen.never;
-  rebuild("owner", [untold, planet[PLANET.owner], fighting], () => (untold ? [] : ownerTag(planet[PLANET.owner], fighting)));
+  rebuild("owner", [untold, owner, fighting, !untold && isAlly(owner)], () => (untold ? [] : ownerTag(owner, fighting)));
   setText("clock", clock(status.step) + (status.speed === 1 ? "" : ` · ${status.speed}×`));
   setText("map-label", place.onMap ? "Planet" : "Galaxy");
   setText("pause-label", status.paused ? "Resume" : "Pause");
-  show("pause-button", status.phase === "playing");
+  show("pause-button", status.canPause && !status.timeline);
+  show("spectating", status.seat < 0 && !status.timeline && !status.hosting);
   show("chat", status.invite);
-  show("help-fog", world.fog);
   updateFigures();
   updateCountdown();
   updateStandings();
@@ -48,7 +49,7 @@ export function updateHud() {
 /** @param {number} owner @param {number} [fighting] */
 function ownerTag(owner, fighting) {
   const unowned = fighting ? "Contested" : "Unclaimed";
-  return [swatch(colourOf(owner)), owner === NOBODY ? unowned : game.world.factions[owner].name];
+  return [swatch(colourOf(owner)), owner === NOBODY ? unowned : game.world.factions[owner].name + (isAlly(owner) ? " (ally)" : "")];
 }
 
 function updateFigures() {
@@ -73,19 +74,20 @@ function updateStandings() {
     .map((standing, faction) => {
       const seat = seats.findIndex((s) => s.faction === faction);
       const peer = peers.find((p) => seat >= 0 && p.seat === seat);
-      const trouble = !peer ? "" : !peer.connected ? "away" : peer.lagging ? "lagging" : "";
-      const player = seats[seat]?.viewing ? seats[seat].player : "";
-      const note = faction === ownFaction() ? "you" : [player, !isEnemy(faction) && "ally", standing.resigned && "resigned"].filter(Boolean).join(", ");
-      return { ...standing, faction, note, trouble };
+      const trouble = peer?.kicked ? "kicked" : standing.resigned ? "resigned" : !peer ? "" : !peer.connected ? "away" : peer.lagging ? "lagging" : "";
+      const player = faction === ownFaction() ? "you" : seats[seat]?.viewing ? seats[seat].player : "";
+      const allies = ownFaction() === NOBODY && factions.some((other) => other !== standing && other.team === standing.team);
+      const note = [player, isAlly(faction) && "ally", allies && `team ${standing.team + 1}`, trouble].filter(Boolean).join(", ");
+      return { ...standing, faction, note, trouble, rank: faction === ownFaction() ? 0 : isAlly(faction) ? 1 : 2 };
     })
-    .toSorted((a, b) => Number(b.faction === ownFaction()) - Number(a.faction === ownFaction()))
+    .toSorted((a, b) => a.rank - b.rank)
     .slice(0, MOST_STANDINGS);
   rebuild("standings-rows", rows, () =>
     rows.map(({ faction, note, trouble, planets, ships, standing }) =>
       make(
         "tr",
         standing ? "" : "out",
-        make("th", "", ...ownerTag(faction), make("small", trouble && "short", trouble || note)),
+        make("th", "", swatch(colourOf(faction)), game.world.factions[faction].name, make("small", trouble && "short", note)),
         make("td", "", countIfKnown(planets)),
         make("td", "", countIfKnown(ships)),
       ),
@@ -94,17 +96,17 @@ function updateStandings() {
 }
 
 function updateBanner() {
-  const { phase, paused, loaded } = game.status;
+  const { phase, paused, loaded, canFork } = game.status;
   /** @type {Record<string, string>} */
   const banners = {
     loading: `Loading the match… ${Math.round(100 * loaded)}%`,
     reconnecting: "The host is not answering. Reconnecting…",
-    stranded: "You are cut off from most of the match. Wait for them, or go on without them.",
+    stranded: `You are cut off from most of the match. ${canFork ? "Wait for them, or go on without them." : "Waiting for them…"}`,
     playing: paused ? "Paused" : "",
   };
   setText("banner-text", banners[phase] ?? "");
   show("banner", banners[phase]);
-  show("fork", phase === "stranded");
+  show("fork", canFork);
 }
 
 function updateSite() {

@@ -1,24 +1,31 @@
 // The Escape menu: how the simulation and the network are doing, and the host's settings.
 
 import { canCommand, game } from "../game.js";
-import { ask } from "../link.js";
-import { byId, count, dialog, input, onClick, setText, setValue, show } from "./dom.js";
+import { give } from "../input/pending.js";
+import { ask, leave } from "../link.js";
+import { byId, confirmed, count, dialog, input, onClick, setSpeed, setText, setValue, show } from "./dom.js";
 import { offerCopy, updatePeers } from "./peers.js";
+
+const SPEEDS = [0.5, 1, 2, 4, 8];
 
 offerCopy("menu-invite");
 byId("coarse").addEventListener("change", () => set("coarse"));
 byId("bundle").addEventListener("change", () => set("bundle"));
 byId("speed").addEventListener("change", () => ask("speed", { speed: Number(input("speed").value) }));
-onClick("resign", () => show("resign-sure", true));
-onClick("resign-sure", () => {
-  ask("command", { command: { resign: true } });
+onClick("resign", async () => {
+  if (!(await confirmed("Give up this war for good?", "Resign"))) return;
+  give("command", { command: { resign: true } }, { text: "resign" });
   dialog("menu").close();
 });
-dialog("menu").addEventListener("close", () => show("resign-sure", false));
+onClick("leave", async () => {
+  const { phase, invite } = game.status;
+  const after = invite ? "It goes on without you, and the invite brings you back." : "You can resume it from its replay.";
+  if (phase !== "playing" || (await confirmed(`Leave the match? ${after}`, "Leave"))) leave();
+});
 
 /** @param {string} key of a setting, and the id of its control */
 function set(key) {
-  ask("set", { text: `${key}=${input(key).value}` });
+  give("set", { text: `${key}=${input(key).value}` }, { text: `a change of ${key}` });
 }
 
 export function updateMenu() {
@@ -39,9 +46,11 @@ export function updateMenu() {
 
   setValue("coarse", String(status.settings.coarse));
   setValue("bundle", status.settings.bundle);
-  setValue("speed", status.speed);
+  setSpeed("speed", SPEEDS, status.speed);
+  show("settings-pending", status.pending.some(({ kind }) => kind === "set"));
   input("settings").disabled = !status.hosting || status.phase !== "playing";
   show("resign", canCommand());
+  show("leave", game.world.fromStart);
 }
 
 /** @param {number[]} times in milliseconds */

@@ -3,7 +3,7 @@
 import { icon } from "../draw/art.js";
 import { theme } from "../draw/theme.js";
 import { fleet } from "../fleet.js";
-import { canCommand, classOf, colourOf, game } from "../game.js";
+import { canCommand, classOf, colourOf, game, isAlly, ownFaction } from "../game.js";
 import { recallGroup } from "../input/keys.js";
 import { selection } from "../selection.js";
 import { EFFECTS, HIDDEN, shieldOf, SHIP, WHOLE } from "../wire.js";
@@ -50,7 +50,8 @@ export function updateRoster() {
 function describe({ faction, kind, state }) {
   const now = [...EFFECTS.filter((_, bit) => (state >> bit) & 1), ...(state & HIDDEN ? ["hidden"] : [])];
   const c = classOf(faction, kind);
-  return [c.name, ...factsOf(c), ...(now.length ? [`Now: ${now.join(", ")}`] : [])];
+  const whose = faction === ownFaction() ? "" : ` of ${game.world.factions[faction].name}${isAlly(faction) ? ", an ally" : ""}`;
+  return [c.name + whose, ...factsOf(c), ...(now.length ? [`Now: ${now.join(", ")}`] : [])];
 }
 
 /** @param {Squad} squad */

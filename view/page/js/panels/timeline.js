@@ -3,7 +3,9 @@
 import { game } from "../game.js";
 import { ask } from "../link.js";
 import { stepBy, togglePause } from "../playback.js";
-import { byId, clock, count, input, make, onClick, rebuild, setText, setValue, show } from "./dom.js";
+import { byId, clock, count, input, make, onClick, rebuild, setSpeed, setText, show } from "./dom.js";
+
+const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
 
 const slider = input("slider");
 let dragging = false;
@@ -29,7 +31,7 @@ export function updateTimeline() {
   if (!dragging) slider.valueAsNumber = target;
   setText("position", `${clock(step)} / ${clock(last)} · step ${count(step)}`);
   setText("play", paused ? "Play" : "Pause");
-  setValue("replay-speed", speed);
+  setSpeed("replay-speed", SPEEDS, speed);
   show("resume", resumable);
   rebuild("marks", marks, () =>
     marks.map((mark) => {
