@@ -22,6 +22,7 @@ type client struct {
 	status  *status
 	tables  map[table][]int32
 	events  []event
+	notices []notice
 	refused []string
 }
 
@@ -72,6 +73,7 @@ func (c *client) receive() bool {
 		c.world = m.World
 	case m.Status != nil:
 		c.status, c.events = m.Status, append(c.events, m.Status.Events...)
+		c.notices = append(c.notices, m.Status.Notices...)
 	default:
 		c.refused = append(c.refused, m.Refused)
 	}

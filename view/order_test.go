@@ -95,7 +95,8 @@ var badRequests = [][2]string{
 	{`{"verb":"strike","planet":-1}`, "no planet -1"},
 	{`{"verb":"strike","planet":0,"part":"7"}`, "part is gone"},
 	{`{"verb":"act","name":"Dance"}`, `no action "Dance"`},
-	{`{"verb":"act","menu":"Actions","name":"Plant","at":[9000,0]}`, "Bad command"},
+	{`{"verb":"act","menu":"Actions","name":"Plant","at":[9000,0]}`, "beyond the game's limits"},
+	{`{"verb":"act","menu":"Build","name":"foundation","at":[9000,0]}`, "off the planet"},
 }
 
 func TestABadRequestIsRefusedWithItsCause(t *testing.T) {

@@ -1,6 +1,12 @@
 package view
 
 import (
+	"bytes"
+	"time"
+
+	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/replays"
+	"github.com/starstep-engine/starstep/state"
 	"slices"
 	"strings"
 	"testing"
@@ -71,5 +77,45 @@ func TestResumingTakesTheSeatThatIsFollowed(t *testing.T) {
 		if tab.status.Seat != 1 {
 			t.Errorf("the match goes on in seat %d", tab.status.Seat)
 		}
+	}
+}
+
+// endless is a game whose steps take as long as the test likes.
+type endless struct {
+	steps int64
+	step  func()
+}
+
+func (*endless) Seats() int                  { return 0 }
+func (e *endless) Describe(v *state.Visitor) { state.Int(v, "steps", &e.steps) }
+func (e *endless) Step([]lockstep.Entry)     { e.steps++; e.step() }
+
+func TestCloseDoesNotWaitOutASeek(t *testing.T) {
+	const steps = 100_000
+	def := lockstep.Definition{Name: "endless", Rules: 1}
+	var file bytes.Buffer
+	w := fixture.Must(replays.NewWriter(&file, def.Identity(nil)))(t)
+	for game := (&endless{}); game.steps < steps; w.Step(game.steps, nil, state.Hash(game)) {
+		game.steps++
+	}
+	succeed(t, w.Close())
+
+	seeking := make(chan struct{})
+	game := &endless{step: func() {
+		select {
+		case seeking <- struct{}{}:
+		case <-time.After(time.Millisecond):
+		}
+	}}
+	def.New = func(int, []byte) (lockstep.Game, error) { return game, nil }
+	r := fixture.Must(replays.Read(bytes.NewReader(file.Bytes()), int64(file.Len())))(t)
+	s := fixture.Must(Watch(fixture.Must(replays.NewPlayer(def, r))(t), nil, Extension{}))(t)
+	c := dial(t, s)
+	c.ask(`{"verb":"seek","step":%d}`, steps)
+	<-seeking
+	c.ask(`{"verb":"next"}`)
+	c.ask(`{"verb":"resume"}`) // both wait for the game
+	if succeed(t, s.Close()); game.steps == steps {
+		t.Error("the seek ran to its end")
 	}
 }

@@ -4,13 +4,19 @@ import (
 	"bytes"
 	"context"
 	"encoding/hex"
+	"flag"
 	"fmt"
 	"image/png"
 	"math"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
 	"github.com/starstep-engine/starstep/view"
@@ -21,6 +27,8 @@ import (
 type browser struct {
 	t   testing.TB
 	ctx context.Context
+
+	mayFail atomic.Bool
 }
 
 // density is the device pixels to a CSS pixel. Few of them keep software WebGL quick.
@@ -33,11 +41,15 @@ type pixel struct{ X, Y float64 }
 const modules = `Promise.all(["game", "effects", "fleet", "markers", "place", "selection", "wire", "wormholes", "input/orders", "input/pending", "input/tool"]
 	.map((name) => import("./js/" + name + ".js"))).then((all) => void Object.assign(window, ...all))`
 
-// browse opens a server's page. Anything that the page logs as an error fails the test. Chromedp
-// turns the sandbox off only for root.
-func browse(t testing.TB, s *view.Server) *browser { return browseAt(t, s.URL()) }
+// browse opens a server's page.
+func browse(t testing.TB, s *view.Server) *browser {
+	b := newBrowser(t)
+	b.visit(s.URL())
+	return b
+}
 
-func browseAt(t testing.TB, address string) *browser {
+// newBrowser fails the test at anything that a page logs as an error. Chromedp turns the sandbox off only for root.
+func newBrowser(t testing.TB) *browser {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(fixture.Must(exec.LookPath("chromium"))(t)),
 		chromedp.Flag("enable-unsafe-swiftshader", true), // WebGL with no GPU
@@ -46,11 +58,12 @@ func browseAt(t testing.TB, address string) *browser {
 	)
 	ctx, quit := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
+	b := &browser{t: t, ctx: ctx}
 	console, logged := chromedp.Console(ctx), make(chan struct{})
 	go func() {
 		defer close(logged)
 		for m, err := range console {
-			if err == nil && (m.IsException() || m.Type == chromedp.ConsoleError) {
+			if err == nil && (m.IsException() || m.Type == chromedp.ConsoleError && !b.mayFail.Load()) {
 				t.Errorf("the page logged: %v", m)
 			}
 		}
@@ -60,10 +73,36 @@ func browseAt(t testing.TB, address string) *browser {
 		quit()
 		<-logged
 	})
-	b := &browser{t, ctx}
-	b.do(chromedp.EmulateViewport(900, 600, chromedp.EmulateScale(density)), chromedp.Navigate(address))
-	b.loaded()
+	b.do(chromedp.EmulateViewport(900, 600, chromedp.EmulateScale(density)))
 	return b
+}
+
+// expectErrors is for when the server is to go. An exception still fails the test.
+func (b *browser) expectErrors() { b.mayFail.Store(true) }
+
+func (b *browser) visit(address string) {
+	b.t.Helper()
+	b.do(chromedp.Navigate(address))
+	b.loaded()
+}
+
+func (b *browser) reload() {
+	b.t.Helper()
+	b.do(chromedp.Reload())
+	b.loaded()
+}
+
+// arrives returns once the tab has a page that shows an element. A script that is running when the page is replaced fails.
+func (b *browser) arrives(selector string) {
+	b.t.Helper()
+	shown := chromedp.Evaluate[bool](fmt.Sprintf(`document.readyState === "complete" && document.querySelector(%q).checkVisibility()`, selector))
+	for began := time.Now(); ; time.Sleep(50 * time.Millisecond) {
+		if ok, err := chromedp.Run(b.ctx, shown); ok {
+			return
+		} else if time.Since(began) > fixture.Timeout {
+			b.t.Fatalf("no page with %s came: %v", selector, err)
+		}
+	}
 }
 
 func (b *browser) loaded() {
@@ -118,7 +157,8 @@ func (b *browser) onMap(planet int) pixel {
 func (b *browser) within(selector string, share float64) pixel {
 	b.t.Helper()
 	b.until(`document.querySelector(%q)?.checkVisibility()`, selector)
-	return value[pixel](b, `((r) => ({X: r.x + %v * r.width, Y: r.y + r.height / 2}))(document.querySelector(%q).getBoundingClientRect())`, share, selector)
+	return value[pixel](b, `document.querySelector(%[2]q).scrollIntoView({block: "nearest"}),
+		((r) => ({X: r.x + %[1]v * r.width, Y: r.y + r.height / 2}))(document.querySelector(%[2]q).getBoundingClientRect())`, share, selector)
 }
 
 func (b *browser) click(at pixel, options ...chromedp.MouseOption) {
@@ -129,6 +169,38 @@ func (b *browser) click(at pixel, options ...chromedp.MouseOption) {
 func (b *browser) push(selector string) {
 	b.t.Helper()
 	b.click(b.within(selector, 0.5))
+}
+
+// mouse sends one event. The buttons that are down after it are bits: 1 for the left, and 2 for the right.
+func (b *browser) mouse(kind input.MouseType, at pixel, button input.MouseButton, down int64) {
+	b.t.Helper()
+	fixture.Must(chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{
+		Type: kind, X: at.X, Y: at.Y, Button: button, Buttons: down, ClickCount: 1,
+	}))(b.t)
+}
+
+// choose picks from a list, whose popup no click can reach.
+func (b *browser) choose(selector, option string) {
+	b.t.Helper()
+	b.until(`document.querySelector(%q)?.checkVisibility()`, selector)
+	value[bool](b, `((list) => { list.focus(); list.value = %q; return list.dispatchEvent(new Event("change", {bubbles: true})) })(document.querySelector(%q))`, option, selector)
+}
+
+// picture saves a screenshot, if the test is run with -artifacts.
+func (b *browser) picture(name ...any) {
+	if flag.Lookup("test.artifacts").Value.String() != "true" {
+		return
+	}
+	if err := os.WriteFile(filepath.Join(b.t.ArtifactDir(), fmt.Sprint(name...)+".png"), b.screenshot(), 0o600); err != nil {
+		b.t.Error(err)
+	}
+}
+
+func (b *browser) screenshot() []byte {
+	shot := fixture.Must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot()))(b.t)
+	// Until Chromium has drawn again, it scales a click as it did the screenshot.
+	value[float64](b, `new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))`)
+	return shot
 }
 
 // agree says yes to a question.
@@ -155,9 +227,7 @@ func (b *browser) selectWarships() {
 // shows reports whether a screenshot has a colour, more or less, within some pixels of a place.
 func (b *browser) shows(colour string, at pixel, reach int) bool {
 	b.t.Helper()
-	shot := fixture.Must(png.Decode(bytes.NewReader(fixture.Must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot()))(b.t))))(b.t)
-	// Until Chromium has drawn again, it scales a click as it did the screenshot.
-	value[float64](b, `new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))`)
+	shot := fixture.Must(png.Decode(bytes.NewReader(b.screenshot())))(b.t)
 	want := fixture.Must(hex.DecodeString(colour[1:]))(b.t)
 	for y := int(at.Y) - reach; y <= int(at.Y)+reach; y++ {
 		for x := int(at.X) - reach; x <= int(at.X)+reach; x++ {

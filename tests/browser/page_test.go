@@ -46,8 +46,7 @@ func TestPageCommandsShips(t *testing.T) {
 	b.keys("-")
 	const saved = `JSON.stringify([planetCamera, [...selection.ids], selection.groups])`
 	before := value[string](b, saved)
-	b.do(chromedp.Reload())
-	b.loaded()
+	b.reload()
 	if after := value[string](b, saved); after != before {
 		t.Errorf("a reload turned %s into %s", before, after)
 	}
@@ -127,8 +126,7 @@ func TestPageOfAMatch(t *testing.T) {
 	b.reads("#chat-log", name+" "+line)
 	b.keys(kb.Enter + "g ap" + kb.Enter) // each key is a shortcut, outside the chat
 	b.reads("#chat-log", "Ada g ap")
-	b.do(chromedp.Reload())
-	b.loaded()
+	b.reload()
 	b.reads("#where", "Calm")
 	b.reads("#chat-log", line)
 	if value[bool](b, `game.status.paused || document.title !== "Starstep" || document.querySelector("#chat-log :is(img, b, i)") !== null`) {
