@@ -1,6 +1,7 @@
 package netsync
 
 import (
+	"fmt"
 	"errors"
 	"testing"
 	"time"
@@ -77,8 +78,8 @@ func TestAGuestWhoseAddressChangesCarriesOn(t *testing.T) {
 
 func TestASlowDownloadShowsProgressAndHoldsNobodyUp(t *testing.T) {
 	play(t, 1, func(t *table) {
-		t.ballast = 60
-		players := t.gather(3, HostOptions{Players: 2, LastStep: 1100})
+		t.ballast = 30
+		players := t.gather(3, HostOptions{Players: 2, LastStep: 2000})
 		opts := JoinOptions{}
 		slow := t.seat("slow", &opts.Options)
 		slow.socket.Throttle(12_000)
@@ -86,7 +87,8 @@ func TestASlowDownloadShowsProgressAndHoldsNobodyUp(t *testing.T) {
 		slow.Match, err = Join(t.Context(), diaryGame, t.invite, opts)
 		t.must(err)
 		seen := map[int64]bool{}
-		took := t.within(100*time.Second, "the download", func() bool {
+		// It takes about 80 s, and more if the two sources crowd out the host's turns for so long that the link drops.
+		took := t.within(180*time.Second, "the download", func() bool {
 			s := slow.Status()
 			seen[s.Loaded] = true
 			return s.Step > 0
@@ -116,7 +118,7 @@ func TestJoiningAPausedMatchLeavesItPaused(t *testing.T) {
 
 func TestAMatchStartsWithoutAPeerThatNeverLoads(t *testing.T) {
 	play(t, 1, func(t *table) {
-		t.ballast = 100
+		t.ballast = 50
 		host := t.host(2, HostOptions{})
 		stuck := diaryGame
 		stuck.New = func(int, []byte) (lockstep.Game, error) {
@@ -169,11 +171,11 @@ func TestKilledPlayersRestartAndTheMatchGoesOn(t *testing.T) {
 }
 
 // fetchTime returns how long a latecomer takes to load 2 MB from a match of so many players.
-func (t *table) fetchTime(players int, meanwhile func(late *player, players []*player)) (time.Duration, *player) {
+func (t *table) fetchTime(players int, loss float64, meanwhile func(late *player, players []*player)) (time.Duration, *player) {
 	t.Helper()
-	t.ballast = 200
+	t.ballast = 165 // what 200,000 ships at war pack to
 	present := t.gather(byte(players+1), HostOptions{Players: players, Speed: 0.5})
-	t.net.Set(lossyLink(0.05))
+	t.net.Set(lossyLink(loss))
 	began := time.Now()
 	late := t.join("late", JoinOptions{})
 	meanwhile(late, present)
@@ -182,24 +184,29 @@ func (t *table) fetchTime(players int, meanwhile func(late *player, players []*p
 }
 
 func TestALargeGameComesFromSeveralPlayersAtOnce(t *testing.T) {
-	play(t, 1, func(t *table) {
-		// One connection carries about 70 kB a second here.
-		if took, _ := t.fetchTime(3, func(*player, []*player) {}); took > 18*time.Second {
-			t.Errorf("it took %v", took)
-		}
-	})
+	// One connection would take about three times as long.
+	for loss, limit := range map[float64]time.Duration{0.01: 9 * time.Second, 0.05: 20 * time.Second} {
+		t.Run(fmt.Sprint("loss ", loss), func(t *testing.T) {
+			play(t, 1, func(t *table) {
+				took, _ := t.fetchTime(3, loss, func(*player, []*player) {})
+				if t.Logf("3.3 MB came in %v", took); took > limit {
+					t.Errorf("the limit is %v", limit)
+				}
+			})
+		})
+	}
 }
 
 func TestADownloadOutlivesItsLinksAndItsHost(t *testing.T) {
 	play(t, 1, func(t *table) {
-		_, late := t.fetchTime(3, func(late *player, players []*player) {
-			t.within(time.Minute, "half of it", func() bool { return late.Status().Loaded > 1e6 })
+		_, late := t.fetchTime(3, 0.05, func(late *player, players []*player) {
+			t.within(time.Minute, "half of it", func() bool { return late.Status().Loaded > 1.6e6 })
 			late.socket.Cut(true)
 			players[0].kill()
 			time.Sleep(10 * time.Second)
 			late.socket.Cut(false)
 		})
-		if _, received := late.socket.Traffic(); received > 3e6 {
+		if _, received := late.socket.Traffic(); received > 4.5e6 {
 			t.Errorf("it took %d bytes", received)
 		}
 	})

@@ -61,9 +61,9 @@ func (d *diary) Describe(v *state.Visitor) {
 	})
 }
 
-// A diary's setup is its seats, and its ballast in units of 10 kB.
+// A diary's setup is its seats, and its ballast in units of 20 kB.
 var diaryGame = lockstep.Definition{Name: "diary", Rules: 1, New: func(_ int, setup []byte) (lockstep.Game, error) {
-	d := &diary{hull: 400, seats: make([]page, setup[0]), ballast: make([]uint8, 10_000*int(setup[1]))}
+	d := &diary{hull: 400, seats: make([]page, setup[0]), ballast: make([]uint8, 20_000*int(setup[1]))}
 	_, err := rand.NewChaCha8([32]byte{}).Read(d.ballast)
 	return d, err
 }}

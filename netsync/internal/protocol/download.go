@@ -8,6 +8,9 @@ import (
 	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
 )
 
+// quickPiece is the longest that a piece takes on a link with room to spare.
+const quickPiece = 4 * time.Second
+
 // A download is a guest's fetch of a game in pieces.
 type download struct {
 	*manifest
@@ -22,6 +25,9 @@ type source struct {
 	link   *link
 	asked  []int
 	recent []Time // when the pieces of the last half second arrived
+
+	lastAt Time          // when its last piece did, or it was first asked
+	took   time.Duration // that piece
 }
 
 func (d *download) source(id LinkID) *source {
@@ -33,11 +39,13 @@ func (d *download) source(id LinkID) *source {
 
 // wanted returns the piece to ask a source for, or -1. When every piece has been asked for, it is the
 // missing one that the fewest others are sending. So a slow, dead or lying source holds nothing up.
-func (d *download) wanted(of *source) int {
+func (d *download) wanted(of *source, now Time) int {
 	if d.next < len(d.pieces) {
 		d.next++
 		return d.next - 1
 	}
+	// If pieces come slowly, the guest's own link may be the narrow one, and a second copy would only crowd out the first.
+	mayCopy := len(of.asked) < 2 && of.took <= quickPiece || len(of.asked) == 0 && now > of.lastAt+2*of.took
 	best, fewest := -1, len(d.sources)
 	for number, piece := range slices.Backward(d.pieces) {
 		if piece != nil || slices.Contains(of.asked, number) {
@@ -49,7 +57,7 @@ func (d *download) wanted(of *source) int {
 				senders++
 			}
 		}
-		if senders < fewest && (senders == 0 || len(of.asked) < 2) {
+		if senders < fewest && (senders == 0 || mayCopy) {
 			best, fewest = number, senders
 		}
 	}
@@ -60,12 +68,12 @@ func (d *download) wanted(of *source) int {
 func (d *download) ask(net *transport, l *link) {
 	s := d.source(l.id)
 	if s == nil {
-		s, l.keepAlive = &source{link: l}, true
+		s, l.keepAlive = &source{link: l, lastAt: net.clock.now}, true
 		d.sources = append(d.sources, s)
 	}
 	s.recent = slices.DeleteFunc(s.recent, func(at Time) bool { return net.clock.now-at > time.Second/2 })
 	for len(s.asked) < min(3+len(s.recent), MaxPieces) {
-		number := d.wanted(s)
+		number := d.wanted(s, net.clock.now)
 		if number < 0 {
 			return
 		}
@@ -85,6 +93,7 @@ func (d *download) receive(now Time, s *source, piece []byte) {
 		d.pieces[number], d.have = piece, d.have+len(piece)
 	}
 	s.asked, s.recent = slices.Delete(s.asked, i, i+1), append(s.recent, now)
+	s.lastAt, s.took = now, now-s.lastAt
 }
 
 func (n *Node) onManifest(m *manifest) {

@@ -210,7 +210,8 @@ func (w *worker) listIndexes() {
 func (w *worker) indexShips(from int32) {
 	s, spots := &w.ships, w.targeting.spots
 	factions, classes := s.faction, s.class[:len(s.faction)]
-	for first, end := int(from), 0; first < len(factions); first = end {
+	var end int
+	for first := int(from); first < len(factions); first = end {
 		faction, class := factions[first], classes[first]
 		end = first + runOf(factions[first:][:runOf(classes[first:])])
 		c, of := w.classes[faction][class], group{team: w.teams[faction]}
