@@ -1,8 +1,8 @@
 package netsync
 
 import (
-	"fmt"
 	"errors"
+	"fmt"
 	"testing"
 	"time"
 
