@@ -26,7 +26,7 @@ func newStill(t testing.TB, scenario string) still {
 }
 
 func (s still) read(f func(*galaxy.Galaxy)) { f(s.g) }
-func (s still) report(told) report           { return report{Seat: s.seat} }
+func (s still) report(told) report          { return report{Seat: s.seat} }
 
 func TestDrawingChangesNoHash(t *testing.T) {
 	shown, unseen := newStill(t, "outpost"), newStill(t, "outpost")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -80,7 +81,6 @@ func TestAStartScreenRunsOneThingAtATimeAndOnlyWhatItLists(t *testing.T) {
 		{`POST launch {"kind":"watch","replay":"../outside.replay"}`, "There is no file"},
 		{`POST launch {"kind":"play","scenario":"` + filepath.ToSlash(outside) + `"}`, "There is no file"},
 		{`POST launch {"kind":"dance"}`, "cannot"},
-		{`POST launch {"name":"` + strings.Repeat("a", maxRequest), "too large"},
 		{`POST launch {"kind":"play","scenario":"drill","seed":"x"}`, "No such seed."},
 		{`POST launch {"kind":"play","scenario":"drill"}`, done},
 		{"GET launched", done},
@@ -98,5 +98,10 @@ func TestAStartScreenRunsOneThingAtATimeAndOnlyWhatItLists(t *testing.T) {
 		}
 	}
 	s.Wait(t.Context())
+	huge := httptest.NewRecorder() // a real connection would linger after this
+	answering(s.launch).ServeHTTP(huge, httptest.NewRequest(http.MethodPost, "/", strings.NewReader(`{"name":"`+strings.Repeat("a", maxRequest))))
+	if !strings.Contains(huge.Body.String(), "too large") {
+		t.Errorf("a huge request got %s", huge.Body)
+	}
 	fixture.Must(os.Stat(outside))(t)
 }

@@ -171,8 +171,14 @@ func (b *browser) push(selector string) {
 	b.click(b.within(selector, 0.5))
 }
 
+const (
+	pressed  = input.DispatchMouseEventTypeMousePressed
+	moved    = input.DispatchMouseEventTypeMouseMoved
+	released = input.DispatchMouseEventTypeMouseReleased
+)
+
 // mouse sends one event. The buttons that are down after it are bits: 1 for the left, and 2 for the right.
-func (b *browser) mouse(kind input.MouseType, at pixel, button input.MouseButton, down int64) {
+func (b *browser) mouse(kind input.DispatchMouseEventType, at pixel, button input.MouseButton, down int64) {
 	b.t.Helper()
 	fixture.Must(chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{
 		Type: kind, X: at.X, Y: at.Y, Button: button, Buttons: down, ClickCount: 1,

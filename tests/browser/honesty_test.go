@@ -161,11 +161,11 @@ func TestPageDoesOnlyWhatWasMeant(t *testing.T) {
 	d.keys("b")
 	d.push(`#card [name="wall"]`)
 	from, to := d.onPlanet(-160, -40), d.onPlanet(0, -40)
-	d.mouse(input.MousePressed, from, input.Left, 1)
-	d.mouse(input.MouseMoved, to, input.Left, 1)
-	d.mouse(input.MousePressed, to, input.Right, 3)
-	d.mouse(input.MouseReleased, to, input.Right, 1)
-	d.mouse(input.MouseReleased, to, input.Left, 0)
+	d.mouse(pressed, from, input.MouseButtonLeft, 1)
+	d.mouse(moved, to, input.MouseButtonLeft, 1)
+	d.mouse(pressed, to, input.MouseButtonRight, 3)
+	d.mouse(released, to, input.MouseButtonRight, 1)
+	d.mouse(released, to, input.MouseButtonLeft, 0)
 	d.until(`!tool.held && !orderMarks().length && game.status.step > %d`, value[int](d.browser, `game.status.step`)+5)
 	if n := d.built(); n > 0 {
 		t.Errorf("a drag that was cancelled built %d parts", n)
@@ -219,9 +219,9 @@ func TestPageKeepsUpWithADraggedTimeline(t *testing.T) {
 	b.push("#play")
 	b.until(`game.status.paused`)
 	b.choose("#replay-speed", "0.25")
-	b.mouse(input.MousePressed, b.within("#slider", 0.1), input.Left, 1)
+	b.mouse(pressed, b.within("#slider", 0.1), input.MouseButtonLeft, 1)
 	for share := 0.15; share < 1.1; share += 0.05 {
-		b.mouse(input.MouseMoved, b.within("#slider", share), input.Left, 1)
+		b.mouse(moved, b.within("#slider", share), input.MouseButtonLeft, 1)
 		b.until(`game.status.step === document.getElementById("slider").valueAsNumber`)
 	}
 	value[float64](b, strings.Repeat(`new Promise(requestAnimationFrame).then(() => `, 5)+"0)))))")

@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/starstep-engine/starstep/replays"
 	"github.com/starstep-engine/starstep/view/testdata/fixture"
 )
 
@@ -69,7 +70,7 @@ func TestFromTheStartScreenToASoloGameAndItsReplay(t *testing.T) {
 	b.picture("ending")
 	replay := value[string](b, `document.getElementById("ending-replay").textContent`)
 	b.goBack("#ending-leave")
-	if setup := string(fixture.Must(p.another("replay", "scenario", replay).Output())(t)); !strings.Contains(setup, "seed = 7") || !strings.Contains(setup, "hard") {
+	if setup := string(fixture.Closing(t, fixture.Must(replays.Open(replay))(t)).Info().Identity.Setup); !strings.Contains(setup, `"seed":7`) || !strings.Contains(setup, `"hard"`) {
 		t.Errorf("the game had another seed or difficulty:\n%.400s", setup)
 	}
 

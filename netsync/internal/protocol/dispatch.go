@@ -172,8 +172,8 @@ func (n *Node) whileSearching(l *link, message codable) error {
 	case *redirect:
 		s.addSeed(m.Peer)
 	case *hostInfo:
-		if t := n.rep.head(); t != nil && t.provisional && m.match == t.parent && m.term < n.rep.parentTerm {
-			n.net.send(l, &hello{match: t.parent, term: n.rep.parentTerm}, 0) // it can go back only after an election there
+		if t := n.rep.head(); t != nil && t.provisional && m.match == t.parent && m.term < n.rep.parentTerm() {
+			n.net.send(l, &hello{match: t.parent, term: n.rep.parentTerm()}, 0) // it can go back only after an election there
 		}
 		if s.asked != nil || !s.accepts(m, n.stranded()) {
 			break

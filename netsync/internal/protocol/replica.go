@@ -41,15 +41,15 @@ type replica struct {
 	self local
 	log  *turnLog // nil until a host has let this peer in
 
-	match      uint64
-	forks      int
-	term       uint64   // this peer has promised to follow no host of this match below it
-	parentTerm uint64   // its promise in the match that it was in before
-	claimed    uint64   // the highest term that it has stood for, in any match
-	votersAt   position // of the last turn that changed the voters, as far as it knows
-	horizon    uint64   // the highest term that it takes a player's word for
-	horizonAt  Time     // when that may next move
-	changed    bool     // the driver has yet to be told of a new promise, member or successor
+	match     uint64
+	forks     int
+	term      uint64   // this peer has promised to follow no host of this match below it
+	earlier   []pledge // its promises in the last few matches that it was in before
+	claimed   uint64   // the highest term that it has stood for, in any match
+	votersAt  position // of the last turn that changed the voters, as far as it knows
+	horizon   uint64   // the highest term that it takes a player's word for
+	horizonAt Time     // when that may next move
+	changed   bool     // the driver has yet to be told of a new promise, member or successor
 
 	health      health // the host's latest
 	hostKey     Key    // the last host that the player was told of
@@ -98,6 +98,21 @@ func (r *replica) forgetCommitted(limit int64) {
 
 // promise binds this peer to follow no host of a lower term.
 func (r *replica) promise(term uint64) { r.term, r.changed = term, true }
+
+// A pledge is a promise in a match that this peer has left for a fork, or for its parent.
+type pledge struct{ match, term uint64 }
+
+const maxEarlier = 16
+
+// parentTerm returns this peer's promise in the match that its own forked from, or 0 if it was never in that.
+func (r *replica) parentTerm() (term uint64) {
+	for _, p := range r.earlier {
+		if p.match == r.log.head.parent {
+			term = max(term, p.term)
+		}
+	}
+	return term
+}
 
 const (
 	maxLeap = 128 * MaxMembers // the terms of that many elections
@@ -200,7 +215,7 @@ func (r *replica) noticeHost() {
 		if t.forks > r.forks && r.hostKey != (Key{}) {
 			r.events.add(Event{Kind: Forked, Match: t.match})
 		}
-		r.parentTerm, r.term = r.term, 0
+		r.earlier, r.term = append(r.earlier[max(0, len(r.earlier)+1-maxEarlier):], pledge{r.match, r.term}), 0
 	}
 	r.match, r.forks = t.match, t.forks
 	r.promise(max(r.term, t.term().number))

@@ -175,7 +175,7 @@ func (s *search) accepts(h *hostInfo, stranded bool) bool {
 		// A duel's survivor most likely holds all that is left of the match.
 		return s.election.willing || h.duel && (r.self.spectator || stranded)
 	}
-	return t.provisional && h.match == t.parent && h.term >= r.parentTerm
+	return t.provisional && h.match == t.parent && h.term >= r.parentTerm()
 }
 
 // ask asks a host for a place. The log must not change until the answer comes.
