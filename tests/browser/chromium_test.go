@@ -127,7 +127,8 @@ func value[T any](b *browser, expression string, args ...any) T {
 	expression = fmt.Sprintf(expression, args...)
 	v, err := chromedp.Run(ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
 	if err != nil {
-		b.t.Fatalf("%s: %v", expression, err)
+		shown, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string](`document.body.innerText.replace(/\s+/g, " ")`))
+		b.t.Fatalf("%s: %v\nThe page shows: %s", expression, err, shown)
 	}
 	return v
 }

@@ -115,7 +115,7 @@ func TestPageTellsWhatSetOutAndFollowsIt(t *testing.T) {
 	}
 	d.expectErrors()
 	d.reads("#offline", "does not answer")
-	d.click(d.onPlanet(0, 0), chromedp.ButtonRight)
+	d.click(pixel{300, 300}, chromedp.ButtonRight)
 	d.reads("#notices", "that was not done")
 }
 

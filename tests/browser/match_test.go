@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -135,7 +136,11 @@ func TestPageOfALongChat(t *testing.T) {
 	b.keys(kb.Enter)
 	value[bool](b, `document.getElementById("chat-scroller").scrollTop = -100, true`)
 	before := value[string](b, lowest)
-	b.drag(b.within("#chat-scroller", 0.02), b.within("#chat-scroller", 0.9))
+	from, to := b.within("#chat-scroller", 0.05), b.within("#chat-scroller", 0.9)
+	to.Y += 30
+	b.mouse(pressed, from, input.MouseButtonLeft, 1)
+	b.mouse(moved, to, input.MouseButtonLeft, 1)
+	b.mouse(released, to, input.MouseButtonLeft, 0)
 	m.must(bo.Chat("one more"))
 	b.reads("#chat-log", "one more")
 	if after := value[string](b, lowest); after != before || !value[bool](b, `getSelection().toString().includes("line")`) {

@@ -195,8 +195,9 @@ func (n *Node) servePieces() {
 			continue
 		}
 		s, first := n.play.shares.of(l.key), l.upload.pieces[0]
-		if s == nil && n.host == nil || s != nil && s.saved == nil && s.index == first.index {
-			continue // a helper can hear from the guest before it hears from the host
+		if s == nil && n.host == nil || s != nil && s.saved == nil && s.index == first.index && (s.hosted || n.host == nil) {
+			// A helper can hear from the guest before it hears from the host. One that has since become the host must answer.
+			continue
 		}
 		for _, r := range l.upload.pieces {
 			// Links can drop and ask again, but not for ever.
