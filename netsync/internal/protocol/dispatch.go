@@ -68,7 +68,7 @@ func (n *Node) read(l *link, datagram []byte) error {
 	}
 	for l.open() {
 		limit := maxMessage
-		if n.isHost(l) || n.search.awaits(l) {
+		if n.isHost(l) || l.questioned {
 			limit = maxLongMessage
 		}
 		message, err := l.read(limit)

@@ -14,6 +14,7 @@ const quickPiece = 4 * time.Second
 // A download is a guest's fetch of a game in pieces.
 type download struct {
 	*manifest
+	author  Key      // the host that sent it
 	pieces  [][]byte // nil where missing
 	have    int      // bytes
 	next    int      // the first piece that nobody has been asked for
@@ -83,17 +84,18 @@ func (d *download) ask(net *transport, l *link) {
 }
 
 // receive takes a piece. One that was not asked for, or is wrong, is ignored and frees no room.
-func (d *download) receive(now Time, s *source, piece []byte) {
+func (d *download) receive(now Time, s *source, piece []byte) (right bool) {
 	hash := hashPiece(piece)
 	i := slices.IndexFunc(s.asked, func(number int) bool { return d.hashes[number] == hash })
 	if i < 0 {
-		return
+		return false
 	}
 	if number := s.asked[i]; d.pieces[number] == nil {
 		d.pieces[number], d.have = piece, d.have+len(piece)
 	}
 	s.asked, s.recent = slices.Delete(s.asked, i, i+1), append(s.recent, now)
 	s.lastAt, s.took = now, now-s.lastAt
+	return true
 }
 
 func (n *Node) onManifest(m *manifest) {
@@ -104,7 +106,7 @@ func (n *Node) onManifest(m *manifest) {
 	case m.size > n.maxSnapshot:
 		n.quit(fmt.Errorf("%w: a snapshot unpacks to %d bytes, and the limit is %d", ErrTooLarge, m.size, n.maxSnapshot))
 	case m.size > 0 && m.index >= f.index && f.download == nil:
-		f.download, f.movedAt = &download{manifest: m, pieces: make([][]byte, len(m.hashes))}, n.clock.now
+		f.download, f.movedAt = &download{manifest: m, author: f.link.key, pieces: make([][]byte, len(m.hashes))}, n.clock.now
 	}
 }
 
@@ -155,7 +157,11 @@ func (n *Node) onPiece(id LinkID, piece []byte) []byte {
 	if d == nil || d.source(id) == nil {
 		return nil
 	}
-	if d.receive(n.clock.now, d.source(id), piece); d.have < d.size {
+	if s := d.source(id); !d.receive(n.clock.now, s, piece) && n.isHost(s.link) && s.link.key != d.author {
+		n.play.fetch = fetch{} // the new host's game is another
+		return nil
+	}
+	if d.have < d.size {
 		return nil
 	}
 	n.play.fetch.download = nil

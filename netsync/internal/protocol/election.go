@@ -215,7 +215,7 @@ func (e *election) tally() decision {
 	for i := range e.supporters {
 		p := &e.supporters[i]
 		if !p.asked {
-			p.asked = true
+			p.asked, p.link.questioned = true, true
 			e.net.send(p.link, e.request, 0)
 		}
 		awaited = awaited || !p.voted && p.link.open()

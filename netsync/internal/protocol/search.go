@@ -49,11 +49,6 @@ func newSearch(c *clock, net *transport, rep *replica, dir *directory) *search {
 	}
 }
 
-// awaits reports whether a long message may come on a link: a welcome or a vote.
-func (s *search) awaits(l *link) bool {
-	return s != nil && (s.asked == l || slices.ContainsFunc(s.election.supporters, func(p supporter) bool { return p.link == l && p.asked }))
-}
-
 // addSeed makes a peer the first to ask.
 func (s *search) addSeed(peer Peer) {
 	if peer.Key != s.rep.self.Key && len(s.seeds) < MaxMembers {
@@ -183,7 +178,7 @@ func (s *search) ask(l *link, r *joinRequest) {
 	if r.applicant, r.contact = s.rep.self.applicant(), s.rep.self.Contact; s.rep.log != nil {
 		r.last = s.rep.log.head.last()
 	}
-	s.asked, s.askedAt, s.election.request, l.keepAlive = l, s.clock.now, nil, true
+	s.asked, s.askedAt, s.election.request, l.keepAlive, l.questioned = l, s.clock.now, nil, true, true
 	s.clock.allowFor(l.rtt, slowestTrip)
 	s.net.send(l, r, 0)
 }

@@ -34,9 +34,10 @@ type link struct {
 	secondFrom         Time
 	datagrams, control int // in the present second
 
-	upload   upload
-	toHelper bool // pieces were asked for on it
-	noGame   bool // its peer has said so
+	upload     upload
+	toHelper   bool // pieces were asked for on it
+	questioned bool // a place or a vote was asked for on it, so a long answer may come, however late
+	noGame     bool // its peer has said so
 }
 
 func (l *link) open() bool { return l != nil && !l.gone && l.closeAt == never }
