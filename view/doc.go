@@ -3,6 +3,7 @@
 //
 //   - To play a match, or to follow it as a spectator, call [Play].
 //   - To watch a replay, call [Watch].
+//   - For a start screen, on which a person chooses among those, call [ServeStart].
 //   - To draw a game's own things and offer its own commands, fill in an [Extension]. The economy's is always added.
 //
 // The package uses only the public API of the others, so it is also a model for a renderer of

@@ -2,15 +2,15 @@ package view
 
 import (
 	"bytes"
-	"time"
-
-	"github.com/starstep-engine/starstep/lockstep"
-	"github.com/starstep-engine/starstep/replays"
-	"github.com/starstep-engine/starstep/state"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/replays"
+	"github.com/starstep-engine/starstep/state"
 	"github.com/starstep-engine/starstep/view/testdata/fixture"
 )
 
@@ -117,5 +117,15 @@ func TestCloseDoesNotWaitOutASeek(t *testing.T) {
 	c.ask(`{"verb":"resume"}`) // both wait for the game
 	if succeed(t, s.Close()); game.steps == steps {
 		t.Error("the seek ran to its end")
+	}
+}
+
+func TestTotalsAreTheMatchsWhereverWatchingBegan(t *testing.T) {
+	player := fixture.Replay(t)
+	succeed(t, player.Seek(t.Context(), fixture.RecordedSteps))
+	want := player.Game().(*galaxy.Galaxy).Totals().ShotsHit
+	c := dial(t, fixture.Closing(t, fixture.Must(Watch(player, nil, Extension{}))(t)))
+	if c.until(func() bool { return c.world != nil }); c.status.ShotsHit != want || want == 0 {
+		t.Errorf("%d shots hit, want %d", c.status.ShotsHit, want)
 	}
 }
