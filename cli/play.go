@@ -32,7 +32,7 @@ starstep play campaign --seed 7
 starstep play --resume evening.replay --at 9000`,
 		Args: func(cmd *cobra.Command, args []string) error { return f.check(cmd, scenario(args)) },
 		RunE: func(cmd *cobra.Command, args []string) error {
-			f.peer.awaitPage = !f.peer.noBrowser || f.steps < 0 // a script gives both, and opens no page
+			f.peer.awaitPage = a.Renderer.Play == nil && (!f.peer.noBrowser || f.steps < 0) // a script gives both, and opens no page
 			return a.host(cmd.Context(), append(scenario(args), f.resume)[0], f)
 		},
 	}

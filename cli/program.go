@@ -28,6 +28,12 @@ type Program struct {
 
 	// View draws the mods' own things in the browser, and offers their commands there.
 	View view.Extension
+
+	// Renderer shows the game in place of the page. With its Play, the program has no start screen, and a double click runs play.
+	Renderer Renderer
+
+	// Commands are more subcommands. One with the name of a built-in one replaces that.
+	Commands []Command
 }
 
 // errHangup is the cause of a context that ended because the terminal was closed.
@@ -46,7 +52,9 @@ func (p Program) Main() {
 	})
 	args := os.Args[1:]
 	if cobra.MousetrapHelpText = ""; len(args) == 0 && doubleClicked() { // cobra would tell its user to find a terminal
-		args = []string{"menu"}
+		if args = []string{"menu"}; p.Renderer.Play != nil {
+			args = []string{"play"}
+		}
 	}
 	os.Exit(p.Run(ctx, args, os.Stdin, os.Stdout, os.Stderr))
 }
@@ -56,12 +64,8 @@ func (p Program) Run(ctx context.Context, args []string, stdin io.Reader, stdout
 	p.Name = cmp.Or(p.Name, "starstep")
 	a := &app{Program: p, stdin: stdin, stdout: stdout, stderr: stderr}
 	root := a.rootCommand()
-	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
-	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-
-	cmd, err := root.ExecuteContextC(ctx)
+	a.addOwnCommands(root)
+	cmd, err := a.execute(ctx, root, args)
 	if err == nil {
 		return 0
 	}
@@ -98,6 +102,7 @@ type app struct {
 	stdout, stderr io.Writer
 	log            *slog.Logger      // nil until the arguments have been accepted
 	screen         *view.StartScreen // if pages are shown in its place
+	windows        chan *window      // to the goroutine that draws them, if there is a renderer
 
 	workers  int // 0 for every CPU
 	portable bool
@@ -114,8 +119,7 @@ func (a *app) rootCommand() *cobra.Command {
 
 Results go to standard output, progress and logs to standard error. The exit status is
 0 for success, 1 for a check or a match that failed, and 2 for bad usage or input.`,
-		Example: `starstep menu
-starstep play
+		Example: `starstep play
 starstep host skirmish --players 2
 starstep run duel --steps 600 --record duel.replay
 starstep verify duel.replay`,
@@ -131,7 +135,6 @@ starstep verify duel.replay`,
 		},
 	}
 	root.AddCommand(
-		a.menuCommand(),
 		a.hostCommand(),
 		a.joinCommand(),
 		a.demoCommand(),
@@ -147,6 +150,10 @@ starstep verify duel.replay`,
 		a.benchCommand(),
 		a.versionCommand(),
 	)
+	if a.Renderer.Play == nil {
+		root.Example = "starstep menu\n" + root.Example
+		root.AddCommand(a.menuCommand())
+	}
 	a.formatExamples(root)
 	return root
 }

@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/starstep-engine/starstep/economy"
 )
@@ -29,7 +30,7 @@ func box(w, h, x, y int) string { return fmt.Sprintf("M%d %dh%dv%dh-%[3]dz", x-w
 
 // economyPictures returns one for each kind of part, in order, and then the rest.
 func economyPictures() []Picture {
-	return []Picture{
+	pictures := []Picture{
 		{ // foundation
 			fill(box(44, 44, 0, 0), 16, 14), fill(box(38, 38, 0, 0), 12, 20),
 			fill(circle(3, -30, -30)+circle(3, -30, 30)+circle(3, 30, -30)+circle(3, 30, 30), 20, 8),
@@ -74,4 +75,8 @@ func economyPictures() []Picture {
 			fill("M-38-24L-24-38L0-14L24-38L38-24L14 0L38 24L24 38L0 14L-24 38L-38 24L-14 0z", 100, 0),
 		},
 	}
+	for i, name := range strings.Fields("foundation pillar wall floor generator furnace storage station ore tree") {
+		pictures[i][0].Sprite = name
+	}
+	return pictures
 }

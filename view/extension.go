@@ -1,6 +1,8 @@
 package view
 
 import (
+	"io/fs"
+
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/planet"
@@ -12,6 +14,9 @@ import (
 // Its functions run between steps, for every frame, and must only read the galaxy. In each, at is a planet and f is the
 // player's faction. In fog they are called only for a planet that is in sight, and should tell of no other.
 type Extension struct {
+	// Assets is a folder with the game's own title, colours, keys, sprites and icons. See docs/front-end.md.
+	Assets fs.FS
+
 	// Markers calls mark for each of the game's own things on a planet.
 	Markers func(g *galaxy.Galaxy, at int, mark func(Marker))
 

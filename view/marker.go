@@ -67,4 +67,7 @@ type Fill struct {
 	Path  string `json:"path"`  // as in SVG, within a square from -50 to 50
 	Tint  uint8  `json:"tint"`  // how much of the marker's colour it has, in percent
 	White uint8  `json:"white"` // how much white is added, likewise
+
+	// Sprite, in a picture's first fill, names one in [Extension.Assets]. If that is there, it stands in for the whole picture.
+	Sprite string `json:"sprite"`
 }

@@ -30,6 +30,7 @@ const (
 // those who have its [Server.URL].
 type Server struct {
 	extensions extensions
+	assets     assets
 	door       *door
 	fromStart  bool   // the door is a start screen's
 	id         string // tells it from the others that the door has had
@@ -68,8 +69,7 @@ func serve(open func(closing context.Context) source, extension Extension) (*Ser
 	if err != nil {
 		return nil, err
 	}
-	routes := http.NewServeMux()
-	routes.Handle("GET /", pageFiles())
+	routes := s.assets.routes()
 	routes.HandleFunc("GET /socket", s.serveTab)
 	if s.door, err = openDoor(routes); err != nil {
 		s.close()
@@ -84,7 +84,11 @@ func newServer(open func(closing context.Context) source, extension Extension) (
 	if n := len(extension.Pictures); n > MaxPictures {
 		return nil, fmt.Errorf("an extension can have %d pictures, and this one has %d", MaxPictures, n)
 	}
-	s := &Server{extensions: withEconomy(extension), id: rand.Text(), shown: make(chan struct{})}
+	assets, err := loadAssets(extension.Assets)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{extensions: withEconomy(extension), assets: assets, id: rand.Text(), shown: make(chan struct{})}
 	s.closing, s.close = context.WithCancel(context.Background())
 	s.markShown = sync.OnceFunc(func() { close(s.shown) })
 	s.source = open(s.closing)

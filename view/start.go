@@ -68,11 +68,14 @@ type launch struct {
 }
 
 // ServeStart serves a start screen.
-func ServeStart(launcher Launcher, extension Extension) (_ *StartScreen, err error) {
+func ServeStart(launcher Launcher, extension Extension) (*StartScreen, error) {
+	assets, err := loadAssets(extension.Assets)
+	if err != nil {
+		return nil, err
+	}
 	s := &StartScreen{launcher: launcher, extension: extension}
 	s.closing, s.quit = context.WithCancel(context.Background())
-	routes := http.NewServeMux()
-	routes.Handle("GET /", pageFiles())
+	routes := assets.routes()
 	routes.HandleFunc("GET /{$}", s.servePage)
 	routes.HandleFunc("GET /socket", s.serveTab)
 	routes.Handle("GET /offer", answering(s.offer))

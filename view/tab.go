@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -163,6 +164,9 @@ func commandView(from source, s *status, at int, opening bool) bool {
 func (t *tab) sendFrame(ctx context.Context, f frame) error {
 	if f.world != nil {
 		f.world.Server, f.world.FromStart = t.server.id, t.server.fromStart
+		for i, s := range f.world.Factions {
+			f.world.Factions[i].Colour = cmp.Or(t.server.assets.Factions[s.Name], s.Colour)
+		}
 		if err := t.send(ctx, message{World: f.world}); err != nil {
 			return err
 		}

@@ -1,9 +1,12 @@
 // Mission is a story told with the galaxy's own combat: its classes are data, and its Go is a director, two abilities
-// and research. It has every subcommand of starstep, so try "go run . play corefall".
+// and research. It has every subcommand of starstep, so try "go run . story".
+// The folder assets gives its page another look.
 package main
 
 import (
+	"context"
 	"embed"
+	"io/fs"
 
 	"github.com/starstep-engine/starstep/cli"
 	"github.com/starstep-engine/starstep/galaxy"
@@ -13,6 +16,11 @@ import (
 
 //go:embed corefall.toml
 var scenarios embed.FS
+
+//go:embed assets
+var embedded embed.FS
+
+var assets, _ = fs.Sub(embedded, "assets") // it fails only on a malformed name
 
 var mod = galaxy.Mod{
 	Name:      "mission",
@@ -30,7 +38,7 @@ var mod = galaxy.Mod{
 	Brief:  func(g *galaxy.Galaxy, f planet.Faction) galaxy.Briefing { return missionOf(g).brief(g, f) },
 }
 
-var page = view.Extension{Actions: []view.Action{
+var page = view.Extension{Assets: assets, Actions: []view.Action{
 	{
 		Name: "Blink", Key: "Q", Hint: "The selected raiders jump toward a place.", Aimed: true,
 		Command: func(_ *galaxy.Galaxy, use view.Use) (galaxy.Command, error) {
@@ -44,7 +52,12 @@ var page = view.Extension{Actions: []view.Action{
 	},
 }}
 
-var program = cli.Program{Name: "mission", Mods: []galaxy.Mod{mod}, View: page}
+var story = cli.Command{
+	Name: "story", Summary: "Play Corefall, with an AI for your ally",
+	Run: func(_ context.Context, env cli.Env, _ []string) error { return env.Run("play", "corefall") },
+}
+
+var program = cli.Program{Name: "mission", Mods: []galaxy.Mod{mod}, View: page, Commands: []cli.Command{story}}
 
 func main() { program.Main() }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/locksteptest"
 	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/view"
 )
 
 var config = galaxy.Config{Mods: []galaxy.Mod{mod}}
@@ -94,5 +95,11 @@ func TestLookingChangesNoBattle(t *testing.T) {
 	args := []string{"fairness", "corefall", "--class=cruiser,carrier,raider,jammer", "--battles=20", "--steps=600", "--max-ratio=1.5"}
 	if status := program.Run(t.Context(), args, nil, &out, &out); status != 0 {
 		t.Errorf("the status is %d:\n%s", status, &out)
+	}
+}
+
+func TestItsAssetsAreSound(t *testing.T) {
+	if err := view.CheckAssets(assets); err != nil {
+		t.Error(err)
 	}
 }

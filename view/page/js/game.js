@@ -1,5 +1,6 @@
 // The latest that the server has said, and the questions that the rest of the page asks of it.
 
+import { actionKeys } from "./assets.js";
 import { NOBODY } from "./wire.js";
 
 /** @import {Memory, Message, Scenery, ShipClass, Status, Tables, World} from "./wire.js" */
@@ -38,6 +39,7 @@ export function clearPlanet() {
 /** Takes in a status, and keeps from earlier ones what it leaves out. @param {Status} status */
 export function setStatus(status) {
   game.status = status;
+  for (const item of status.menus.flatMap((menu) => [menu, ...menu.actions])) item.key = actionKeys.get(item.name) ?? item.key;
   game.messages = status.messages ?? game.messages;
   if (status.variants) game.variants = new Map(status.variants.map((v) => [256 * v.faction + v.of, v.class]));
 }

@@ -1,6 +1,7 @@
 // The WebSocket to the local peer. The server sends a frame only when asked, so a slow or hidden
 // tab skips steps and nothing queues up for it.
 
+import { title } from "./assets.js";
 import { readTables } from "./wire.js";
 
 /** @import {Scenery, Status, Tables, World} from "./wire.js" */
@@ -21,7 +22,7 @@ const REDIAL_MS = 1000;
 /** The ids of this many ships always fit in a request. */
 const MOST_FOLLOWED = 90000;
 
-const OFFLINE = { refused: "Starstep does not answer, so that was not done." };
+const OFFLINE = { refused: `${title} does not answer, so that was not done.` };
 
 /** @type {WebSocket | undefined} */
 let socket;

@@ -1,5 +1,6 @@
 // Takes in what the server sends, and renders at every animation frame.
 
+import { brokenFiles } from "./assets.js";
 import { drawGalaxy } from "./draw/galaxy.js";
 import { beginScene } from "./draw/gl.js";
 import { drawMinimap } from "./draw/minimap.js";
@@ -112,6 +113,7 @@ function start() {
     goTo(game.status.seats[Math.max(game.status.seat, 0)]?.view ?? 0);
     if (game.status.timeline?.first === game.status.step) ask("pause", { on: false });
   }
+  if (brokenFiles.length) notify(`These images can't be read: ${brokenFiles.join(", ")}`, true);
   listenToPointer();
   listenToKeys();
   addEventListener("pagehide", saveTab);

@@ -1,5 +1,6 @@
 // The start screen. Once something is running, the same address serves the game's page, so it only has to reload.
 
+import { title } from "./assets.js";
 import { button, byId, clock, confirmed, dialog, input, make, onClick, setText, show } from "./panels/dom.js";
 
 /** @typedef {{name: string, saved: string, bytes: number}} ReplayFile */
@@ -32,7 +33,7 @@ function complain(text) {
 
 /** @param {Error} error */
 function report(error) {
-  if (error.name !== "AbortError") complain(error instanceof TypeError ? "Starstep does not answer: it has quit." : error.message);
+  if (error.name !== "AbortError") complain(error instanceof TypeError ? `${title} does not answer: it has quit.` : error.message);
 }
 
 /** @param {string} doing what the player waits for @param {object} choice */
@@ -63,8 +64,8 @@ function replayRow({ name, saved, bytes }) {
   const path = `replays/${encodeURIComponent(name)}`;
   const when = dates.format(new Date(saved));
   const facts = make("bdi", "");
-  /** @param {string} label @param {string} kind @param {string} title */
-  const opener = (label, kind, title) => Object.assign(button("", () => launch("Opening the replay…", { kind, replay: name }), label), { name: kind, title });
+  /** @param {string} label @param {string} kind @param {string} hint */
+  const opener = (label, kind, hint) => Object.assign(button("", () => launch("Opening the replay…", { kind, replay: name }), label), { name: kind, title: hint });
   const remove = async () => {
     if (await confirmed(`Delete the replay of ${when} for good?`, "Delete")) await call("DELETE", path).then(() => row.remove(), report);
   };

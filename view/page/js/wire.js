@@ -6,7 +6,7 @@
  * @property {Site[]} planets
  * @property {{name: string, colour: string, neutral: boolean}[]} factions
  * @property {ShipClass[]} classes
- * @property {{path: string, tint: number, white: number}[][]} pictures the mods' own shapes
+ * @property {{path: string, tint: number, white: number, sprite: string}[][]} pictures the mods' own shapes
  * @property {Record<string, boolean>} controls whether the match has each later command, and "queue" and "formation"
  * @property {boolean} fog
  * @property {number} lastStep by the time limit, or 0

@@ -1,5 +1,6 @@
 // The pictures of ships and signs, as layers of SVG paths in a square from -50 to 50. Ships point right.
 
+/** @import {Images} from "../assets.js" */
 /** @import {ShipClass} from "../wire.js" */
 
 /**
@@ -64,6 +65,7 @@ export const ART = {
 };
 
 /** @typedef {keyof typeof ART} ArtName */
+/** @typedef {Layer[] | Images} Art */
 
 /**
  * Gives each class a picture that suits what it does, and another if that one is taken.
@@ -111,8 +113,20 @@ export function paint(pen, art, ink) {
 }
 
 /**
+ * Paints an image as large as fits in the square, which keeps a margin so that neighbours in the atlas don't bleed into it.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {HTMLImageElement} [image]
+ */
+export function paintImage(pen, image) {
+  if (!image) return;
+  const scale = 92 / Math.max(image.width, image.height);
+  pen.imageSmoothingQuality = "high";
+  pen.drawImage(image, (-scale * image.width) / 2, (-scale * image.height) / 2, scale * image.width, scale * image.height);
+}
+
+/**
  * Makes a picture for a panel.
- * @param {Layer[]} art
+ * @param {Art} art
  * @param {string} colour as #rrggbb
  */
 export function icon(art, colour) {
@@ -120,6 +134,16 @@ export function icon(art, colour) {
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.setTransform(0.64, 0, 0, 0.64, 32, 32);
   const channels = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
-  paint(pen, art, (tint, white) => `rgb(${channels.map((c) => c * tint + 255 * white).join(" ")})`);
+  if (Array.isArray(art)) {
+    paint(pen, art, (tint, white) => `rgb(${channels.map((c) => c * tint + 255 * white).join(" ")})`);
+    return canvas;
+  }
+  paintImage(pen, art.team);
+  const pixels = pen.getImageData(0, 0, 64, 64);
+  pixels.data.forEach((value, i) => (pixels.data[i] = (value * (channels[i % 4] ?? 255)) / 255));
+  pen.putImageData(pixels, 0, 0);
+  pen.globalCompositeOperation = "destination-over";
+  paintImage(pen, art.plain);
+  canvas.classList.toggle("upright", art.upright);
   return canvas;
 }

@@ -8,7 +8,7 @@ import { byId } from "../panels/dom.js";
 const canvas = /** @type {HTMLCanvasElement} */ (byId("scene"));
 const context = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false });
 if (!context) {
-  byId("splash").textContent = "Starstep needs WebGL 2, which this browser lacks or has turned off.";
+  byId("splash").textContent = "This game needs WebGL 2, which this browser lacks or has turned off.";
   throw new Error("no WebGL 2");
 }
 export const gl = context;

@@ -1,14 +1,14 @@
 // Everything but the backdrop and the labels is a sprite, and a batch of them is one instanced draw.
 
-import { ART, paint } from "./art.js";
+import { ART, paint, paintImage } from "./art.js";
 import { NOISE_UNIT } from "./backdrop.js";
 import { gl, loadTexture, Program } from "./gl.js";
 
+/** @import {Images} from "../assets.js" */
 /** @import {Camera} from "../camera.js" */
 /** @import {ArtName, Layer} from "./art.js" */
 
 const ATLAS_UNIT = 0;
-const ATLAS_COLUMNS = 8;
 const TILE = 128;
 
 /** Sprites that the shader works out, so that they are sharp at any size. */
@@ -22,19 +22,29 @@ export const Picture = /** @type {Record<ArtName, number>} */ (Object.fromEntrie
 /** The sprite of the first of the mods' pictures. */
 export const FIRST_CUSTOM = artNames.length;
 
+let atlasColumns = 1;
+let firstImage = 0;
+
 /**
- * Paints the atlas, in which red is how much of a sprite's colour a texel takes, and green how much white.
+ * Paints the atlas. In a picture's tile, red is how much of a sprite's colour a texel takes, and green how much white. After the
+ * pictures come the game's images, each with a tile for its plain layer and one for its team layer.
  * @param {Layer[][]} custom the mods' pictures
+ * @param {Images[]} images
+ * @returns {number[]} the images' sprites
  */
-export function loadAtlas(custom) {
-  const side = ATLAS_COLUMNS * TILE;
+export function loadAtlas(custom, images) {
+  firstImage = FIRST_CUSTOM + custom.length;
+  atlasColumns = Math.ceil(Math.sqrt(firstImage + 2 * images.length));
+  const side = atlasColumns * TILE;
   const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  [...Object.values(ART), ...custom].forEach((art, i) => {
-    pen.setTransform(TILE / 100, 0, 0, TILE / 100, ((i % ATLAS_COLUMNS) + 0.5) * TILE, (Math.floor(i / ATLAS_COLUMNS) + 0.5) * TILE);
-    paint(pen, art, (tint, white) => `rgb(${255 * tint} ${255 * white} 0)`);
+  [...Object.values(ART), ...custom, ...images.flatMap(({ plain, team }) => [plain, team])].forEach((art, i) => {
+    pen.setTransform(TILE / 100, 0, 0, TILE / 100, ((i % atlasColumns) + 0.5) * TILE, (Math.floor(i / atlasColumns) + 0.5) * TILE);
+    if (Array.isArray(art)) paint(pen, art, (tint, white) => `rgb(${255 * tint} ${255 * white} 0)`);
+    else paintImage(pen, art);
   });
   loadTexture(ATLAS_UNIT, canvas);
+  return images.map((_, i) => firstImage + 2 * i);
 }
 
 const program = new Program(
@@ -57,18 +67,26 @@ const program = new Program(
   }`,
   `uniform sampler2D atlas, noise;
   uniform float density; // device pixels to a CSS pixel
+  uniform int columns, firstImage;
   in vec2 uv;
   flat in vec4 tint;
   flat in vec2 pixels, seed;
   flat in int sprite;
   out vec4 colour;
 
+  vec4 texel(int tile) {
+    float lod = log2(${TILE / 2}.0 / (pixels.x * density)) - 0.5;
+    return textureLod(atlas, (vec2(tile % columns, tile / columns) + uv * 0.5 + 0.5) / float(columns), min(lod, 4.0));
+  }
+
   // Colours are premultiplied, so one with no alpha adds light.
   vec4 shade() {
+    if (sprite >= firstImage) {
+      vec4 team = texel(sprite + 1);
+      return team * vec4(tint.rgb, 1) + texel(sprite) * (1.0 - team.a);
+    }
     if (sprite >= 0) {
-      vec2 tile = vec2(sprite % ${ATLAS_COLUMNS}, sprite / ${ATLAS_COLUMNS});
-      float lod = log2(${TILE / 2}.0 / (pixels.x * density)) - 0.5;
-      vec4 t = textureLod(atlas, (tile + uv * 0.5 + 0.5) / ${ATLAS_COLUMNS}.0, min(lod, 4.0));
+      vec4 t = texel(sprite);
       return vec4(t.r * tint.rgb + t.g, t.a);
     }
     if (sprite == ${Shape.solid}) return vec4(tint.rgb, 1);
@@ -177,6 +195,8 @@ export class Batch {
     program.use(camera);
     gl.uniform1i(program.uniform("atlas"), ATLAS_UNIT);
     gl.uniform1i(program.uniform("noise"), NOISE_UNIT);
+    gl.uniform1i(program.uniform("columns"), atlasColumns);
+    gl.uniform1i(program.uniform("firstImage"), firstImage);
     gl.uniform1f(program.uniform("density"), devicePixelRatio);
     if (!this.#uploaded) {
       gl.bindBuffer(gl.ARRAY_BUFFER, this.#buffer);

@@ -1,11 +1,12 @@
 // How this match's factions, classes and shapes look.
 
+import { icons, sprites } from "../assets.js";
 import { colourOf, game } from "../game.js";
 import { CUSTOM, NOBODY } from "../wire.js";
 import { ART, artOfClasses } from "./art.js";
 import { FIRST_CUSTOM, inkOf, loadAtlas, Picture, Shape } from "./sprites.js";
 
-/** @import {Layer} from "./art.js" */
+/** @import {Art, Layer} from "./art.js" */
 
 export const Ink = {
   white: inkOf("#ffffff"),
@@ -35,21 +36,29 @@ export function orderInk(order) {
 export const theme = {
   /** By faction. @type {number[]} */
   inks: [],
-  /** By class. @type {Layer[][]} */
+  /** By class, for panels. @type {Art[]} */
   art: [],
   /** By class. @type {number[]} */
   pictures: [],
-  /** The mods' own. @type {Layer[][]} */
+  /** The mods' own pictures, for panels and as sprites. @type {Art[]} */
   custom: [],
+  /** @type {number[]} */
+  customSprites: [],
 };
 
 export function loadTheme() {
   theme.inks = game.world.factions.map((faction) => inkOf(faction.colour));
-  const names = artOfClasses(game.world.classes);
-  theme.art = names.map((name) => ART[name]);
-  theme.pictures = names.map((name) => Picture[name]);
-  theme.custom = game.world.pictures.map((fills) => (fills ?? []).map(({ path, tint, white }) => [path, tint / 100, white / 100]));
-  loadAtlas(theme.custom);
+  const { classes, pictures } = game.world;
+  /** @type {Layer[][]} */
+  const custom = pictures.map((fills) => (fills ?? []).map(({ path, tint, white }) => [path, tint / 100, white / 100]));
+  const numbers = loadAtlas(custom, [...sprites.values()]);
+  const numberOf = new Map([...sprites.keys()].map((name, i) => [name, numbers[i]]));
+  const suited = artOfClasses(classes);
+  theme.art = classes.map(({ name }, i) => icons.get(name) ?? sprites.get(name) ?? ART[suited[i]]);
+  theme.pictures = classes.map(({ name }, i) => numberOf.get(name) ?? Picture[suited[i]]);
+  const named = pictures.map((fills) => fills?.[0]?.sprite);
+  theme.custom = named.map((name, i) => sprites.get(name) ?? custom[i]);
+  theme.customSprites = named.map((name, i) => numberOf.get(name) ?? FIRST_CUSTOM + i);
 }
 
 /** In the order of Shape in marker.go. */
@@ -57,7 +66,7 @@ const SHAPE_SPRITES = [Picture.dot, Picture.diamond, Picture.square, Picture.sta
 
 /** @param {number} shape of a marker or an action */
 export function spriteOfShape(shape) {
-  return shape >= CUSTOM ? FIRST_CUSTOM + shape - CUSTOM : (SHAPE_SPRITES[shape] ?? Picture.dot);
+  return theme.customSprites[shape - CUSTOM] ?? SHAPE_SPRITES[shape] ?? Picture.dot;
 }
 
 /** The picture of a button. @param {number} shape */

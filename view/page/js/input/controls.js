@@ -10,7 +10,6 @@ import { tool } from "./tool.js";
  * @typedef {object} Control
  * @property {string} name
  * @property {string} label
- * @property {string} key
  * @property {string} hint
  * @property {string} [needs] one of the world's controls
  * @property {(queue: boolean) => void} use
@@ -43,21 +42,21 @@ function holdPosition(queue) {
 
 /** @type {Control[]} */
 export const ORDER_CONTROLS = [
-  { ...aimed("move"), label: "Move", key: "m", hint: "Go to a place, and stop for nothing" },
-  { ...aimed("attack_move"), label: "Attack", key: "a", needs: "attack_move", hint: "Attack an enemy, or fight all the way to a place" },
-  { ...aimed("patrol"), label: "Patrol", key: "p", needs: "patrol", hint: "Fight to a place and back, over and over" },
-  { ...aimed("escort"), label: "Escort", key: "e", needs: "escort", hint: "Follow and defend a ship of your team" },
-  { name: "stop", use: stop, label: "Stop", key: "s", hint: "Drop all orders" },
-  { name: "hold_position", use: holdPosition, label: "Hold", key: "h", needs: "stance", hint: "Stop, and take the hold stance" },
+  { ...aimed("move"), label: "Move", hint: "Go to a place, and stop for nothing" },
+  { ...aimed("attack_move"), label: "Attack", needs: "attack_move", hint: "Attack an enemy, or fight all the way to a place" },
+  { ...aimed("patrol"), label: "Patrol", needs: "patrol", hint: "Fight to a place and back, over and over" },
+  { ...aimed("escort"), label: "Escort", needs: "escort", hint: "Follow and defend a ship of your team" },
+  { name: "stop", use: stop, label: "Stop", hint: "Drop all orders" },
+  { name: "hold_position", use: holdPosition, label: "Hold", needs: "stance", hint: "Stop, and take the hold stance" },
 ];
 
 /** @type {Control[]} */
 export const MANNER_CONTROLS = [
-  { ...stance("pursue"), label: "Pursue", key: "z", hint: "With no orders, close on enemies anywhere on the planet" },
-  { ...stance("guard"), label: "Guard", key: "x", hint: "With no orders, fight enemies nearby and then come back" },
-  { ...stance("hold"), label: "Hold", key: "v", hint: "With no orders, stay put and fire at what is in range" },
+  { ...stance("pursue"), label: "Pursue", hint: "With no orders, close on enemies anywhere on the planet" },
+  { ...stance("guard"), label: "Guard", hint: "With no orders, fight enemies nearby and then come back" },
+  { ...stance("hold"), label: "Hold", hint: "With no orders, stay put and fire at what is in range" },
   {
-    name: "formation", label: "Formation", key: "t", needs: "formation", hint: "On later orders, keep the fleet's shape and its slowest ship's pace",
+    name: "formation", label: "Formation", needs: "formation", hint: "On later orders, keep the fleet's shape and its slowest ship's pace",
     use: () => (manner.formation = !manner.formation), pressed: () => manner.formation,
   },
 ];

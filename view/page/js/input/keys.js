@@ -1,5 +1,6 @@
 // The keyboard. The help overlay in index.html lists these keys.
 
+import { keys } from "../assets.js";
 import { fleet } from "../fleet.js";
 import { game, ownFaction } from "../game.js";
 import { pressCardKey, RALLY, toggleCard } from "../panels/card.js";
@@ -25,18 +26,18 @@ const arrowsDown = new Set();
 
 /** @type {Record<string, (event: KeyboardEvent) => void>} */
 const KEYS = {
-  ...Object.fromEntries(CONTROLS.map((control) => [control.key, (event) => useControl(control, event.shiftKey)])),
+  ...Object.fromEntries(CONTROLS.map((control) => [keys[control.name], (event) => useControl(control, event.shiftKey)])),
   escape: back,
   enter: openChat,
   f1: () => toggleDialog("help"),
   "?": () => toggleDialog("help"),
-  g: toggleMap,
-  j: goToAlert,
+  [keys.map]: toggleMap,
+  [keys.alert]: goToAlert,
   " ": togglePause,
   pause: togglePause,
-  y: () => toggleCard(RALLY),
-  r: () => (tool.rotation = (tool.rotation + 1) % 4),
-  f: () => (place.onMap ? mapCamera.moveTo(game.world.planets[place.planet]) : (place.seeking = true)),
+  [keys.rally]: () => toggleCard(RALLY),
+  [keys.turn]: () => (tool.rotation = (tool.rotation + 1) % 4),
+  [keys.find]: () => (place.onMap ? mapCamera.moveTo(game.world.planets[place.planet]) : (place.seeking = true)),
   "+": () => activeCamera().zoomBy(1.3),
   "=": () => activeCamera().zoomBy(1.3),
   "-": () => activeCamera().zoomBy(1 / 1.3),

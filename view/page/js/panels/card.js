@@ -1,5 +1,6 @@
 // The command card: the menus of the game's mods, and the rally points.
 
+import { icons, keys } from "../assets.js";
 import { ART, icon } from "../draw/art.js";
 import { artOfShape, theme } from "../draw/theme.js";
 import { canCommand, colourOf, game, ownFaction } from "../game.js";
@@ -9,7 +10,7 @@ import { pressAction, tool } from "../input/tool.js";
 import { place } from "../place.js";
 import { button, byId, make, meter, onClick, rebuild, setText, show } from "./dom.js";
 
-/** @import {Layer} from "../draw/art.js" */
+/** @import {Art} from "../draw/art.js" */
 /** @import {Tool} from "../input/tool.js" */
 /** @import {Action, Menu} from "../wire.js" */
 
@@ -85,8 +86,8 @@ function tab({ name, key }) {
 
 /** Tells of the menus' keys in the help. @param {Menu[]} menus */
 function listKeys(menus) {
-  const keys = menus.flatMap((menu) => [[menu.key, `The ${menu.name} menu`], ...menu.actions.map((a) => [a.key, a.name])]).filter(([key]) => key);
-  rebuild("menu-keys", keys, () => keys.flatMap(([key, name]) => [make("dt", "", keycap(key)), make("dd", "", name)]));
+  const listed = menus.flatMap((menu) => [[menu.key, `The ${menu.name} menu`], ...menu.actions.map((a) => [a.key, a.name])]).filter(([key]) => key);
+  rebuild("menu-keys", listed, () => listed.flatMap(([key, name]) => [make("dt", "", keycap(key)), make("dd", "", name)]));
 }
 
 /** @param {Menu} [menu] */
@@ -95,12 +96,12 @@ function hint(menu) {
   if (yard) return `Click where new ships from ${name} should gather, here or on another planet. Right click cancels.`;
   if (!action) return menu?.hint ?? "";
   const how = action.grid ? "Click, or drag for a row." : "Click a place.";
-  return `${action.hint} ${how} ${action.grid && action.preview ? "R turns, right" : "Right"} click cancels.`;
+  return `${action.hint} ${how} ${action.grid && action.preview ? `${keys.turn.toUpperCase()} turns, right` : "Right"} click cancels.`;
 }
 
 /**
  * @param {string} name
- * @param {Layer[]} art
+ * @param {Art} art
  * @param {string} colour
  * @param {string} note
  * @param {(event: MouseEvent) => void} press
@@ -122,7 +123,7 @@ function updateActions({ name: menu, actions }) {
 
 /** @param {string} menu @param {Action} action @param {number} i its place there */
 function actionTile(menu, action, i) {
-  const art = theme.art[game.world.classes.findIndex((c) => c.name === action.class)] ?? artOfShape(action.shape);
+  const art = icons.get(action.name) ?? theme.art[game.world.classes.findIndex((c) => c.name === action.class)] ?? artOfShape(action.shape);
   const colour = action.colour ? `#${action.colour.toString(16).padStart(6, "0")}` : colourOf(ownFaction());
   const latest = () => game.status.menus.find(({ name }) => name === menu)?.actions[i] ?? action;
   const element = tile(action.name, art, colour, "", (event) => pressAction(menu, latest(), event.shiftKey));

@@ -1,5 +1,6 @@
 // Sentences that show at the top for a few seconds, and the orders that are pending.
 
+import { keys } from "../assets.js";
 import { game } from "../game.js";
 import { goToPlace } from "../place.js";
 import { button, byId, make, setText, show } from "./dom.js";
@@ -36,7 +37,7 @@ export function showNotices(notices) {
       notify(notice.text, notice.warning);
       continue;
     }
-    notify(notice.text, notice.warning, button("", () => goToPlace(notice), "Go", make("kbd", "", "J")));
+    notify(notice.text, notice.warning, button("", () => goToPlace(notice), "Go", make("kbd", "", keys.alert.toUpperCase())));
     [alerts, nextAlert] = [[notice, ...alerts].slice(0, KEPT_ALERTS), 0];
   }
 }

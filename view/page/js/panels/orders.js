@@ -1,5 +1,6 @@
 // The buttons that give the selected ships their orders and stance.
 
+import { keys } from "../assets.js";
 import { game } from "../game.js";
 import { CONTROLS, MANNER_CONTROLS, ORDER_CONTROLS, useControl, works } from "../input/controls.js";
 import { ownIds } from "../input/orders.js";
@@ -10,7 +11,7 @@ import { button, byId, make, show } from "./dom.js";
 
 /** @param {Control} control */
 function controlButton(control) {
-  const element = button("", (event) => useControl(control, event.shiftKey), control.label, make("kbd", "", control.key.toUpperCase()));
+  const element = button("", (event) => useControl(control, event.shiftKey), control.label, make("kbd", "", keys[control.name].toUpperCase()));
   return Object.assign(element, { id: `order-${control.name}`, title: control.hint });
 }
 
