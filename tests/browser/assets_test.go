@@ -35,7 +35,7 @@ func TestPageTakesAGamesAssets(t *testing.T) {
 	}
 
 	b.keys("m")
-	if !b.shows("#00ff00", b.within(`#card [name="wall"] .icon`, 0.5), 2) {
+	if dimmedGreen := "#0c7518"; !b.shows(dimmedGreen, b.within(`#card [name="wall"] .icon`, 0.5), 2) {
 		t.Error("the wall's button lacks its icon")
 	}
 	b.keys("a", chromedp.KeyModifiers(chromedp.ModifierCtrl))
