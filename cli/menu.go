@@ -23,7 +23,7 @@ func (a *app) menuCommand() *cobra.Command {
 		Long: `Open the start screen in the browser, as a double click on the program does.
 
 There you can play alone, host or join a match, and watch, resume or delete replays.
-It ends with its Quit button or Ctrl-C, or a minute after you close it with nothing running.`,
+It ends with its Quit button or Ctrl-C, or a minute after you close its page.`,
 		Example: `starstep menu
 starstep menu --listen :4747`,
 		Args: takes(),

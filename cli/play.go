@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -44,7 +45,8 @@ starstep play --resume evening.replay --at 9000`,
 
 // playAlone starts a solo match. Who resumes one without a name is the first player that it had.
 func (a *app) playAlone(id lockstep.Identity, opts netsync.HostOptions, paused bool) (*netsync.Match, error) {
-	if opts.Resume != nil && opts.Name == "" {
+	// On the start screen the name is whatever was last typed, and no choice of a seat.
+	if opts.Resume != nil && (opts.Name == "" || a.screen != nil && !slices.Contains(opts.Resume.Names, opts.Name)) {
 		opts.Name = cmp.Or(opts.Resume.Names...)
 	}
 	m, err := netsync.Solo(a.definition(), id, opts)

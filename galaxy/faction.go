@@ -123,7 +123,7 @@ func (g *Galaxy) plans(id planet.Faction) bool {
 }
 
 // applyEntry applies one entry of a turn, or drops it if it makes no sense.
-func (g *Galaxy) applyEntry(e lockstep.Entry) {
+func (g *Galaxy) applyEntry(e lockstep.Entry, opening bool) {
 	if e.Kind == lockstep.HostCommand {
 		if settings, err := g.settings.changedBy(e.Data, g.rules.Version); !g.Refuses(err) {
 			g.changeSettings(settings)
@@ -141,7 +141,7 @@ func (g *Galaxy) applyEntry(e lockstep.Entry) {
 	case lockstep.Vacant:
 		seat.Status = Vacant
 	case lockstep.Command:
-		g.applyCommand(e, seat)
+		g.applyCommand(e, seat, opening)
 	}
 }
 

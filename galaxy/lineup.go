@@ -2,8 +2,10 @@ package galaxy
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/starstep-engine/starstep/combat"
+	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/planet"
 )
 
@@ -42,6 +44,14 @@ func (c *Lineup) Apply(g *Galaxy, by planet.Faction) {
 		g.SetTeam(by, c.Team)
 		g.factions[by].difficulty = c.Difficulty
 	}
+}
+
+// isOpening reports whether an entry comes, in the first step, before the one that says who has its seat. Somebody else may have
+// set that command, so only a [Lineup] may pass, which the lobby shows.
+func (g *Galaxy) isOpening(e lockstep.Entry, later []lockstep.Entry) bool {
+	return g.step == 0 && g.rules.Version >= 2 && e.Kind == lockstep.Command && slices.ContainsFunc(later, func(l lockstep.Entry) bool {
+		return l.Seat == e.Seat && (l.Kind == lockstep.Join || l.Kind == lockstep.Vacant)
+	})
 }
 
 // Lineups returns each seat's team and difficulty as they will be after these opening commands, which are by seat.

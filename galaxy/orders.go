@@ -196,6 +196,9 @@ func (c *SetStance) Fields(f *Fields) {
 func (c *SetStance) Apply(g *Galaxy, by planet.Faction) {
 	changes := func(s planet.Ship) bool { return s.Faction == by && c.Ships.holds(s) && s.Stance != c.Stance }
 	if !g.anyOf(c.Planet, by, c.Ships, changes) {
+		if g.watchingCommands && !g.anyOf(c.Planet, by, c.Ships, func(s planet.Ship) bool { return s.Faction == by && c.Ships.holds(s) }) {
+			g.Refuses(errNoShips)
+		}
 		return
 	}
 	p := g.Edit(c.Planet)

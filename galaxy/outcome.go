@@ -47,13 +47,14 @@ func (g *Galaxy) Refuses(reason error) bool {
 }
 
 // applyCommand applies a seat's command, or drops it.
-func (g *Galaxy) applyCommand(e lockstep.Entry, seat *Seat) {
+func (g *Galaxy) applyCommand(e lockstep.Entry, seat *Seat, opening bool) {
 	command, _, err := g.decodeCommand(e.Data)
 	_, looking := command.(*View)
+	_, choosing := command.(*Lineup)
 	switch {
 	case g.Refuses(err):
 		return
-	case seat.Status != Taken:
+	case seat.Status != Taken, opening && !choosing:
 		g.Refuses(errNoSeat)
 	case g.factions[seat.Faction].resigned && !looking:
 		g.Refuses(errResigned)

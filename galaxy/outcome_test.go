@@ -20,6 +20,8 @@ func TestOutcomesSayWhatBecameOfCommandsAndChangeNothing(t *testing.T) {
 		{`"travel": {"planet": "A", "ships": [[21, 22]], "to": "B"}`, "0 none of those ships can move"},
 		{`"travel": {"planet": "A", "to": "Island"}`, "0 no wormholes lead there"},
 		{`"travel": {"planet": "A", "ships": [[1, 3]], "to": "B", "queue": true}`, "3 <nil>"},
+		{`"travel": {"planet": "A", "to": "Island", "queue": true}`, "0 no wormholes lead there"},
+		{`"stance": {"planet": "B", "stance": "hold"}`, "0 the ships are no longer there"},
 		{`"stop": {"planet": "B"}`, "0 the ships are no longer there"},
 		{`"attack": {"planet": "A", "target": 11}`, "0 the target is no longer there"},
 		{`"lineup": {"team": 1}`, "0 teams are chosen in the lobby"},
@@ -47,10 +49,11 @@ func TestALineupCountsOnlyBeforeItsSeatIsTaken(t *testing.T) {
 	const neutral = 4
 	openings := []lockstep.Entry{choose(1, 0), choose(2, neutral)}
 	foreseen := g.Lineups([][]byte{nil, openings[0].Data, openings[1].Data})
-	g.Step(append(openings, lockstep.Entry{Kind: lockstep.Join, Seat: 3, Data: []byte("Ada")}, choose(3, 0)))
+	resign, _ := g.Encode(&galaxy.Resign{})
+	g.Step(append(openings, lockstep.Entry{Kind: lockstep.Command, Seat: 3, Data: resign}, lockstep.Entry{Kind: lockstep.Join, Seat: 3, Data: []byte("Ada")}, choose(3, 0)))
 	g = restore(t, load(t, galaxy.Config{Workers: 1}, "skirmish"), g)
 	for seat, want := range []galaxy.Lineup{{Difficulty: galaxy.Normal}, {Difficulty: galaxy.Hard}, {Team: 2, Difficulty: galaxy.Normal}, {Team: 3, Difficulty: galaxy.Normal}} {
-		if f := g.Faction(planet.Faction(seat)); f.Team != want.Team || f.Difficulty != want.Difficulty || foreseen[seat] != want {
+		if f := g.Faction(planet.Faction(seat)); f.Team != want.Team || f.Difficulty != want.Difficulty || f.Resigned || foreseen[seat] != want {
 			t.Errorf("seat %d has %+v, and the lobby showed %v; want %v", seat, f, foreseen[seat], want)
 		}
 	}

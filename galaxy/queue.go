@@ -46,6 +46,7 @@ func (g *Galaxy) order(at int, by planet.Faction, ships ShipSet, queue bool, ord
 func (g *Galaxy) enqueueEach(at int, by planet.Faction, chosen func(planet.Ship) bool, order planet.Order) {
 	p := g.Edit(at)
 	var orders []planet.Order
+	stranded := false
 	orderOf := map[planet.ShipID]int{} // 1 + a place in orders
 	for row, ship := range p.Ships() {
 		if !chosen(ship) {
@@ -54,6 +55,7 @@ func (g *Galaxy) enqueueEach(at int, by planet.Faction, chosen func(planet.Ship)
 		next, ok := planet.Order{}, false
 		if end, last := g.EndOfQueue(at, row); order.Kind == planet.Travel {
 			next, ok = g.travelOrder(by, end, int(order.Dest))
+			stranded = stranded || !ok && end != int(order.Dest)
 		} else if last.Kind == planet.Patrol {
 			next, ok = planet.Order{Kind: planet.Move, To: last.To, Formation: last.Formation}, true
 		}
@@ -65,7 +67,9 @@ func (g *Galaxy) enqueueEach(at int, by planet.Faction, chosen func(planet.Ship)
 	for i, next := range orders {
 		g.outcome.Ships += p.Enqueue(by, func(s planet.Ship) bool { return orderOf[s.ID] == 1+i }, next)
 	}
-	if len(orders) > 0 && g.outcome.Ships == 0 {
+	if stranded {
+		g.Refuses(errNoRoute)
+	} else if len(orders) > 0 && g.outcome.Ships == 0 {
 		g.Refuses(errQueueFull)
 	}
 }

@@ -11,9 +11,9 @@ func (g *Galaxy) Step(entries []lockstep.Entry) {
 	clear(g.routes.hops)
 	// Until the step is counted, a planet that catches up runs to the end of the last one.
 	g.outcomes = g.outcomes[:0]
-	for _, e := range entries {
+	for i, e := range entries {
 		g.outcome = Outcome{Entry: e}
-		if g.applyEntry(e); g.watchingCommands && (e.Kind == lockstep.Command || e.Kind == lockstep.HostCommand) {
+		if g.applyEntry(e, g.isOpening(e, entries[i+1:])); g.watchingCommands && (e.Kind == lockstep.Command || e.Kind == lockstep.HostCommand) {
 			g.outcomes = append(g.outcomes, g.outcome)
 		}
 	}

@@ -9,7 +9,7 @@ type Place struct {
 	Opening []byte // see [Match.SetOpening]; not to be changed
 }
 
-// Sit moves this peer, with its opening, to a free seat.
+// Sit moves this peer to a free seat.
 func (m *Match) Sit(seat int) error { return m.request(func() error { return m.node.Sit(seat) }) }
 
 // CloseSeat leaves a free seat to the game for the whole match, or opens it again. It is for the host.
@@ -19,6 +19,7 @@ func (m *Match) CloseSeat(seat int, closed bool) error {
 
 // SetOpening sets a command of up to 256 bytes with which a seat begins, such as a choice of team. It runs in the first step,
 // before the entry that says who has the seat, and so for a vacant one too. A player can set their own, and the host any.
+// It stays with the seat, so a game should accept only the few commands that are meant as openings before that entry.
 func (m *Match) SetOpening(seat int, command []byte) error {
 	return m.request(func() error { return m.node.SetOpening(seat, command) })
 }

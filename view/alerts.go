@@ -28,6 +28,7 @@ type notice struct {
 // lookout finds what a player should be told of the war. It knows only what their team can see.
 type lookout struct {
 	of    *galaxy.Galaxy // a reload makes another, and what differs then is no news
+	seat  int            // likewise, since it can change in a lobby
 	posts []post         // by planet
 	sides []galaxy.Faction
 	trips []voyage
@@ -59,9 +60,9 @@ func (l *lookout) expect(g *galaxy.Galaxy, seat int) {
 // look is called after every step.
 func (l *lookout) look(g *galaxy.Galaxy, seat int) (news []notice) {
 	l.expect(g, seat)
-	first := g != l.of
+	first := g != l.of || seat != l.seat
 	if first {
-		l.of, l.posts, l.sides = g, make([]post, g.Planets()), make([]galaxy.Faction, g.Factions())
+		l.of, l.seat, l.posts, l.sides = g, seat, make([]post, g.Planets()), make([]galaxy.Faction, g.Factions())
 	} else if g.Steps()%lookoutSteps != 0 {
 		return nil
 	}

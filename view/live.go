@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -75,7 +76,7 @@ func (l *live) report(after told) report {
 	r := report{
 		Phase: string(s.Phase), Seat: s.Seat, Hosting: s.Hosting, Paused: s.Paused, Speed: s.Speed,
 		Invite: s.Invite, Players: s.Players, Loaded: float64(s.Loaded) / float64(max(s.LoadSize, 1)),
-		CanFork: s.CanFork, CanPause: s.Phase == netsync.Playing && (s.Seat != netsync.NoSeat || s.Hosting),
+		CanFork: s.CanFork, CanPause: s.Phase == netsync.Playing && mayPause(s),
 		Agreed:  hashedStep{s.AgreedStep, fmt.Sprintf("%016x", s.AgreedHash)},
 		reading: l.meter.read(), places: s.Lineup,
 	}
@@ -101,6 +102,14 @@ func (l *live) report(after told) report {
 	defer l.mu.Unlock()
 	r.Notices, r.lastNotice = append(r.Notices, l.notices[max(0, len(l.notices)-(l.lastNotice-after.notice)):]...), l.lastNotice
 	return r
+}
+
+// mayPause is false for a spectator, and for a player among others if the host allows no pause.
+func mayPause(s netsync.Status) bool {
+	if s.Seat == netsync.NoSeat {
+		return s.Hosting
+	}
+	return s.PauseBudget > 0 || s.Paused || !slices.ContainsFunc(s.Peers, func(p netsync.Peer) bool { return p.Seat != netsync.NoSeat && p.Connected && !p.Self })
 }
 
 func (l *live) control(r request) error {

@@ -106,8 +106,12 @@ func (s *squad) obey(command galaxy.Command, shown int) ([]galaxy.Command, error
 	case *galaxy.Stop:
 		commands := []galaxy.Command{&galaxy.Stop{Planet: s.at, Ships: ships, Queue: s.queue}}
 		// A ship that pursues would fly straight off again.
-		pursuers := s.those(func(ship planet.Ship) bool { return ship.Stance == planet.Pursue })
-		if guard := (&galaxy.SetStance{Planet: s.at, Ships: pursuers, Stance: planet.Guard}); has(s.g, guard) {
+		var found bool
+		pursuers := s.those(func(ship planet.Ship) bool {
+			found = found || ship.Stance == planet.Pursue
+			return ship.Stance == planet.Pursue
+		})
+		if guard := (&galaxy.SetStance{Planet: s.at, Ships: pursuers, Stance: planet.Guard}); found && has(s.g, guard) {
 			commands = append(commands, guard)
 		}
 		return commands, nil

@@ -14,8 +14,11 @@ import (
 	"github.com/starstep-engine/starstep/replays"
 )
 
-// desertedTime is how long a start screen waits once its last tab has closed.
-const desertedTime = time.Minute
+// How long a start screen waits for its first tab, and once its last has closed. With no terminal, nothing else would end it.
+const (
+	unseenTime   = 10 * time.Minute
+	desertedTime = time.Minute
+)
 
 // Launcher is what a start screen offers, and how it starts that.
 type Launcher struct {
@@ -55,7 +58,7 @@ type StartScreen struct {
 	mu      sync.Mutex
 	current *launch // or nil
 	failure string  // of the last launch, until a tab has been told
-	tabs    int     // that show the start screen
+	tabs    int     // that show the start screen, or what runs in its place
 	seen    bool    // one has
 }
 
@@ -123,13 +126,15 @@ func (s *StartScreen) show(open func(context.Context) source) (*Server, error) {
 	return server, err
 }
 
-// Wait returns when the context ends, the player quits, or the start screen has been closed for a minute with nothing running.
+// Wait returns when the context ends, the player quits, or no tab has shown the page for a minute. The first has ten minutes.
 func (s *StartScreen) Wait(ctx context.Context) {
 	for {
 		moved := s.moved.next()
 		var deserted <-chan time.Time
 		s.mu.Lock()
-		if s.seen && s.tabs == 0 && s.current == nil {
+		if !s.seen {
+			deserted = time.After(unseenTime)
+		} else if s.tabs == 0 {
 			deserted = time.After(desertedTime)
 		}
 		s.mu.Unlock()
@@ -181,6 +186,8 @@ func (s *StartScreen) servePage(w http.ResponseWriter, r *http.Request) {
 
 func (s *StartScreen) serveTab(w http.ResponseWriter, r *http.Request) {
 	if server := s.showing(); server != nil {
+		s.countTabs(+1)
+		defer s.countTabs(-1)
 		server.serveTab(w, r)
 	} else {
 		http.Error(w, "Nothing is being played.", http.StatusNotFound)
@@ -236,17 +243,18 @@ func (s *StartScreen) takeFailure() (failure string) {
 	return failure
 }
 
+func (s *StartScreen) countTabs(more int) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.tabs, s.seen = s.tabs+more, true
+	s.moved.signal()
+	return s.tabs
+}
+
 // awaitLaunch returns when something is shown. Each tab of the start screen keeps one such request open.
 func (s *StartScreen) awaitLaunch(r *http.Request) (any, error) {
-	count := func(tabs int) int {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.tabs, s.seen = s.tabs+tabs, true
-		s.moved.signal()
-		return s.tabs
-	}
-	defer count(-1)
-	if count(+1) > maxTabs {
+	defer s.countTabs(-1)
+	if s.countTabs(+1) > maxTabs {
 		return nil, fmt.Errorf("at most %d tabs can show the page", maxTabs)
 	}
 	for moved := s.moved.next(); s.showing() == nil; moved = s.moved.next() {

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/view/testdata/fixture"
@@ -104,4 +106,18 @@ func TestAStartScreenRunsOneThingAtATimeAndOnlyWhatItLists(t *testing.T) {
 		t.Errorf("a huge request got %s", huge.Body)
 	}
 	fixture.Must(os.Stat(outside))(t)
+}
+
+func TestAStartScreenEndsOnceNobodyLooks(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, start := &StartScreen{closing: context.Background()}, time.Now()
+		if s.Wait(t.Context()); time.Since(start) != unseenTime {
+			t.Errorf("it waited %v for its first tab", time.Since(start))
+		}
+		s.countTabs(+1)
+		time.AfterFunc(time.Hour, func() { s.countTabs(-1) })
+		if s.Wait(t.Context()); time.Since(start) != unseenTime+time.Hour+desertedTime {
+			t.Errorf("it ended after %v", time.Since(start))
+		}
+	})
 }

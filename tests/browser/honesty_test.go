@@ -50,6 +50,7 @@ func TestPageKeepsOrdersPendingThroughAPause(t *testing.T) {
 	d.keys("b")
 	d.push(`#card [name="wall"]`)
 	d.drag(d.onPlanet(-160, -40), d.onPlanet(140, -40))
+	d.reads("#pending", "16 × wall")
 	d.keys(kb.Escape + "b")
 	d.selectWarships()
 	d.click(d.onPlanet(-300, 0), chromedp.ButtonRight)
@@ -225,7 +226,7 @@ func TestPageKeepsUpWithADraggedTimeline(t *testing.T) {
 		b.until(`game.status.step === document.getElementById("slider").valueAsNumber`)
 	}
 	value[float64](b, strings.Repeat(`new Promise(requestAnimationFrame).then(() => `, 5)+"0)))))")
-	if behind := value[float64](b, `fleet.get(fleet.find(1), SHIP.x) * UNIT - fleet.x[fleet.find(1)] + fleet.clock - fleet.shown`); behind > 4 {
+	if behind := value[float64](b, `Math.abs(fleet.get(fleet.find(1), SHIP.x) * UNIT - fleet.x[fleet.find(1)]) + fleet.clock - fleet.shown`); behind > 4 {
 		t.Errorf("the ship is drawn %.0f units behind", behind)
 	}
 }

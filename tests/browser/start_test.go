@@ -61,8 +61,9 @@ func TestFromTheStartScreenToASoloGameAndItsReplay(t *testing.T) {
 	b.goBack(".question .warning")
 
 	b.reads("#replays", "Ada")
+	b.fill("#name", "Eve")
 	b.begin(`#replays [name="play"]`)
-	b.until(`game.status.step > 60`)
+	b.until(`game.status.step > 60 && game.status.seat === 0`)
 	b.keys(kb.Escape)
 	b.push("#resign")
 	b.agree()

@@ -101,23 +101,16 @@ func (t *table) edit(seat int) *Place {
 	return &t.lineup[seat]
 }
 
-// move swaps a member with the absent one of another seat. Their openings go with them, so that nobody can leave one
-// behind for another player.
+// move swaps a member with the absent one of another seat.
 func (t *table) move(id, seat int) {
 	from := t.edit(t.seat(id))
 	to := &t.lineup[seat]
-	from.id, from.Opening, to.id, to.Opening = to.id, to.Opening, from.id, from.Opening
+	from.id, to.id = to.id, from.id
 	t.owners = t.seatOwners()
 }
 
 // makeRoom readies the lineup for a peer that is given an id.
-func (t *table) makeRoom(id int, key Key) {
-	if len(t.lineup) == 0 || id >= t.seats {
-		return
-	}
-	if was := t.members[id].key; was != key && was != (Key{}) {
-		t.edit(t.seat(id)).Opening = nil
-	}
+func (t *table) makeRoom(id int, _ Key) {
 	if t.closed(id) && t.spareSeat() != NoSeat { // it was closed while its player was away
 		t.move(id, t.spareSeat())
 	}

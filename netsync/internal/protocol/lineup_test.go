@@ -14,7 +14,8 @@ func TestPlayersPlayTheSeatsThatTheyChoseUnderAnyHost(t *testing.T) {
 	a := s.host(5, lineup)
 	b, c := s.Join("b", a, false), s.Join("c", a, false)
 	s.wait(2 * second)
-	s.ok(b.Node.SetOpening(status(b).Seat, []byte("b's team")))
+	left := status(b).Seat
+	s.ok(b.Node.SetOpening(left, []byte("its team")))
 	s.ok(a.Node.Sit(4))
 	s.ok(b.Node.Sit(3))
 	s.ok(c.Node.Sit(3))
@@ -37,7 +38,7 @@ func TestPlayersPlayTheSeatsThatTheyChoseUnderAnyHost(t *testing.T) {
 	s.finish(a, b, c)
 
 	first := a.Game().Journal()[0]
-	s.that(status(a).Seat == 4 && first.Step == 1 && first.Kind == lockstep.Command && first.Seat == status(b).Seat, "b's opening came first: %+v", first)
+	s.that(status(a).Seat == 4 && first.Step == 1 && first.Kind == lockstep.Command && first.Seat == left, "the opening came first: %+v", first)
 	for _, p := range []peer{a, b, c} {
 		s.ranOnce(p, a)
 	}
@@ -62,20 +63,6 @@ func TestNobodyTakesAClosedSeat(t *testing.T) {
 	s.wait(second)
 	s.is(late.Node.Err(), protocol.ErrRefused, "every seat")
 	s.finish(a, b)
-}
-
-func TestNobodyLeavesAnOpeningForAnother(t *testing.T) {
-	s := newStory(t)
-	a := s.host(2, lineup)
-	b := s.Join("b", a, false)
-	s.wait(second)
-	s.ok(b.Node.SetOpening(1, []byte("resign")))
-	s.wait(second)
-	b.Node.Quit()
-	s.wait(second)
-	c := s.Join("c", a, false)
-	s.wait(second)
-	s.that(status(c).Seat == 1 && status(c).Lineup[1].Opening == nil, "c has the seat, and nothing with it")
 }
 
 func TestProtocol1IsKeptOutOfALineup(t *testing.T) {

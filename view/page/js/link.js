@@ -80,16 +80,16 @@ function send(request) {
  * Sends a request; request.go lists them. The player is told of a refusal, and asked about a warning.
  * @param {string} verb
  * @param {object} [details]
- * @returns {Promise<boolean>} whether the server took it. For an order, that means only that it is pending.
+ * @returns {Promise<"taken" | "refused" | "cancelled">} An order that is taken is only pending.
  */
 export async function ask(verb, details) {
   const id = ++lastId;
   /** @type {Answer} */
   const { refused, warning } = send({ verb, id, ...details }) ? await new Promise((resolve) => unanswered.set(id, resolve)) : OFFLINE;
   unanswered.delete(id);
-  if (warning) return (await listener.warned(warning)) && ask(verb, { ...details, sure: true });
+  if (warning) return (await listener.warned(warning)) ? ask(verb, { ...details, sure: true }) : "cancelled";
   if (refused) listener.refused(refused);
-  return !refused;
+  return refused ? "refused" : "taken";
 }
 
 /**

@@ -9,7 +9,7 @@ import { button, byId, clock, confirmed, dialog, input, make, onClick, setText, 
 const REPLAYS_AT_ONCE = 10;
 
 /** What is typed in these is still there after a game. */
-const KEPT = ["name", "scenario", "difficulty", "seed", "relay"];
+const KEPT = ["name", "scenario", "difficulty", "seed", "relay", "invite"];
 
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 

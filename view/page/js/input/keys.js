@@ -79,10 +79,10 @@ export function listenToKeys() {
 
 /** @param {KeyboardEvent} event @returns {boolean} whether the key means something */
 function press(event) {
-  const digit = /^Digit([1-9])$/.exec(event.code)?.[1];
+  const digit = event.key !== "?" && /^Digit([1-9])$/.exec(event.code)?.[1];
   const key = meaningOf(event);
   const chord = event.ctrlKey || event.metaKey;
-  if (event.repeat && (digit || !REPEATING.has(key))) return !chord && !event.altKey;
+  if (event.repeat && (digit || !REPEATING.has(key))) return !chord && !event.altKey && Object.hasOwn(KEYS, key);
   if (digit && (chord || event.shiftKey)) setGroup(digit);
   else if (digit) recallGroup(digit);
   else if (chord && key === "a") selectWarships();

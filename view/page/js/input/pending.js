@@ -21,9 +21,11 @@ let clicks = [];
  */
 export async function give(verb, details, shown) {
   const token = { kind: verb, planet: -1, x: 0, y: 0, shape: 0, preview: 0, turns: 0, ...shown };
-  const born = performance.now();
-  clicks.push({ ...token, born });
-  if (!(await ask(verb, { ...details, token }))) clicks = clicks.filter((click) => click.born !== born);
+  const click = { ...token, born: performance.now() };
+  clicks.push(click);
+  const answer = await ask(verb, { ...details, token });
+  if (answer !== "taken") clicks = clicks.filter((other) => other !== click);
+  return answer;
 }
 
 /** Tells a player who cannot give orders now why not. @returns {boolean} whether it did */
@@ -38,7 +40,7 @@ export function orderMarks() {
   const now = performance.now();
   clicks = clicks.filter(({ born }) => now - born < CLICK_MARK_MS);
   return [
-    ...clicks.map((click) => ({ ...click, age: (now - click.born) / CLICK_MARK_MS })),
+    ...clicks.map((mark) => ({ ...mark, age: (now - mark.born) / CLICK_MARK_MS })),
     ...game.status.pending.map((token) => ({ ...token, age: PENDING_AGE })),
   ];
 }

@@ -64,15 +64,26 @@ export function useTool(held, from, to, shift) {
     return;
   }
   if (action) {
-    for (const aim of aimsOf(action, from, to)) {
-      const row = fleet.nearest(aim, pickReach());
-      const token = { ...aim, planet: place.planet, shape: action.shape, preview: action.preview };
-      act(menu, name, aim, { shift, turns: aim.turns, target: row < 0 ? 0 : fleet.get(row, SHIP.id) >>> 0 }, token);
-    }
+    actAlong(menu, action, aimsOf(action, from, to), shift);
   } else if (!aimOrder(name, to, shift)) {
     return;
   }
   if (!action?.grid) tool.held = shift ? { ...held, queueing: true } : undefined;
+}
+
+/**
+ * Uses an action at each aim in turn, and stops if the player heeds a warning.
+ * @param {string} menu
+ * @param {Action} action
+ * @param {(Point & {turns: number})[]} aims
+ * @param {boolean} shift
+ */
+async function actAlong(menu, action, [aim, ...rest], shift) {
+  const { planet } = place;
+  const row = fleet.nearest(aim, pickReach());
+  const details = { shift, turns: aim.turns, target: row < 0 ? 0 : fleet.get(row, SHIP.id) >>> 0 };
+  const answer = await act(menu, action.name, aim, details, { ...aim, planet, shape: action.shape, preview: action.preview });
+  if (rest.length && answer !== "cancelled" && planet === place.planet) await actAlong(menu, action, rest, shift);
 }
 
 /**
@@ -93,5 +104,5 @@ export function pressAction(menu, action, shift) {
 /** @param {string} menu @param {string} name @param {Point} at @param {object} details @param {Partial<Token>} token */
 function act(menu, name, at, details, token) {
   const { x, y } = onPlanet(at);
-  give("act", { menu, name, planet: place.planet, at: [x, y], ships: ownIds(), ...details }, { ...token, text: name });
+  return give("act", { menu, name, planet: place.planet, at: [x, y], ships: ownIds(), ...details }, { ...token, text: name });
 }

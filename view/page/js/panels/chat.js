@@ -24,7 +24,7 @@ line.addEventListener("keydown", async (event) => {
   const text = line.value;
   line.value = "";
   line.blur();
-  if (event.key === "Enter" && text.trim() && !(await ask("chat", { text }))) line.value ||= text;
+  if (event.key === "Enter" && text.trim() && (await ask("chat", { text })) !== "taken") line.value ||= text;
 });
 
 byId("chat").addEventListener("focusout", ({ relatedTarget }) => {

@@ -20,7 +20,8 @@ export function updateLobby() {
   show("lobby", phase === "lobby");
   document.body.classList.toggle("in-lobby", phase === "lobby");
   if (phase !== "lobby") return;
-  setText("lobby-count", `${peers.filter((peer) => peer.seat >= 0).length} of ${players} players are here.${hosting ? "" : " The host starts the match."}`);
+  const seated = peers.filter((peer) => peer.seat >= 0).length;
+  setText("lobby-count", `${seated} of ${players} players are here.${hosting || seated < players ? "" : " Waiting for the host to start."}`);
   setValue("lobby-invite", invite);
   show("lobby-host", hosting);
   show("lineup", lobby);

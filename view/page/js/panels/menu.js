@@ -18,9 +18,13 @@ onClick("resign", async () => {
   dialog("menu").close();
 });
 onClick("leave", async () => {
-  const { phase, invite } = game.status;
-  const after = invite ? "It goes on without you, and the invite brings you back." : "You can resume it from its replay.";
-  if (phase !== "playing" || (await confirmed(`Leave the match? ${after}`, "Leave"))) leave();
+  const { phase, peers } = game.status;
+  const others = peers.some((peer) => peer.seat >= 0 && peer.connected && !peer.self);
+  const after = others ? "It goes on without you, and you can join it again." : "You can resume it from its replay.";
+  if (phase !== "playing" || (await confirmed(`Leave the match? ${after}`, "Leave"))) {
+    sessionStorage.setItem("invite", others ? game.status.invite : ""); // for the start screen
+    leave();
+  }
 });
 
 /** @param {string} key of a setting, and the id of its control */
