@@ -28,7 +28,7 @@ func (a *app) scenarioFlags(cmd *cobra.Command, o *galaxy.Overrides) {
 		o.Seed = &seed
 		return err
 	})
-	cmd.Flags().StringArrayVar(&o.Set, "set", nil, "change a setting, as `KEY=VALUE`; can be repeated")
+	cmd.Flags().StringArrayVar(&o.Set, "set", nil, "change a setting or a class, as `KEY=VALUE`: bundle=5, class.fighter.hull=200; can be repeated")
 	cmd.Flags().StringVar(&o.Difficulty, "difficulty", "", "have every AI play at this `LEVEL`: easy, normal or hard")
 	rulesFlag(cmd, &o.Rules)
 	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {

@@ -18,7 +18,10 @@ import (
 // Overrides are changes to a scenario, which apply before it is resolved.
 type Overrides struct {
 	Seed *int64
-	Set  []string // settings, each as for [Settings.Set]
+
+	// Set changes settings, each as for [Settings.Set], and keys of classes, as in "class.fighter.hull=200" or
+	// "class.frigate.weapon[2].against.light=2". Lists count from 1, and an empty value removes a class's key.
+	Set []string
 
 	// Difficulty, unless it is empty, is that of every faction's planner: easy, normal or hard.
 	Difficulty string
@@ -104,8 +107,9 @@ func (c Config) Resolve(file string, text []byte, o Overrides) (setup []byte, er
 	return setup, nil
 }
 
-// Override returns a setup with another seed or other settings. Generated planets stay as they are.
-// The settings are those of the rules that the setup was resolved for, unless o names newer ones.
+// Override returns a setup with another seed, settings or keys of classes. Generated planets and recorded defaults,
+// such as recipes, stay as they are. The keys are those of the rules that the setup was resolved for, unless o
+// names newer ones.
 func (c Config) Override(setup []byte, o Overrides) ([]byte, error) {
 	scenario, err := parseSetup(setup)
 	if err != nil {
@@ -115,10 +119,28 @@ func (c Config) Override(setup []byte, o Overrides) ([]byte, error) {
 	if err := checkRules(o.Rules); err != nil {
 		return nil, err
 	}
-	if err := o.apply(scenario, settingsV1()); err != nil {
+	if err := cmp.Or(o.apply(scenario, settingsV1()), c.overrideClasses(scenario, o)); err != nil {
 		return nil, scenarioError("", nil, err)
 	}
 	return json.Marshal(scenario)
+}
+
+func (c Config) overrideClasses(setup document.Table, o Overrides) error {
+	edits, err := o.classEdits()
+	if len(edits) == 0 {
+		return err
+	}
+	loaded, err := c.loadedMods()
+	if err != nil {
+		return err
+	}
+	played := document.Keys(setup["mods"])
+	used := slices.DeleteFunc(slices.Clone(c.Mods), func(m Mod) bool { return !slices.Contains(played, m.Name) })
+	if err := edits.apply(setup, used); err != nil {
+		return err
+	}
+	_, err = c.build(loaded, o.Rules, setup, false)
+	return edits.blame(err)
 }
 
 func (c Config) resolve(scenario document.Table, o Overrides) ([]byte, error) {
@@ -129,8 +151,12 @@ func (c Config) resolve(scenario document.Table, o Overrides) ([]byte, error) {
 	if scenario["mods"] != nil {
 		return nil, &codec.Error{Path: document.Path{"mods"}, Cause: "unknown key; a scenario uses the mods whose keys it has"}
 	}
+	edits, err := o.classEdits()
+	if err != nil {
+		return nil, err
+	}
 	mods := c.editions(o.Rules)
-	used := append(mods[:1:1], slices.DeleteFunc(mods[1:], func(m Mod) bool { return !m.usedBy(scenario) })...)
+	used := append(mods[:1:1], slices.DeleteFunc(mods[1:], func(m Mod) bool { return !m.usedBy(scenario) && !edits.use(m) })...)
 	defaults := defaultsOf(o.Rules, used)
 	scenario["mods"] = recordMods(used, o.Rules)
 	if err := o.apply(scenario, defaults.settings); err != nil {
@@ -138,14 +164,20 @@ func (c Config) resolve(scenario document.Table, o Overrides) ([]byte, error) {
 	}
 	addReinforcements(scenario, defaults.reinforcements)
 	addPlanners(scenario, used)
-	if err := addClasses(scenario, used); err != nil {
+	if err := addClasses(scenario, used, edits); err != nil {
+		return nil, err
+	}
+	if err := edits.apply(scenario, used); err != nil {
+		return nil, err
+	}
+	if err := addClasses(scenario, used, nil); err != nil { // an edit may have named one as a drone
 		return nil, err
 	}
 	if err := defaults.generate(scenario); err != nil {
 		return nil, err
 	}
 	if _, err := c.build(loaded, o.Rules, scenario, true); err != nil {
-		return nil, err
+		return nil, edits.blame(err)
 	}
 	setup, err := json.Marshal(scenario)
 	if len(setup) > maxScenarioBytes {
@@ -154,7 +186,7 @@ func (c Config) resolve(scenario document.Table, o Overrides) ([]byte, error) {
 	return setup, err
 }
 
-// apply also writes in every setting that the scenario leaves out.
+// apply changes all but classes. It also writes in every setting that the scenario leaves out.
 func (o Overrides) apply(scenario document.Table, settings Settings) error {
 	if o.Seed != nil {
 		scenario["seed"] = document.Whole(*o.Seed)
@@ -175,9 +207,9 @@ func (o Overrides) apply(scenario document.Table, settings Settings) error {
 			return err
 		}
 	}
-	for _, assignment := range o.Set {
+	for _, assignment := range slices.DeleteFunc(slices.Clone(o.Set), isClassEdit) {
 		if err := set(assignment, o.Rules, fields); err != nil {
-			return fmt.Errorf("%w: --set %s: %w", ErrScenario, document.Show(assignment), err)
+			return setError(assignment, err)
 		}
 	}
 	text, err := context.AppendText(nil, described(fields))
@@ -185,6 +217,10 @@ func (o Overrides) apply(scenario document.Table, settings Settings) error {
 		scenario["settings"], err = document.FromJSON(text)
 	}
 	return err
+}
+
+func setError(assignment string, err error) error {
+	return fmt.Errorf("%w: --set %s: %w", ErrScenario, document.Show(assignment), err)
 }
 
 // addReinforcements fills in the table, where the scenario has one or needs one.
@@ -217,9 +253,9 @@ func addPlanners(scenario document.Table, mods []Mod) {
 	}
 }
 
-// addClasses copies in the built-in classes that the scenario names and doesn't define. A mod's keys
+// addClasses copies in the built-in classes that the scenario or an edit names, unless it defines them. A mod's keys
 // and commands may name any, as a generated galaxy does, and then all are copied.
-func addClasses(scenario document.Table, mods []Mod) error {
+func addClasses(scenario document.Table, mods []Mod, edits classEdits) error {
 	document.Default(scenario, document.Table{"class": document.Table{}})
 	classes, ok := scenario["class"].(document.Table)
 	if !ok {
@@ -246,7 +282,7 @@ func addClasses(scenario document.Table, mods []Mod) error {
 		builtIn, _ := file["class"].(document.Table)
 		for _, name := range document.Keys(builtIn) {
 			fielded := slices.ContainsFunc(fleets, func(fleet document.Table) bool { return fleet["class"] == name })
-			if all || fielded || slices.Contains(drones, any(name)) || slices.Contains(wave, any(name)) {
+			if all || fielded || edits.change(name) || slices.Contains(drones, any(name)) || slices.Contains(wave, any(name)) {
 				document.Default(classes, document.Table{name: builtIn[name]})
 			}
 		}

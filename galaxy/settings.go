@@ -44,12 +44,15 @@ func set(assignment string, rules int, describe func(*Fields)) error {
 	if !ok {
 		return errors.New("want KEY=VALUE, as in bundle=5")
 	}
-	var node any = strings.TrimSpace(value)
-	// A shell has taken the quotes from a word, so what is no TOML value is text.
+	return codec.Context{Rules: rules}.ReadText(document.Table{strings.TrimSpace(key): parseValue(value)}, described(describe))
+}
+
+// parseValue reads the VALUE of KEY=VALUE. A shell has taken the quotes from a word, so what is no TOML value is text.
+func parseValue(value string) any {
 	if parsed, err := document.FromTOML([]byte("value = " + value)); err == nil && len(parsed) == 1 {
-		node = parsed["value"]
+		return parsed["value"]
 	}
-	return codec.Context{Rules: rules}.ReadText(document.Table{strings.TrimSpace(key): node}, described(describe))
+	return strings.TrimSpace(value)
 }
 
 // EncodeSettings returns the data of the host's command that puts s in force. The error is
