@@ -94,11 +94,15 @@ func (a *app) printFairness(report fairness.Report, maxRatio, maxBias float64) e
 	return nil
 }
 
-func (a *app) printFairnessText(report fairness.Report) {
-	a.printf("mods that ran: %s", cmp.Or(strings.Join(report.Mods, ", "), "none"))
-	for _, what := range report.LeftOut {
+func (a *app) printStaging(s fairness.Staging) {
+	a.printf("mods that ran: %s", cmp.Or(strings.Join(s.Mods, ", "), "none"))
+	for _, what := range s.LeftOut {
 		a.printf("left out: %s", what)
 	}
+}
+
+func (a *app) printFairnessText(report fairness.Report) {
+	a.printStaging(report.Staging)
 	for _, r := range report.Results {
 		a.printf("")
 		if r.Comparable {

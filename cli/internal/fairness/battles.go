@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
@@ -30,34 +31,50 @@ type batch struct {
 	planets, fleets, obstacles []any
 }
 
+// newBatch returns battles between fleets of about equal strength.
 func newBatch(s *stage, m match, battles int, dice *rand.Rand) *batch {
-	b := &batch{stage: s, match: m, seed: dice.Int64N(1 << 62)}
-	between := func(lo, hi float64) float64 { return lo + dice.Float64()*(hi-lo) }
-	whole := func(lo, hi float64) int32 { return int32(math.Round(between(lo, hi))) }
+	b := emptyBatch(s, m, dice)
 	for i := range battles {
-		name, worth := fmt.Sprint("fairness: battle ", i), between(25, 70)*typicalStrength(s.classes)
-		x, y := whole(250, 500), whole(-400, 400)
-		b.planets, b.places = append(b.planets, table{"name": name}), append(b.places, fixed.At(x, y))
-		for rock := 0; rock < 3 && m.drill.name != "" && s.hasObstacles(); rock++ {
-			b.obstacles = append(b.obstacles, table{"planet": name, "at": []int32{whole(-100, 100), whole(-400, 400)}, "radius": whole(40, 130)})
-		}
+		worth := between(dice, 25, 70) * typicalStrength(s.classes)
+		b.addBattle(dice)
 		for side, f := range m.sides {
-			share := worth * between(0.8, 1.25) / float64(len(f.classes))
+			share := worth * between(dice, 0.8, 1.25) / float64(len(f.classes))
 			for _, c := range f.classes {
-				ships := table{
-					"planet": name, "faction": b.faction(i, side), "class": c.Name,
-					"count": c.count(share, m.sides[1-side].classes), "at": []int32{x, y}, "spread": 120,
-				}
-				if s.rules >= 2 {
-					ships["stance"] = "pursue" // whatever a faction of the scenario has
-				}
-				b.fleets = append(b.fleets, ships)
+				b.addShips(i, side, c, c.count(share, m.sides[1-side].classes))
 			}
-			x, y = -x, -y
 		}
 	}
-	b.planets = append(b.planets, table{"name": away}, table{"name": enemyHome})
 	return b
+}
+
+func emptyBatch(s *stage, m match, dice *rand.Rand) *batch {
+	return &batch{stage: s, match: m, seed: dice.Int64N(1 << 62)}
+}
+
+func between(dice *rand.Rand, lo, hi float64) float64 { return lo + dice.Float64()*(hi-lo) }
+
+func battleName(battle int) string { return fmt.Sprint("fairness: battle ", battle) }
+
+// addBattle adds a planet, with places for the fleets and with a drill's obstacles.
+func (b *batch) addBattle(dice *rand.Rand) {
+	whole := func(lo, hi float64) int32 { return int32(math.Round(between(dice, lo, hi))) }
+	name := battleName(len(b.places))
+	b.planets, b.places = append(b.planets, table{"name": name}), append(b.places, fixed.At(whole(250, 500), whole(-400, 400)))
+	for rock := 0; rock < 3 && b.drill.name != "" && b.hasObstacles(); rock++ {
+		b.obstacles = append(b.obstacles, table{"planet": name, "at": []int32{whole(-100, 100), whole(-400, 400)}, "radius": whole(40, 130)})
+	}
+}
+
+func (b *batch) addShips(battle, side int, c class, count int) {
+	at := [...]fixed.Pos{b.places[battle], fixed.Pos{}.Sub(b.places[battle])}[side]
+	ships := table{
+		"planet": battleName(battle), "faction": b.faction(battle, side), "class": c.Name,
+		"count": count, "at": []int32{int32(at.X / fixed.Unit), int32(at.Y / fixed.Unit)}, "spread": 120,
+	}
+	if b.rules >= 2 {
+		ships["stance"] = "pursue" // whatever a faction of the scenario has
+	}
+	b.fleets = append(b.fleets, ships)
 }
 
 // faction names the owner of one side of a battle.
@@ -81,18 +98,25 @@ func (b *batch) fight(ctx context.Context, steps int, mode viewMode, reroll int6
 	}
 	before := b.hulls(g)
 	for step := range steps {
-		entries, err := b.views(g, mode, step)
-		if err := cmp.Or(err, ctx.Err()); err != nil {
+		if err := b.step(ctx, g, mode, step); err != nil {
 			return nil, err
 		}
-		g.Step(entries)
-		g.Prolong() // since a mod may rest once the war is over
 	}
 	margins := make([]float64, len(b.places))
 	for i, left := range b.hulls(g) {
 		margins[i] = 100 * (left[0]/max(before[i][0], 1) - left[1]/max(before[i][1], 1))
 	}
 	return margins, nil
+}
+
+func (b *batch) step(ctx context.Context, g *galaxy.Galaxy, mode viewMode, step int) error {
+	entries, err := b.views(g, mode, step)
+	if err := cmp.Or(err, ctx.Err()); err != nil {
+		return err
+	}
+	g.Step(entries)
+	g.Prolong() // since a mod may rest once the war is over
+	return nil
 }
 
 func (b *batch) galaxy(player bool, seed int64) (*galaxy.Galaxy, error) {
@@ -118,7 +142,8 @@ func (b *batch) galaxy(player bool, seed int64) (*galaxy.Galaxy, error) {
 			add(b.faction(i, 1), "ai", 1, i)
 		}
 	}
-	more := table{"planet": b.planets, "faction": factions, "fleet": b.fleets}
+	planets := slices.Concat(b.planets, []any{table{"name": away}, table{"name": enemyHome}})
+	more := table{"planet": planets, "faction": factions, "fleet": b.fleets}
 	if b.obstacles != nil {
 		more["obstacle"] = b.obstacles
 	}

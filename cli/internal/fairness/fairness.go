@@ -1,4 +1,5 @@
-// Package fairness fights the same battles viewed and unviewed, under a scenario's mods, and compares how they end.
+// Package fairness stages battles between a scenario's classes, under its mods. [Measure] fights the same ones viewed
+// and unviewed, and compares how they end. [Matchups] finds which class beats which at equal cost.
 //
 // A battle's margin is the share of its hull that the first fleet has left, less the second's, in
 // points from -100 to 100.
@@ -11,7 +12,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/galaxy"
 )
 
@@ -43,8 +43,7 @@ type Options struct {
 
 // Report is what was measured, and with what.
 type Report struct {
-	Mods    []string `json:"mods"` // that ran
-	LeftOut []string `json:"left_out"`
+	Staging
 	Results []Result `json:"results"` // for tier 2, for tier 3, and for each period of flipping the view
 }
 
@@ -56,6 +55,12 @@ func Measure(ctx context.Context, o Options) (Report, error) {
 	}
 	if err != nil {
 		return Report{}, err
+	}
+	if len(s.factions) > maxOwners {
+		s.leaveOut("the pairings of the scenario's factions after the first %d", maxOwners)
+	}
+	if !s.hasObstacles() && s.rules >= 2 {
+		s.leaveOut("the drills' obstacles, since a mod has that key")
 	}
 	modes := []viewMode{{name: "tier 2", player: true}, {name: "tier 3"}}
 	for _, period := range o.Flips {
@@ -94,12 +99,7 @@ func Measure(ctx context.Context, o Options) (Report, error) {
 			}
 		}
 	}
-	report := Report{Mods: []string{}, LeftOut: append([]string{}, s.leftOut...)}
-	for _, mod := range o.Config.Mods {
-		if s.uses(mod) {
-			report.Mods = append(report.Mods, mod.Name)
-		}
-	}
+	report := Report{Staging: s.staging()}
 	for i, mode := range modes {
 		report.Results = append(report.Results, summarize(mode.name, pairings[i]))
 	}
@@ -167,8 +167,6 @@ func (o Options) check(s *stage) error {
 		return errors.New("there is no armed class to fight with")
 	case len(s.classes) > MaxClasses:
 		return fmt.Errorf("there are %d classes, and the limit is %d: choose some with --class", len(s.classes), MaxClasses)
-	case s.batchSize() == 0:
-		return fmt.Errorf("the scenario has %d of the %d factions that a galaxy can have, and a battle needs 3 more", len(s.factions), combat.MaxFactions)
 	case o.Battles < 2 || o.Battles > MaxBattles:
 		return fmt.Errorf("a pairing needs 2 to %d battles", MaxBattles)
 	case o.Steps < 1:

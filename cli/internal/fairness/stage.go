@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/economy"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/planet"
@@ -67,13 +68,26 @@ func newStage(o Options) (*stage, error) {
 	for f := range g.Factions() {
 		s.factions = append(s.factions, g.Faction(planet.Faction(f)))
 	}
-	if len(s.factions) > maxOwners {
-		s.leaveOut("the pairings of the scenario's factions after the first %d", maxOwners)
-	}
-	if !s.hasObstacles() && s.rules >= 2 {
-		s.leaveOut("the drills' obstacles, since a mod has that key")
+	if s.batchSize() == 0 {
+		return nil, fmt.Errorf("the scenario has %d of the %d factions that a galaxy can have, and a battle needs 3 more", len(s.factions), combat.MaxFactions)
 	}
 	return s, s.chooseClasses(g, o.Classes)
+}
+
+// Staging is how much of a scenario the battles had.
+type Staging struct {
+	Mods    []string `json:"mods"` // that ran
+	LeftOut []string `json:"left_out"`
+}
+
+func (s *stage) staging() Staging {
+	staging := Staging{Mods: []string{}, LeftOut: append([]string{}, s.leftOut...)}
+	for _, mod := range s.config.Mods {
+		if s.uses(mod) {
+			staging.Mods = append(staging.Mods, mod.Name)
+		}
+	}
+	return staging
 }
 
 func (s *stage) uses(mod galaxy.Mod) bool { return s.table("mods")[mod.Name] != nil }
