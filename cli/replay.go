@@ -26,7 +26,7 @@ starstep replay state match.replay --at 1200`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(a.replayInfoCommand(), a.replayCommandsCommand(), a.replayStateCommand(),
+	cmd.AddCommand(a.replayInfoCommand(), a.replayCommandsCommand(), a.replayStateCommand(), a.replayStatsCommand(),
 		a.replayStripCommand(), a.replayRebuildCommand())
 	return cmd
 }
