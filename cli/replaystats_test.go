@@ -3,40 +3,58 @@ package cli_test
 import (
 	"bytes"
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/starstep-engine/starstep/cli"
+	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/replays"
+	"github.com/starstep-engine/starstep/state"
 )
 
-// Among release 1's replays are those of peers that joined late, were away, diverged and were rewound.
-func TestStatsCoverTheStepsThatAReplayHolds(t *testing.T) {
-	for _, name := range []string{"rejoined", "healed", "first-host"} {
-		file := filepath.Join("..", "testdata", "release-1", name+".replay")
-		r, err := replays.Open(file)
+func TestStatsSkipTheStepsThatAPeerMissed(t *testing.T) {
+	check := func(err error) {
+		t.Helper()
 		if err != nil {
 			t.Fatal(err)
 		}
-		defer r.Close()
-		want := []int64{r.Info().First}
-		for step := int64(0); step < r.Info().Last+7; step += 7 {
-			want = append(want, r.Info().Nearest(step))
+	}
+	var (
+		config                   galaxy.Config
+		recorded, stdout, stderr bytes.Buffer
+	)
+	setup, err := config.Load("duel", galaxy.Overrides{})
+	check(err)
+	g, err := config.New(galaxy.Rules, setup)
+	check(err)
+	w, err := replays.NewWriter(&recorded, config.Definition().Identity(setup))
+	check(err)
+	// The peer joins at step 7, and is away between steps 25 and 43.
+	for step := int64(1); step <= 55; step++ {
+		if g.Step(nil); step == 7 || step == 43 {
+			w.Base(step, g.Hash(), state.Save(g))
+		} else if step > 7 && step <= 25 || step > 43 {
+			w.Step(step, nil, g.Hash())
 		}
+	}
+	check(w.Close())
+	file := filepath.Join(t.TempDir(), "away.replay")
+	check(os.WriteFile(file, recorded.Bytes(), 0o666))
 
-		var stdout, stderr bytes.Buffer
-		var stats struct{ Rows []struct{ Step int64 } }
-		status := cli.Program{}.Run(t.Context(), []string{"replay", "stats", file, "--every", "7", "--json"}, nil, &stdout, &stderr)
-		if err := json.Unmarshal(stdout.Bytes(), &stats); status != 0 || err != nil {
-			t.Fatalf("%s: status %d, %v: %s", name, status, err, &stderr)
-		}
-		var got []int64
-		for _, row := range stats.Rows {
-			got = append(got, row.Step)
-		}
-		if got, want := slices.Compact(got), slices.Compact(want); !slices.Equal(got, want) {
-			t.Errorf("%s: got steps %v, want %v", name, got, want)
-		}
+	status := cli.Program{}.Run(t.Context(), []string{"replay", "stats", file, "--every", "10", "--json"}, nil, &stdout, &stderr)
+	if status != 0 || !strings.Contains(stderr.String(), "lacks some steps") {
+		t.Fatalf("status %d: %s", status, &stderr)
+	}
+	var stats struct{ Rows []struct{ Step int64 } }
+	check(json.Unmarshal(stdout.Bytes(), &stats))
+	var steps []int64
+	for _, row := range stats.Rows {
+		steps = append(steps, row.Step)
+	}
+	if got, want := slices.Compact(steps), []int64{7, 10, 20, 43, 50, 55}; !slices.Equal(got, want) {
+		t.Errorf("got steps %v, want %v", got, want)
 	}
 }
