@@ -1,6 +1,8 @@
 // Package fixed holds the integer quantities that a simulation counts in: distances, positions,
-// durations, amounts and fractions. Each is a type of its own, so the compiler refuses a distance
-// where a duration belongs, and each gives the same bits on every CPU.
+// durations, amounts, fractions and angles. Each is a type of its own, so the compiler refuses a
+// distance where a duration belongs, and each gives the same bits on every CPU.
+//
+// To multiply and divide, see [MulDiv]. To turn and aim, see [Angle], [Atan2] and [Pos.Rotate].
 package fixed
 
 import (
@@ -19,7 +21,7 @@ type Duration int32
 
 // Durations that rules are written in.
 const (
-	Step   Duration = 100 // one step of the game
+	Step   Duration = 100 // one step of the galaxy
 	Second Duration = 1000
 )
 

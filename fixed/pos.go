@@ -1,6 +1,9 @@
 package fixed
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // Pos is a place on a planet, or the offset between two places.
 type Pos struct{ X, Y Dist }
@@ -34,6 +37,28 @@ func (p Pos) Toward(q Pos, d Dist) Pos {
 		p.X + Dist(roundDiv(int64(way.X)*int64(d), length)),
 		p.Y + Dist(roundDiv(int64(way.Y)*int64(d), length)),
 	}
+}
+
+// Dot returns the dot product, in the unit of LenSq. It is exact, but for one that is 1 too large for an int64:
+// that of two offsets whose coordinates are all the smallest Dist, which saturates.
+func (p Pos) Dot(q Pos) int64 {
+	x, y := int64(p.X)*int64(q.X), int64(p.Y)*int64(q.Y)
+	if x > 0 && y > math.MaxInt64-x {
+		return math.MaxInt64
+	}
+	return x + y
+}
+
+// Scale returns p times f. Each coordinate rounds and saturates as in [MulDiv].
+func (p Pos) Scale(f Fraction) Pos { return Pos{Mul(p.X, f), Mul(p.Y, f)} }
+
+// Rotate returns p turned about the origin. Quarter turns are exact. Otherwise each coordinate is within 0.51
+// of a Dist of the true one if p's are within 65,536 units, and within 1.5 anywhere. One that does not fit saturates.
+//
+// Errors add up, so keep an [Angle] and rotate the original, rather than the last result.
+func (p Pos) Rotate(a Angle) Pos {
+	x, y, sin, cos := int64(p.X), int64(p.Y), sine(a, fine), sine(a+Turn/4, fine)
+	return Pos{saturate[Dist](roundDiv(x*cos-y*sin, fine)), saturate[Dist](roundDiv(x*sin+y*cos, fine))}
 }
 
 // String gives p in units, as a scenario writes it.
