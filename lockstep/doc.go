@@ -5,7 +5,8 @@
 // over the network, and package replays records and verifies it.
 //
 // To see what a game is told, read [Entry]. To end a match from inside the game, implement [Ender].
-// To rehearse a desync, implement [DesyncPlanter].
+// To rehearse a desync, implement [DesyncPlanter]. To run at 30 or 60 steps a second, set
+// [Definition.StepTime].
 //
 // The package has no sockets, clocks or files.
 package lockstep

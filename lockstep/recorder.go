@@ -2,7 +2,8 @@ package lockstep
 
 import "fmt"
 
-// SeekInterval is how many steps apart a match offers its [Recorder] seek snapshots.
+// SeekInterval is how many steps apart a match offers its [Recorder] seek snapshots. A game whose
+// steps are shorter than [StepTime] gets them as far apart in game time, which is 20 s.
 const SeekInterval = 200
 
 // Recorder is told a match as one peer lives it, from one goroutine and in order. Its methods must

@@ -18,7 +18,7 @@ type Match struct {
 	// Definition's games may use goroutines within a step, but none that a step starts may outlast it.
 	Definition lockstep.Definition
 	Setup      []byte
-	Steps      int64 // the default is 100
+	Steps      int64 // the default is 100, or 10 s of game time if that is more
 
 	// Entries returns the entries of a step, counted from 1. It may read the game, as a bot would.
 	Entries func(step int64, game lockstep.Game) []lockstep.Entry
@@ -66,11 +66,12 @@ func Check(t *testing.T, m Match) (uint64, error) {
 	for _, v := range m.Variants {
 		copies = append(copies, synccheck.Copy{Name: "run " + v.Name, Definition: v.Definition})
 	}
-	checker, err := synccheck.New(m.Definition, m.Definition.Identity(m.Setup), nil, copies)
+	id := m.Definition.Identity(m.Setup)
+	checker, err := synccheck.New(m.Definition, id, nil, copies)
 	if err != nil {
 		return 0, err
 	}
-	observed := copies[0].Game
+	observed, last := copies[0].Game, cmp.Or(m.Steps, max(100, int64(10*time.Second/id.StepDuration())))
 
 	for {
 		divergence, err := checker.Compare()
@@ -80,7 +81,7 @@ func Check(t *testing.T, m Match) (uint64, error) {
 		if divergence != nil {
 			return 0, &replays.Mismatch{Step: step, Reason: divergence.Reason, Fields: divergence.Fields, FieldsStep: step}
 		}
-		if step >= cmp.Or(m.Steps, 100) {
+		if step >= last {
 			return state.Hash(checker.Reference), nil
 		}
 		step++

@@ -157,3 +157,19 @@ func TestAnEntryThatCannotBeSentIsAnError(t *testing.T) {
 }
 
 func TestTheExamplePasses(t *testing.T) { testTug(t) }
+
+func TestAQuickGameIsPlayedForTenSecondsUnlessToldOtherwise(t *testing.T) {
+	for stepTime, want := range map[time.Duration]int64{0: 100, time.Second / 30: 300, time.Second: 100} {
+		var last int64
+		locksteptest.Run(t, locksteptest.Match{
+			Definition: lockstep.Definition{Rules: 1, StepTime: stepTime, New: func(int, []byte) (lockstep.Game, error) { return new(raid), nil }},
+			Entries: func(step int64, _ lockstep.Game) []lockstep.Entry {
+				last = step
+				return nil
+			},
+		})
+		if last != want {
+			t.Errorf("with steps of %v it played %d, want %d", stepTime, last, want)
+		}
+	}
+}

@@ -6,8 +6,8 @@ import (
 	"github.com/starstep-engine/starstep/netsync/internal/protocol"
 )
 
-// Errors of [Host], [Join] and [Solo]. A match of another game or rules gives
-// lockstep.ErrOtherGame or lockstep.ErrOtherRules.
+// Errors of [Host], [Join] and [Solo]. A match of another game, rules or step time gives
+// lockstep.ErrOtherGame, lockstep.ErrOtherRules or lockstep.ErrOtherStepTime.
 var (
 	ErrInvalid       = protocol.ErrInvalid // an option, or the argument of a method, makes no sense
 	ErrBadInvite     = errors.New("bad invite")

@@ -59,6 +59,9 @@ func Solo(def lockstep.Definition, id lockstep.Identity, opts HostOptions) (*Mat
 // bounds only that: a snapshot may still be [Loading]. For a player who comes back to find other players
 // but no host, it returns while [Stranded], and the match goes on once most of them are back.
 func Join(ctx context.Context, def lockstep.Definition, invite string, opts JoinOptions) (*Match, error) {
+	if err := lockstep.CheckStepTime(def.StepTime); err != nil {
+		return nil, err
+	}
 	inv, err := parseInvite(invite)
 	if err != nil {
 		return nil, err

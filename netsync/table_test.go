@@ -75,6 +75,7 @@ type table struct {
 	dir     string
 	invite  string // the first
 	ballast byte
+	game    lockstep.Definition // a diary
 }
 
 type player struct {
@@ -95,7 +96,7 @@ func play(t *testing.T, seed uint64, story func(*table)) {
 	t.Parallel()
 	dir := t.TempDir()
 	synctest.Test(t, func(t *testing.T) {
-		tb := &table{T: t, net: linktest.New(seed), dir: dir}
+		tb := &table{T: t, net: linktest.New(seed), dir: dir, game: diaryGame}
 		tb.net.Set(cleanLink)
 		story(tb)
 	})
@@ -127,7 +128,7 @@ func (t *table) host(seats byte, opts HostOptions) *player {
 	t.Helper()
 	p := t.seat(hostName, &opts.Options)
 	var err error
-	p.Match, err = Host(t.Context(), diaryGame, diaryGame.Identity([]byte{seats, t.ballast}), opts)
+	p.Match, err = Host(t.Context(), t.game, t.game.Identity([]byte{seats, t.ballast}), opts)
 	t.must(err)
 	t.invite = p.Status().Invite
 	return p
@@ -141,7 +142,7 @@ func (t *table) try(def lockstep.Definition, name, invite string, opts JoinOptio
 
 func (t *table) join(name string, opts JoinOptions) *player {
 	t.Helper()
-	p, err := t.try(diaryGame, name, t.invite, opts)
+	p, err := t.try(t.game, name, t.invite, opts)
 	t.must(err)
 	return p
 }
@@ -272,7 +273,7 @@ func (t *table) open(replay []byte) *replays.Replay {
 
 func (t *table) verify(replay []byte) uint64 {
 	t.Helper()
-	hash, err := replays.Verify(context.Background(), diaryGame, t.open(replay), replays.VerifyOptions{})
+	hash, err := replays.Verify(context.Background(), t.game, t.open(replay), replays.VerifyOptions{})
 	t.must(err)
 	return hash
 }

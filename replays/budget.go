@@ -3,17 +3,12 @@ package replays
 import (
 	"math"
 	"time"
-
-	"github.com/starstep-engine/starstep/lockstep"
 )
 
 // DefaultSeekBudget is the bytes that a [Recorder] spends on seek snapshots for each hour of game time.
 const DefaultSeekBudget = 100_000_000
 
-const (
-	stepsPerHour = float64(time.Hour / lockstep.StepTime)
-	noBudget     = math.MaxInt64
-)
+const noBudget = math.MaxInt64
 
 // seekBudget is what a writer may spend on seek snapshots. Each step adds to it, so that they are
 // spread over the replay, and it is within its budget wherever it ends.
@@ -23,8 +18,8 @@ type seekBudget struct {
 	refused []byte  // a snapshot of the last step, which did not fit
 }
 
-func (b *seekBudget) step() {
-	b.saved += float64(b.perHour) / stepsPerHour
+func (b *seekBudget) step(stepTime time.Duration) {
+	b.saved += float64(b.perHour) / float64(time.Hour/stepTime)
 	b.refused = nil
 }
 

@@ -9,11 +9,12 @@ import (
 	"slices"
 )
 
-// Format is the version of the file format that this package writes, and the newest that it reads.
-const Format = 1
+// Format is the newest version of the file format. Format 2 adds the step time, so a game at
+// [lockstep.StepTime] is written in format 1, which every release reads.
+const Format = 2
 
-// Errors of reading. A replay of another game or of newer rules opens, and gives
-// [lockstep.ErrOtherGame] or [lockstep.ErrOtherRules] when it is played.
+// Errors of reading. A replay of another game, newer rules or another step time opens, and gives
+// an error of [lockstep.Definition.Open] when it is played.
 var (
 	ErrNotReplay   = errors.New("not a replay")
 	ErrNewerFormat = errors.New("a replay from a newer release")

@@ -19,7 +19,7 @@ type Cause string
 // The causes of a [Parting].
 const (
 	NoParting      Cause = ""         // they agree on every step that both hold
-	PartInSetup    Cause = "setup"    // they are of different scenarios or rules
+	PartInSetup    Cause = "setup"    // they are of different scenarios, rules or step times
 	PartInCommands Cause = "commands" // a step had other entries
 	PartInState    Cause = "state"    // the same entries gave another hash
 )
@@ -82,7 +82,8 @@ func Diff(ctx context.Context, def lockstep.Definition, a, b *Replay) (Parting, 
 }
 
 func firstParting(ctx context.Context, a, b *Replay) (Parting, error) {
-	if idA, idB := a.info.Identity, b.info.Identity; idA.Rules != idB.Rules || !bytes.Equal(idA.Setup, idB.Setup) {
+	if idA, idB := a.info.Identity, b.info.Identity; idA.Rules != idB.Rules || idA.StepDuration() != idB.StepDuration() ||
+		!bytes.Equal(idA.Setup, idB.Setup) {
 		return Parting{Cause: PartInSetup}, nil
 	}
 	nextB, stop := iter.Pull2(b.Steps())

@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/starstep-engine/starstep/lockstep"
 )
@@ -139,13 +140,23 @@ func (r *Replay) readHeader(chunks *chunkReader) error {
 	if err != nil {
 		return err
 	}
-	if r.info.Identity, err = decodeIdentity(c); err != nil {
+	if r.info.Identity, err = decodeIdentity(c, format); err != nil {
 		return chunks.damaged(err)
 	}
 	return nil
 }
 
-func decodeIdentity(c chunk) (id lockstep.Identity, err error) {
+func decodeIdentity(c chunk, format uint32) (id lockstep.Identity, err error) {
+	if format >= 2 {
+		nanoseconds, n := binary.Uvarint(c.payload)
+		if n <= 0 {
+			return id, errMalformed
+		}
+		id.StepTime, c.payload = time.Duration(nanoseconds), c.payload[n:]
+		if err := lockstep.CheckStepTime(id.StepTime); err != nil {
+			return id, err
+		}
+	}
 	rules, n := binary.Uvarint(c.payload)
 	if c.kind != headerChunk || n <= 0 || rules > math.MaxInt32 {
 		return id, errMalformed
@@ -156,7 +167,7 @@ func decodeIdentity(c chunk) (id lockstep.Identity, err error) {
 		return id, errMalformed
 	}
 	end := n + int(size)
-	id = lockstep.Identity{Game: string(b[n:end]), Rules: int(rules)}
+	id.Game, id.Rules = string(b[n:end]), int(rules)
 	id.Setup, err = unpack(b[end:], nil, maxSetup)
 	return id, err
 }

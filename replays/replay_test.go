@@ -122,7 +122,7 @@ func TestWholeChunksOutOfPlaceAreDamage(t *testing.T) {
 func TestAReplayFromANewerReleaseNamesBothVersions(t *testing.T) {
 	file := newPeer(t).bytes(t)
 	file[12] = 9
-	if _, err := read(file); !errors.Is(err, replays.ErrNewerFormat) || !strings.Contains(err.Error(), "format 9, and this program reads up to format 1") {
+	if _, err := read(file); !errors.Is(err, replays.ErrNewerFormat) || !strings.Contains(err.Error(), "format 9, and this program reads up to format 2") {
 		t.Errorf("a newer format gave %v", err)
 	}
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/klauspost/compress/flate"
 
@@ -18,8 +19,9 @@ var errClosed = errors.New("the replay is closed")
 // [lockstep.Recorder]. After its first error it writes nothing more, so what it wrote reads as a
 // replay that was cut.
 type Writer struct {
-	out io.Writer
-	err error
+	out      io.Writer
+	err      error
+	stepTime time.Duration
 
 	last    int64  // the last step told
 	hashes  []byte // of the steps not yet written
@@ -35,15 +37,22 @@ func NewWriter(w io.Writer, id lockstep.Identity) (*Writer, error) {
 	if len(id.Game) > maxText {
 		return nil, fmt.Errorf("the game's name is over %d bytes", maxText)
 	}
-	rw := &Writer{out: w, small: packer{level: 7}, large: packer{level: flate.BestSpeed}}
+	if err := lockstep.CheckStepTime(id.StepTime); err != nil {
+		return nil, err
+	}
+	rw := &Writer{out: w, stepTime: id.StepDuration(), small: packer{level: 7}, large: packer{level: flate.BestSpeed}}
 	rw.SetSeekBudget(noBudget)
-	payload := binary.AppendUvarint(nil, uint64(id.Rules))
+	format, payload := uint32(1), []byte(nil)
+	if rw.stepTime != lockstep.StepTime {
+		format, payload = 2, binary.AppendUvarint(nil, uint64(rw.stepTime))
+	}
+	payload = binary.AppendUvarint(payload, uint64(id.Rules))
 	payload = append(binary.AppendUvarint(payload, uint64(len(id.Game))), id.Game...)
 	payload, err := rw.small.pack(payload, id.Setup, nil, maxSetup)
 	if err != nil {
 		return nil, err
 	}
-	preamble := binary.LittleEndian.AppendUint32([]byte(signature), Format)
+	preamble := binary.LittleEndian.AppendUint32([]byte(signature), format)
 	if _, err := w.Write(appendChunk(preamble, chunk{kind: headerChunk, payload: payload})); err != nil {
 		return nil, err
 	}
@@ -66,7 +75,7 @@ func (w *Writer) encodedStep(step int64, entries []byte, hash uint64) {
 		return
 	}
 	w.last = step
-	w.seeks.step()
+	w.seeks.step(w.stepTime)
 	w.hashes = binary.LittleEndian.AppendUint64(w.hashes, hash)
 	w.entries = append(w.entries, entries...)
 	if len(w.hashes) == 8*chunkSteps {

@@ -23,6 +23,7 @@ const (
 type channel struct {
 	version int  // of the protocol
 	settled bool // on that version: a packet has arrived
+	quick   bool // its match has a quick tempo, and so sends many small packets
 
 	out      []byte   // written, and not yet acknowledged
 	acked    int64    // the offset of out[0]
@@ -147,6 +148,12 @@ func (c *channel) measure(now Time, echo int) {
 
 func (c *channel) redundant(now Time) bool { return c.theySawLoss || now < c.lossUntil }
 
+// repeatsAlong reports whether new data takes all that is unacknowledged along. If every quick step did, the
+// traffic would grow with the square of their rate, past what QUIC's congestion control lets through.
+func (c *channel) repeatsAlong(now Time) bool {
+	return c.redundant(now) && (!c.quick || now >= c.repeatFrom+c.rtt/4)
+}
+
 func (c *channel) repeatAt(now Time) Time {
 	switch {
 	case c.sent == 0:
@@ -180,7 +187,7 @@ func (c *channel) flush(now Time, send func(datagram []byte)) {
 	var spans []span
 	if c.selective() && len(c.flights) > 0 {
 		spans = c.missing(now)
-	} else if from == 0 || now >= c.repeatAt(now) || c.redundant(now) && end <= maxPayload {
+	} else if from == 0 || now >= c.repeatAt(now) || c.repeatsAlong(now) && end <= maxPayload {
 		from, c.repeatFrom, c.flights = 0, now, c.flights[:0]
 	}
 	for ; from < end || len(spans) == 0; from += maxPayload {

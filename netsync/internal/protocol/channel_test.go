@@ -40,3 +40,20 @@ func TestALongRunCrossesALossyChannelWithFewRepeats(t *testing.T) {
 		}
 	}
 }
+
+func TestAQuickChannelKeepsAnyNumberOfSmallPacketsBeyondAGap(t *testing.T) {
+	dice, c := rand.New(rand.NewPCG(1, 0)), channel{quick: true}
+	written := make([]byte, 4000)
+	for i := range written {
+		written[i] = byte(dice.Uint32())
+	}
+	for from := 20; from < len(written); from += 200 {
+		for _, i := range dice.Perm(20) { // out of order, and overlapping
+			at := min(from+10*i, len(written))
+			c.take(packet{offset: int64(at), data: written[at:min(at+10+dice.IntN(30), len(written))]})
+		}
+	}
+	if c.take(packet{data: written[:20]}); !bytes.Equal(c.in, written) {
+		t.Errorf("%d of %d bytes arrived", len(c.in), len(written))
+	}
+}

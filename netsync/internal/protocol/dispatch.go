@@ -3,6 +3,7 @@ package protocol
 import (
 	"fmt"
 
+	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
 )
 
@@ -178,6 +179,11 @@ func (n *Node) whileSearching(l *link, message codable) error {
 		if s.asked != nil || !s.accepts(m, n.stranded()) {
 			break
 		}
+		if own := tempo(n.game.StepTime); l.version < 2 && n.rep.log == nil && n.game.Rules == 1 && !own.usual() {
+			// That host cannot check. With later rules, this peer learns which it plays only from the snapshot.
+			n.end(fmt.Errorf("%w: "+reason.OtherStepTime, lockstep.ErrOtherStepTime, lockstep.StepTime, own.stepTime()))
+			break
+		}
 		if n.host != nil {
 			n.stepDown(reason.AnotherHost) // which begins another search, or ends a node that is quitting
 		}
@@ -186,8 +192,8 @@ func (n *Node) whileSearching(l *link, message codable) error {
 		}
 		if n.search != nil {
 			n.search.ask(l, &joinRequest{
-				game: n.game.Name, rules: n.offeredRules(l), hasGame: n.play.state == inSync, hashesFrom: n.play.own.recheckFrom(),
-				proofs: n.rep.self.prove(m.former),
+				game: n.game.Name, rules: n.offeredRules(l), hasGame: n.play.state == inSync, hashesFrom: n.recheckFrom(),
+				proofs: n.rep.self.prove(m.former), tempo: tempo(n.game.StepTime),
 			})
 		}
 	case *welcome:

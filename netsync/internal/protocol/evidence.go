@@ -43,7 +43,7 @@ func (s *Sim) evidence(step int64) (e evidence) {
 			e.outline = append(e.outline, part{Clean(branch.Path(), maxPath), branch.Hash})
 		}
 	}
-	for at := max(step, s.step-recentSteps); at <= s.step; at++ {
+	for at := max(step, s.step-s.remembered()); at <= s.step; at++ {
 		if m := s.recentStep(at); m != nil && m.snapshot != nil {
 			e.step, e.snapshot = at, bytes.Clone(m.snapshot)
 			break

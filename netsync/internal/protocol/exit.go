@@ -52,6 +52,8 @@ func (d *dismissal) err() error {
 		err = lockstep.ErrOtherGame
 	case otherRules:
 		err = lockstep.ErrOtherRules
+	case otherStepTime:
+		err = lockstep.ErrOtherStepTime
 	}
 	return fmt.Errorf("%w: %s", err, d.reason)
 }

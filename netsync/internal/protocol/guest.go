@@ -24,6 +24,7 @@ type guest struct {
 	checker   hashChecker
 	jitter    jitterBuffer
 	sent      [streamCount]int64
+	reportAt  Time
 	progress  progress // as last sent
 	unreached []int    // likewise
 }
@@ -31,26 +32,26 @@ type guest struct {
 // A jitterBuffer holds, for the latest turns, this peer's clock on arrival less the host's on closing.
 type jitterBuffer struct {
 	samples []Time
+	sorted  []Time // scratch
 	lastAt  Time
 }
 
 // schedule returns when to run a turn that the host closed at the given time on its own clock. It
 // waits as long as nine turns in ten take, so steps come evenly, and a rare late one is a hitch
 // rather than a delay to every command.
-func (j *jitterBuffer) schedule(now, closed Time) Time {
+func (j *jitterBuffer) schedule(now, closed Time, t tempo) Time {
 	if now != j.lastAt || j.samples == nil { // turns that were held up together are one hitch
-		j.samples, j.lastAt = append(j.samples[max(0, len(j.samples)+1-jitterSamples):], now-closed), now
+		j.samples, j.lastAt = append(j.samples[max(0, len(j.samples)+1-int(t.steps(jitterSamples))):], now-closed), now
 	}
-	var buffer [jitterSamples]Time
-	sorted := append(buffer[:0], j.samples...)
-	slices.Sort(sorted)
-	return closed + min(sorted[(len(sorted)-1)*9/10], sorted[0]+maxBuffer)
+	j.sorted = append(j.sorted[:0], j.samples...)
+	slices.Sort(j.sorted)
+	return closed + min(j.sorted[(len(j.sorted)-1)*9/10], j.sorted[0]+maxBuffer)
 }
 
 func (g *guest) receive(message codable, dir *directory) error {
 	switch m := message.(type) {
 	case *nextTurn:
-		return g.rep.accept(m.encoded, g.jitter.schedule(g.clock.driver, time.Duration(m.clock)*time.Millisecond))
+		return g.rep.accept(m.encoded, g.jitter.schedule(g.clock.driver, time.Duration(m.clock)*time.Millisecond, g.rep.tempo()))
 	case *commitIndex:
 		g.rep.log.commit(m.index)
 	case *hashRun:
@@ -77,10 +78,14 @@ func (g *guest) report(dir *directory) {
 			g.sent[i] = from + int64(len(data))
 		}
 	}
+	g.checker.compare(&g.play.own)
+	if !g.clock.due(g.reportAt) {
+		return
+	}
+	g.reportAt = g.clock.now + t.tempo.reportGap()
 	for run := g.checker.unsent(&g.play.own); run != nil; run = g.checker.unsent(&g.play.own) {
 		g.net.send(g.link, run, 0)
 	}
-	g.checker.compare(&g.play.own)
 	if now := (progress{t.index, g.play.behind(t)}); now != g.progress {
 		g.progress = now
 		g.net.send(g.link, &now, repeatEvery)

@@ -51,8 +51,6 @@ func (o *ownHashes) confirm(step int64, hash uint64) {
 	}
 }
 
-func (o *ownHashes) recheckFrom() int64 { return max(0, o.checkedStep-recheckedOver) }
-
 // A hashChecker compares this peer's hashes with those of the peer at the other end of a link.
 type hashChecker struct {
 	sentGeneration int

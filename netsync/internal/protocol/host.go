@@ -6,13 +6,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync/internal/protocol/reason"
 )
 
 const (
 	healthEvery    = time.Second
-	permanentAfter = time.Minute // a duel's survivor then stops looking for the old host
+	requestsEvery  = 100 * time.Millisecond // at any tempo, since it limits chat
+	permanentAfter = time.Minute            // a duel's survivor then stops looking for the old host
 )
 
 // A host is the role that appends turns to the log. Its tracker, pacer and dispute decide what is
@@ -24,10 +24,10 @@ type host struct {
 	play  *playback
 	exit  *exit
 
-	since, healthAt, meterAt Time
-	tracker                  tracker
-	pacer                    pacer
-	dispute                  dispute
+	since, healthAt, meterAt, reportAt Time
+	tracker                            tracker
+	pacer                              pacer
+	dispute                            dispute
 }
 
 func newHost(c *clock, net *transport, rep *replica, play *playback, exit *exit) *host {
@@ -111,12 +111,10 @@ func (h *host) receive(f *follower, message codable, dir *directory) error {
 func (h *host) tick() (stranded bool) {
 	k, log, t := &h.tracker, h.rep.log, h.rep.log.head
 	k.followers[k.self].heard, k.followers[k.self].behind = h.clock.now, h.play.behind(t)
+	h.sendHashes()
 	for _, f := range k.followers {
 		if f.link.open() {
 			f.heard = f.link.heard
-			for run := f.checker.unsent(&h.play.own); run != nil; run = f.checker.unsent(&h.play.own) {
-				h.net.send(f.link, run, lazily)
-			}
 		}
 		f.checker.compare(&h.play.own)
 	}
@@ -143,13 +141,30 @@ func (h *host) tick() (stranded bool) {
 	return stranded
 }
 
+// sendHashes gives the guests the hashes that they have not had. The last ones never wait, or the end would overtake them.
+func (h *host) sendHashes() {
+	t := h.rep.log.head
+	if !h.clock.due(h.reportAt) && !h.play.finished(t) && !h.exit.quitting() {
+		return
+	}
+	h.reportAt = h.clock.now + t.tempo.reportGap()
+	for _, f := range h.tracker.followers {
+		if !f.link.open() {
+			continue
+		}
+		for run := f.checker.unsent(&h.play.own); run != nil; run = f.checker.unsent(&h.play.own) {
+			h.net.send(f.link, run, lazily)
+		}
+	}
+}
+
 // closeTurns closes the requests, the steps and the milestones that the pacer finds due.
 func (h *host) closeTurns() {
 	p, t := &h.pacer, h.rep.log.head
 	if h.meterPause(); h.clock.now >= p.requestsAt {
 		if b := h.cut(requestStream, requestsPerTurn); len(b.slices) > 0 {
 			h.propose(b)
-			p.requestsAt = h.clock.now + lockstep.StepTime
+			p.requestsAt = h.clock.now + requestsEvery
 		}
 	}
 	h.clock.due(p.requestsAt)
@@ -194,6 +209,10 @@ func (h *host) waiting(id, stream int) []byte {
 // short slices go whole and the long ones share the rest.
 func (h *host) cut(stream, items int) *batch {
 	b, t := &batch{stream: stream}, h.rep.log.head
+	share, room := streamShare, turnBudget
+	if stream == commandStream { // or quicker steps would let huge orders fill every link
+		share, room = t.tempo.bytes(streamShare), t.tempo.bytes(turnBudget)
+	}
 	for id := range t.members {
 		m, waiting := &t.members[id], h.waiting(id, stream)
 		if len(waiting) == 0 || !m.present || stream == commandStream && !m.votes() {
@@ -202,14 +221,13 @@ func (h *host) cut(stream, items int) *batch {
 		if stream == requestStream && len(m.streams[stream].partial) == 0 && waiting[0] == itemPause && !t.mayPause(id) {
 			waiting[0] = itemPauseRefused // it cannot be left out, since its bytes have offsets
 		}
-		if size, ok := m.streams[stream].fit(waiting, items); ok {
+		if size, ok := m.streams[stream].fit(waiting[:min(len(waiting), share)], items); ok {
 			b.slices = append(b.slices, slice{id, waiting[:size]})
 		} else {
 			h.expel(id, dropped, fmt.Sprintf(reason.LongCommand, maxItem), false)
 		}
 	}
 	slices.SortStableFunc(b.slices, func(a, b slice) int { return cmp.Compare(len(a.data), len(b.data)) })
-	room := turnBudget
 	for i := range b.slices {
 		s := &b.slices[i]
 		s.data = s.data[:min(len(s.data), room/(len(b.slices)-i))]

@@ -100,7 +100,7 @@ func (l *turnLog) hasQuorum(onSide func(voter) bool) bool {
 
 // trim forgets old turns, but none after the given index.
 func (l *turnLog) trim(needed int64) {
-	for l.base() < min(needed, l.committed.index, l.head.index-keptTurns) {
+	for l.base() < min(needed, l.committed.index, l.head.index-l.head.tempo.steps(keptTurns)) {
 		l.size -= len(l.turns[0].encoded) + turnOverhead
 		l.turns[0] = turn{}
 		l.turns = l.turns[1:]

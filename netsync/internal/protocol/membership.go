@@ -16,6 +16,7 @@ func firstTable(plan Plan, seats int, self *local) (*table, error) {
 	t := &table{
 		step: plan.Step, lastStep: plan.LastStep, seats: seats, members: make([]member, seats),
 		players: cmp.Or(plan.Players, seats), speed: cmp.Or(plan.Speed, NormalSpeed), manualStart: plan.ManualStart,
+		tempo: tempo(plan.Identity.StepTime),
 	}
 	if plan.Lineup {
 		t.lineup = firstLineup(seats)
@@ -62,6 +63,12 @@ func (t *table) place(key Key, r *joinRequest, version, proven int, game string,
 	}
 	if r.rules < rules {
 		return 0, &dismissal{otherRules, fmt.Sprintf(reason.OtherRules, rules, r.rules)}
+	}
+	if version < 2 && !t.tempo.usual() {
+		return 0, &dismissal{refused, fmt.Sprintf(reason.NeedsStepTime, t.tempo.stepTime())}
+	}
+	if r.rules == rules && r.tempo.stepTime() != t.tempo.stepTime() { // newer rules may have another
+		return 0, &dismissal{otherStepTime, fmt.Sprintf(reason.OtherStepTime, t.tempo.stepTime(), r.tempo.stepTime())}
 	}
 	if version < 2 && len(t.lineup) > 0 {
 		return 0, &dismissal{refused, reason.NeedsLineup}

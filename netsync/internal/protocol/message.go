@@ -94,6 +94,7 @@ type joinRequest struct {
 	hasGame    bool
 	hashesFrom int64
 	proofs     []proof // of former keys
+	tempo      tempo   // of its newest rules
 }
 
 func (f *joinRequest) code(c *coder) {
@@ -102,7 +103,7 @@ func (f *joinRequest) code(c *coder) {
 	f.applicant.code(c)
 	c.bytes(&f.contact, MaxContact)
 	f.last.code(c)
-	c.flags(&f.hasGame)
+	f.tempo.codeWith(c, &f.hasGame)
 	c.count(&f.hashesFrom)
 	if c.version >= 2 {
 		list(c, &f.proofs, maxProofs, func(p *proof) { p.code(c) })
@@ -132,6 +133,7 @@ const (
 	diverged
 	otherGame
 	otherRules
+	otherStepTime // only in protocol 2
 )
 
 type dismissal struct {
@@ -140,7 +142,8 @@ type dismissal struct {
 }
 
 func (d *dismissal) code(c *coder) {
-	number(c, &d.cause, otherRules)
+	number(c, &d.cause, otherStepTime)
+	c.require(c.version >= 2 || d.cause < otherStepTime)
 	c.text(&d.reason, maxReason+2*maxGameName)
 }
 

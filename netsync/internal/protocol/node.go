@@ -105,7 +105,7 @@ func (n *Node) Poll(now Time) (out Output) {
 			n.violation(l, errors.New(reason.SlowLink))
 		}
 	}
-	n.net.tick()
+	n.net.tick(n.rep.tempo())
 	if n.rep.changed || n.dir.changed {
 		n.rep.changed, n.dir.changed = false, false
 		n.events.add(Event{Kind: NewDirectory})

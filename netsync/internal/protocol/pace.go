@@ -1,10 +1,6 @@
 package protocol
 
-import (
-	"time"
-
-	"github.com/starstep-engine/starstep/lockstep"
-)
+import "time"
 
 const (
 	loadWait = 20 * time.Second // how long a full lobby waits for those who are still loading
@@ -38,11 +34,11 @@ type lag struct {
 
 // interval is the time between steps.
 func (t *table) interval() time.Duration {
-	return lockstep.StepTime * NormalSpeed / time.Duration(t.speed)
+	return t.tempo.stepTime() * NormalSpeed / time.Duration(t.speed)
 }
 
 // stepsIn returns how many steps fill a time, and no fewer than at normal speed.
-func (t *table) stepsIn(d time.Duration) int { return int(d / min(t.interval(), lockstep.StepTime)) }
+func (t *table) stepsIn(d time.Duration) int { return int(d / min(t.interval(), t.tempo.stepTime())) }
 
 // lobbyOver reports whether enough players are seated, and have loaded or had their time to.
 func (p *pacer) lobbyOver(t *table) bool {
@@ -68,7 +64,7 @@ func (p *pacer) plan(log *turnLog, k *tracker) (interval time.Duration, running 
 	t := log.head
 	p.endBy = never
 	interval, anyoneReady := p.watchLag(t, k)
-	if !t.started || t.paused || !anyoneReady || t.index-log.committed.index > maxUncommitted {
+	if !t.started || t.paused || !anyoneReady || t.index-log.committed.index > t.tempo.steps(maxUncommitted) {
 		p.stepAt = max(p.stepAt, p.clock.now)
 		return interval, false
 	}

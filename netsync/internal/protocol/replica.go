@@ -67,6 +67,14 @@ func (r *replica) head() *table {
 	return r.log.head
 }
 
+// tempo returns the match's, or the default before a host has let this peer in.
+func (r *replica) tempo() tempo {
+	if r.log == nil {
+		return 0
+	}
+	return r.log.head.tempo
+}
+
 // ordered returns how much of one of this peer's streams is in turns.
 func (r *replica) ordered(stream int) int64 {
 	if me := r.self.memberIn(r.head()); me != nil {
@@ -81,7 +89,7 @@ func (r *replica) trim(played int64) {
 	r.log.trim(played)
 	// A committed turn can still be lost, if those who held it restart. So commands stay as long as turns.
 	var old int64
-	if len(r.log.turns) >= keptTurns {
+	if int64(len(r.log.turns)) >= r.tempo().steps(keptTurns) {
 		old = r.log.turns[0].commands
 	}
 	r.forgetCommitted(old)

@@ -80,9 +80,14 @@ func (n *Node) becomeHost() *host {
 	return n.host
 }
 
+// recheckFrom returns the first step whose hash is to be compared with a new host's.
+func (n *Node) recheckFrom() int64 {
+	return max(0, n.play.own.checkedStep-n.rep.tempo().steps(recheckedOver))
+}
+
 // becomeGuest follows the host that has welcomed this peer.
 func (n *Node) becomeGuest(l *link, w *welcome) error {
-	kind, checker, self := HostFound, hashChecker{sendFrom: n.play.own.recheckFrom()}, &n.rep.self
+	kind, checker, self := HostFound, hashChecker{sendFrom: n.recheckFrom()}, &n.rep.self
 	if n.rep.log == nil {
 		kind = Admitted
 	}
@@ -133,6 +138,7 @@ func (n *Node) quit(err error) {
 	case n.host != nil:
 		n.host.handOver()
 	case n.guest != nil:
+		n.guest.reportAt = 0 // its last hashes go before the goodbye
 		n.guest.report(&n.dir)
 		n.net.send(n.guest.link, &goodbye{}, 0)
 	default:

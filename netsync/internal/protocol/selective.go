@@ -40,6 +40,21 @@ func (c *channel) take(k packet) {
 			c.received = p.offset + int64(len(p.data))
 		}
 	}
+	if c.quick {
+		c.joinEarly()
+	}
+}
+
+// joinEarly makes one packet of those that touch or overlap, so that many small ones leave room for those
+// that fill the gaps.
+func (c *channel) joinEarly() {
+	for i := len(c.early) - 1; i > 0; i-- {
+		p, next := &c.early[i-1], c.early[i]
+		if overlap := int(p.offset-next.offset) + len(p.data); overlap >= 0 {
+			p.data = append(p.data, next.data[min(overlap, len(next.data)):]...)
+			c.early = slices.Delete(c.early, i, i+1)
+		}
+	}
 }
 
 // held returns the first spans that have come early.

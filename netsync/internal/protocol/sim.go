@@ -11,9 +11,9 @@ import (
 const (
 	// A sim remembers its latest steps, since a desync is known only a round trip or two after it.
 	recentSteps = 64
-	// It saves about this many bytes for each of them: every step of a small game, and every second,
-	// fourth and so on of a larger one.
-	savedPerStep = 1 << 20
+	// It saves about this many bytes of them: every step of a small game, and every second, fourth and
+	// so on of a larger one.
+	recentBytes = 64 << 20
 
 	seekScale = 32 << 20 // seek points are one interval further apart for each so many bytes of snapshot
 )
@@ -31,8 +31,8 @@ type Sim struct {
 	loadedAt summary // as its donor gave it, which is how it is passed on
 	owners   []Key   // of the seats, as recorded
 
-	recent [recentSteps]recentStep // by step, modulo their number
-	oldest int64                   // the first step of this game
+	recent []recentStep // by step, modulo their number
+	oldest int64        // the first step of this game
 }
 
 // A recentStep is what a sim remembers of one step.
@@ -51,6 +51,7 @@ func (s *Sim) install(id lockstep.Identity, game lockstep.Game, step int64, snap
 	first := s.game == nil
 	if first {
 		id.Setup = bytes.Clone(id.Setup) // or it would keep the whole download in memory
+		s.recent = make([]recentStep, tempo(id.StepTime).steps(recentSteps))
 		if s.identity = id; s.cfg.Record != nil {
 			if s.recorder, err = s.cfg.Record(id); err != nil {
 				return err
@@ -101,12 +102,15 @@ func (s *Sim) summary() summary {
 	return summary{s.step, s.recentStep(s.step).hash, ok && ender.Over(), size}
 }
 
+// remembered returns how many steps the sim remembers.
+func (s *Sim) remembered() int64 { return int64(len(s.recent)) }
+
 // recentStep returns what is remembered of a step, or nil.
 func (s *Sim) recentStep(step int64) *recentStep {
-	if step < s.oldest || step > s.step || step <= s.step-recentSteps {
+	if step < s.oldest || step > s.step || step <= s.step-s.remembered() {
 		return nil
 	}
-	return &s.recent[step%recentSteps]
+	return &s.recent[step%s.remembered()]
 }
 
 // advance runs a step off the record.
@@ -132,7 +136,7 @@ func (s *Sim) run(entries []lockstep.Entry) {
 		return
 	}
 	s.recorder.Step(s.step, entries, s.recentStep(s.step).hash)
-	if s.step%(lockstep.SeekInterval*int64(1+s.size/seekScale)) == 0 {
+	if s.step%(tempo(s.identity.StepTime).steps(lockstep.SeekInterval)*int64(1+s.size/seekScale)) == 0 {
 		s.seekPoint()
 	}
 }
@@ -148,7 +152,7 @@ func (s *Sim) remember(entries []lockstep.Entry) {
 	m.entries = entries
 	m.hash, m.outline = s.hasher.Outline(s.game, m.outline[:0])
 	// Strides are powers of two, so that peers whose sizes differ a little still share steps.
-	if stride := int64(1) << bits.Len(uint(s.size/savedPerStep)); stride <= recentSteps && s.step%stride == 0 {
+	if stride := int64(1) << bits.Len(uint(s.size/(recentBytes/len(s.recent)))); stride <= s.remembered() && s.step%stride == 0 {
 		m.snapshot = s.save(m.snapshot)
 	} else {
 		m.snapshot = nil

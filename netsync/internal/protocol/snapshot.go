@@ -16,8 +16,8 @@ const (
 
 // A savedGame is a game as one peer, the donor, sends it to another.
 type savedGame struct {
-	position position // of the last turn that the game has had
-	identity lockstep.Identity
+	position position          // of the last turn that the game has had
+	identity lockstep.Identity // its step time travels in the table, since these bytes are the same in every version
 	step     int64
 	hash     uint64
 	snapshot []byte // empty if the game is fresh from its identity
@@ -109,6 +109,7 @@ func (p *playback) queueLoad(log *turnLog) {
 		generation: p.own.generation, saved: p.fetch.saved, seats: log.head.seats,
 		healing: p.state == outvoted, wrongFrom: p.wrongFrom,
 	}
+	job.saved.identity.StepTime = time.Duration(log.head.tempo)
 	if job.healing {
 		for _, t := range log.since(p.cursor)[:job.saved.position.index-p.cursor] {
 			if t.stepped {

@@ -70,9 +70,9 @@ func (s *streamState) advance(data []byte, run func(kind byte, body []byte)) {
 	}
 }
 
-// fit returns how many bytes of waiting the next turn may take, and false if an item is too large.
+// fit returns how many bytes of waiting make up at most so many items, and false if an item is too large.
 func (s *streamState) fit(waiting []byte, items int) (int, bool) {
-	joined := slices.Concat(s.partial, waiting[:min(len(waiting), streamShare)])
+	joined := slices.Concat(s.partial, waiting)
 	end := 0
 	for range items {
 		_, _, size, ok := unframe(joined[end:], maxItem)

@@ -31,6 +31,7 @@ type table struct {
 	manualStart         bool
 
 	lineup []Place // by seat, or none if each member plays the seat of its id; replaced, never changed
+	tempo  tempo   // protocol 1 is let in only at the default
 }
 
 // A lineage says which match this is, of those that share a secret.
@@ -195,7 +196,7 @@ func (t *table) code(c *coder) {
 		list(c, &t.kicked, maxKicked, c.key)
 		c.small(&t.pauseBudget)
 		c.id(&t.pauser)
-		c.flags(&t.manualStart)
+		t.tempo.codeWith(c, &t.manualStart)
 		list(c, &t.lineup, lockstep.MaxSeats, func(p *Place) { p.code(c) })
 	} else if c.reading {
 		t.pauseBudget, _ = pauseSeconds(DefaultPauseBudget)

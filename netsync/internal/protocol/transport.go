@@ -162,10 +162,10 @@ func (t *transport) hangUp(l *link, why string) {
 }
 
 // tick sends what is due, and closes the links that are drained or silent.
-func (t *transport) tick() {
+func (t *transport) tick(tempo tempo) {
 	c := t.clock
 	for _, l := range t.links {
-		switch {
+		switch l.quick = tempo.quick(); {
 		case l.gone:
 		case l.closeAt != never && (l.drained() && c.due(l.flushedAt+heartbeat) || c.due(l.closeAt)):
 			t.hangUp(l, l.reason) // the wait lets the last acknowledgement leave

@@ -265,7 +265,7 @@ func (v *verdict) apply(t *table, _ *outcome) bool {
 	}
 	for _, b := range v.ballots {
 		if m := &t.members[b.id]; b.hash != v.hash {
-			if v.step-m.lastStrike > strikeMemory {
+			if v.step-m.lastStrike > t.tempo.steps(strikeMemory) {
 				m.strikes = 0
 			}
 			m.strikes, m.lastStrike = m.strikes+1, v.step

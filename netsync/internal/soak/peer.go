@@ -54,6 +54,7 @@ func (w *World) newPeer(name string, options []Option) (*Peer, protocol.Config) 
 		Game: Definition(), Self: p.contact(), Name: name, Session: w.dice.Uint64(),
 		Record: func(lockstep.Identity) (lockstep.Recorder, error) { return &p.Record, nil },
 	}
+	cfg.Game.StepTime = w.StepTime
 	for _, option := range options {
 		option(&cfg)
 	}

@@ -41,7 +41,7 @@ func (s *schedule) begin() error {
 	}
 	var err error
 	version := func(c *protocol.Config) {
-		if s.chance(10) {
+		if s.chance(10) && s.StepTime == 0 { // protocol 1 has no other
 			c.Version = 1
 		}
 	}

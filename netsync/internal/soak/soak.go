@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/starstep-engine/starstep/internal/pool"
 )
@@ -41,9 +42,12 @@ func (o *Outcome) add(other Outcome) {
 
 // Run plays the schedule of a seed, and returns an error that names the seed if a promise was
 // broken. If log is not nil, it gets every fault and every peer's events.
-func Run(seed uint64, log io.Writer) (outcome Outcome, err error) {
+func Run(seed uint64, log io.Writer) (Outcome, error) { return RunAt(0, seed, log) }
+
+// RunAt is [Run] for a game with a step time of its own.
+func RunAt(stepTime time.Duration, seed uint64, log io.Writer) (outcome Outcome, err error) {
 	s := &schedule{World: NewWorld(seed)}
-	s.Log = log
+	s.Log, s.StepTime = log, stepTime
 	defer func() {
 		if r := recover(); r != nil {
 			err = fmt.Errorf("panic: %v\n%s", r, debug.Stack())

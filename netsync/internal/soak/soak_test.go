@@ -4,7 +4,9 @@ import (
 	"flag"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync/internal/soak"
 )
 
@@ -22,6 +24,22 @@ func TestSchedules(t *testing.T) {
 	}
 	if min(changes, rewinds, heals, forks) < *schedules/10 {
 		t.Errorf("the schedules are too tame: %d host changes, %d rewinds, %d heals, %d forks", changes, rewinds, heals, forks)
+	}
+}
+
+func TestSchedulesAtOtherStepTimes(t *testing.T) {
+	for i, stepTime := range []time.Duration{lockstep.MinStepTime, time.Second / 60, time.Second / 30, lockstep.MaxStepTime} {
+		var changes, heals int
+		for n := range *schedules / 20 {
+			outcome, err := soak.RunAt(stepTime, uint64(4*n+i+1), nil)
+			if err != nil {
+				t.Errorf("with steps of %v: %v", stepTime, err)
+			}
+			changes, heals = changes+outcome.HostChanges, heals+outcome.Heals
+		}
+		if changes == 0 || heals == 0 {
+			t.Errorf("with steps of %v the schedules are too tame: %d host changes, %d heals", stepTime, changes, heals)
+		}
 	}
 }
 

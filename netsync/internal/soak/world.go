@@ -31,7 +31,8 @@ type World struct {
 	Peers []*Peer   // every process that ever ran
 	Log   io.Writer // if set, it gets each peer's events
 
-	Ballast int // bytes added to the setup of a match, and so to its snapshots
+	Ballast  int           // bytes added to the setup of a match, and so to its snapshots
+	StepTime time.Duration // of the game of each peer that starts; 0 is the default
 
 	// Tamper, if set, can change a datagram on its way.
 	Tamper func(from, to *Peer, datagram []byte) []byte

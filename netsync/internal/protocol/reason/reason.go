@@ -7,10 +7,12 @@ package reason
 const (
 	OtherGame        = "the host plays %q, and the guest %q"
 	OtherRules       = "the match plays rules %d, and the guest's newest are rules %d"
+	OtherStepTime    = "the match has steps of %v, and the guest steps of %v"
 	NameHasSeat      = "this name has a seat in the match: to spectate, use another"
 	NameIsSpectators = "this name is a spectator's: to play, use another"
 	NoFreeSeat       = "every seat is taken, but there is room to spectate"
 	NeedsLineup      = "the players of this match choose their seats, which takes a newer release"
+	NeedsStepTime    = "the match has steps of %v, which takes a newer release"
 	TooManyPeers     = "the match has reached its limit of %d peers"
 )
 
