@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/rng"
@@ -29,14 +30,18 @@ const (
 // definition is all that matches, replays and the determinism checker need to know of the game. Its
 // setup is the score that wins, in decimal.
 var definition = lockstep.Definition{
-	Name:  "cycles",
-	Rules: 1,
-	New: func(_ int, setup []byte) (lockstep.Game, error) {
+	Name:     "cycles",
+	Rules:    2,
+	StepTime: time.Second / 30, // rules 1 had the default, and their replays say so
+	New: func(rules int, setup []byte) (lockstep.Game, error) {
 		goal, err := strconv.ParseInt(string(setup), 10, 32)
 		if err != nil || goal < 1 {
 			return nil, fmt.Errorf("the winning score must be a whole number above 0, not %q", setup)
 		}
-		g := &game{goal: int32(goal)}
+		g := &game{goal: int32(goal), stepsPerCell: 3}
+		if rules == 1 {
+			g.stepsPerCell = 1
+		}
 		g.newRound()
 		return g, nil
 	},
@@ -44,17 +49,19 @@ var definition = lockstep.Definition{
 
 // game is light cycles: each leaves a wall behind it, and the last one riding wins the round.
 type game struct {
-	goal int32 // from the setup, so not state
+	goal, stepsPerCell int32 // from the setup and the rules, so not state
 
-	dice   rng.Quality
-	walls  [width * height]uint8 // the seat plus 1, or 0
-	cycles [seats]cycle
+	progress int32 // steps since the cycles entered their cells
+	dice     rng.Quality
+	walls    [width * height]uint8 // the seat plus 1, or 0
+	cycles   [seats]cycle
 }
 
 type cycle struct {
 	player  string // empty while the game steers
 	x, y    int32
 	heading heading
+	turn    heading // quarter turns to the right, which it makes as it leaves its cell
 	crashed bool
 	score   int32
 }
@@ -66,6 +73,7 @@ func (g *game) Over() bool {
 }
 
 func (g *game) Describe(v *state.Visitor) {
+	state.Int(v, "progress", &g.progress)
 	state.Int(v, "dice", &g.dice)
 	state.Array(v, "walls", g.walls[:])
 	for seat := range g.cycles {
@@ -78,6 +86,7 @@ func (c *cycle) Describe(v *state.Visitor) {
 	state.Int(v, "x", &c.x)
 	state.Int(v, "y", &c.y)
 	state.Int(v, "heading", &c.heading)
+	state.Int(v, "turn", &c.turn)
 	v.Bool("crashed", &c.crashed)
 	state.Int(v, "score", &c.score)
 	if v.Loading() && (!inside(c.x, c.y) || c.heading > left) {
@@ -86,7 +95,6 @@ func (c *cycle) Describe(v *state.Visitor) {
 }
 
 func (g *game) Step(entries []lockstep.Entry) {
-	before := g.cycles
 	for _, e := range entries {
 		if e.Seat >= seats {
 			continue
@@ -97,10 +105,13 @@ func (g *game) Step(entries []lockstep.Entry) {
 		case lockstep.Leave, lockstep.Vacant:
 			c.player = ""
 		case lockstep.Command:
-			if len(e.Data) == 1 && heading(e.Data[0]) <= left && heading(e.Data[0]) != (before[e.Seat].heading+2)%4 {
-				c.heading = heading(e.Data[0])
+			if len(e.Data) == 1 && heading(e.Data[0]) <= left && heading(e.Data[0]) != (c.heading+2)%4 {
+				c.turn = (heading(e.Data[0]) + 4 - c.heading) % 4
 			}
 		}
+	}
+	if g.progress = (g.progress + 1) % g.stepsPerCell; g.progress != 0 {
+		return
 	}
 	g.ride()
 
@@ -118,6 +129,7 @@ func (g *game) Step(entries []lockstep.Entry) {
 func (g *game) ride() {
 	for seat := range g.cycles {
 		c := &g.cycles[seat]
+		c.heading, c.turn = c.facing(), 0
 		if c.player == "" && !c.crashed {
 			g.steer(c)
 		}
@@ -164,6 +176,8 @@ func (g *game) blocked(c cycle, h heading) bool {
 	x, y := c.ahead(h)
 	return !inside(x, y) || g.walls[y*width+x] != 0
 }
+
+func (c *cycle) facing() heading { return (c.heading + c.turn) % 4 }
 
 func (c *cycle) ahead(h heading) (x, y int32) {
 	return c.x + [4]int32{0, 1, 0, -1}[h], c.y + [4]int32{-1, 0, 1, 0}[h]

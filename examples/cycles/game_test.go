@@ -15,6 +15,7 @@ import (
 	"github.com/starstep-engine/starstep/locksteptest"
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/replays"
+	"github.com/starstep-engine/starstep/state"
 )
 
 // must is for what fails only if the test itself is wrong.
@@ -29,7 +30,7 @@ func TestTheGameIsDeterministic(t *testing.T) {
 	locksteptest.Run(t, locksteptest.Match{
 		Definition: definition,
 		Setup:      []byte("100"),
-		Steps:      500,
+		Steps:      1500,
 		Entries: func(step int64, _ lockstep.Game) []lockstep.Entry {
 			if step == 1 {
 				return []lockstep.Entry{{Kind: lockstep.Join, Data: []byte("Ada")}}
@@ -38,6 +39,32 @@ func TestTheGameIsDeterministic(t *testing.T) {
 		},
 		Read: func(g lockstep.Game) { g.(*game).draw() },
 	})
+}
+
+func TestACycleShowsATurnAtOnceAndNeverTurnsBack(t *testing.T) {
+	g := must(definition.Open(definition.Identity([]byte("1")))).(*game)
+	x, y := g.cycles[0].x, g.cycles[0].y
+	g.Step([]lockstep.Entry{{Kind: lockstep.Join, Data: []byte("Ada")}, {Kind: lockstep.Command, Data: []byte{byte(right)}}})
+	if !strings.Contains(g.draw(), ">1") || g.cycles[0].x != x {
+		t.Errorf("after one step it is %+v", g.cycles[0])
+	}
+	g.Step([]lockstep.Entry{{Kind: lockstep.Command, Data: []byte{byte(down)}}}) // it came from there
+	g.Step(nil)
+	if c := g.cycles[0]; c.x != x+1 || c.y != y {
+		t.Errorf("after three it is %+v", c)
+	}
+}
+
+// The hash is from the program as it was when rules 1 were its newest.
+func TestRules1PlayAsTheyDid(t *testing.T) {
+	g := must(definition.Open(lockstep.Identity{Game: "cycles", Rules: 1, Setup: []byte("100")}))
+	g.Step([]lockstep.Entry{{Kind: lockstep.Join, Data: []byte("Ada")}})
+	for step := range 500 {
+		g.Step([]lockstep.Entry{{Kind: lockstep.Command, Data: []byte{byte(step / 5 % 6)}}, {Kind: lockstep.Command, Data: []byte{byte(step % 11)}}})
+	}
+	if hash := state.Hash(g); hash != 0x5db92a46eebda8f4 {
+		t.Errorf("the hash is %#x", hash)
+	}
 }
 
 func TestAMatchOutlivesItsHost(t *testing.T) {

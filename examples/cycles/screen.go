@@ -18,7 +18,7 @@ const ctrlC = 3
 func play(m *netsync.Match, keys <-chan byte, screen io.Writer) error {
 	var news netsync.Event
 	fmt.Fprint(screen, "\x1b[2J")
-	for frames := time.Tick(time.Second / 30); ; {
+	for frames := time.Tick(time.Second / 60); ; {
 		select {
 		case key := <-keys:
 			if key == 'q' || key == ctrlC {
@@ -45,14 +45,18 @@ func play(m *netsync.Match, keys <-chan byte, screen io.Writer) error {
 	}
 }
 
-// draw only reads the game.
+// draw only reads the game. An arrow shows a turn in the step that brings it, before the cycle moves.
 func (g *game) draw() string {
 	var b strings.Builder
 	for i, wall := range g.walls {
 		if wall == 0 {
 			b.WriteString(" .")
 		} else {
-			fmt.Fprintf(&b, "\x1b[30;%dm %d\x1b[m", 42+wall, wall)
+			arrow := byte(' ')
+			if c := g.cycles[(wall-1)%seats]; int(c.y*width+c.x) == i {
+				arrow = "^>v<"[c.facing()]
+			}
+			fmt.Fprintf(&b, "\x1b[30;%dm%c%d\x1b[m", 42+wall, arrow, wall)
 		}
 		if i%width == width-1 {
 			b.WriteString("\r\n")
