@@ -56,6 +56,7 @@ func TestEveryQuickStepIsCheckedToTheLast(t *testing.T) {
 	for last := range int64(3) { // wherever it falls between two reports
 		t.Run(fmt.Sprint(last), func(t *testing.T) {
 			s := storyAt(t, sixtieth)
+			s.Delay = ms // so that the end can come before the host's next report
 			p := s.matchOf(protocol.Plan{Players: 3, LastStep: 300 + last}, nil)
 			s.endAlike(p...)
 			for _, p := range p {
@@ -119,6 +120,7 @@ func TestHugeOrdersHoldUpNoOtherSeatOfAQuickGame(t *testing.T) {
 	s.finish(p...)
 	s.ranOnce(p[1], p[4])
 	s.that(slices.Max(delays(p[4])) <= 500*ms, "e's commands ran on time: %v", delays(p[4]))
+	s.that(delays(p[1])[0] > 9*second, "64 KiB took as long as at the default: %v", delays(p[1]))
 }
 
 func TestASlowPlayerHalvesAQuickGameForAsLong(t *testing.T) {
