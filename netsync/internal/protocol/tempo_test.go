@@ -56,8 +56,8 @@ func TestEveryQuickStepIsCheckedToTheLast(t *testing.T) {
 	for last := range int64(3) { // wherever it falls between two reports
 		t.Run(fmt.Sprint(last), func(t *testing.T) {
 			s := storyAt(t, sixtieth)
-			s.Delay = ms // so that the end can come before the host's next report
-			p := s.matchOf(protocol.Plan{Players: 3, LastStep: 300 + last}, nil)
+			s.Delay = 3 * ms // so that the end can come before the host's next report
+			p := s.matchOf(protocol.Plan{Players: 2, LastStep: 300 + last}, nil)
 			s.endAlike(p...)
 			for _, p := range p {
 				s.that(status(p).HashesChecked == 300+last, "%s checked every step: %d", p.Name, status(p).HashesChecked)
