@@ -26,13 +26,14 @@ func (d *desyncs) onVerdict(v *verdict, match uint64, t *table) {
 // judge holds this peer's hashes against the verdicts. Each peer judges itself, so one that was too
 // far behind to vote heals too.
 func (d *desyncs) judge(p *playback) {
-	for len(d.pending) > 0 && p.state == inSync {
-		v := d.pending[0]
+	for i := 0; i < len(d.pending) && p.state == inSync; {
+		v := d.pending[i]
 		hash, ran := p.own.at(v.step)
 		if !ran && v.step > p.step && !p.over {
-			return
+			i++ // a later verdict may be on an earlier step
+			continue
 		}
-		if d.pending = d.pending[1:]; !ran {
+		if d.pending = slices.Delete(d.pending, i, i+1); !ran {
 			continue
 		}
 		if hash != v.hash {

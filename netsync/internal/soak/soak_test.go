@@ -62,7 +62,7 @@ func TestASeedGivesTheSameRun(t *testing.T) {
 }
 
 func TestSeedsThatOnceFailed(t *testing.T) {
-	for _, seed := range []uint64{12050, 19253, 27259, 29424, 30600, 33996, 34847, 1003629, 1016335, 1031996, 77000956} {
+	for _, seed := range []uint64{12050, 19253, 27259, 29424, 30600, 33996, 34847, 1003629, 1016335, 1031996, 1065259, 77000956} {
 		if _, err := soak.Run(seed, nil); err != nil {
 			t.Error(err)
 		}
