@@ -124,6 +124,9 @@ linters:
             - github.com/starstep-engine/starstep/internal/histogram
             - github.com/starstep-engine/starstep/internal/pool
             - github.com/starstep-engine/starstep/internal/synccheck
+        determinism: # it knows the engine only by name, so a game's vet tool builds without it
+          files: ["${config-path}/determinism/**", "!$test"]
+          deny: *module
         link:
           list-mode: lax
           files: ["${config-path}/netsync/internal/link/**", "!$test"]

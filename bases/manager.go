@@ -110,7 +110,7 @@ func (m *Manager) Add(p Part) (Index, error) {
 		return 0, err
 	}
 	if m.Len() == 0 {
-		m.origin, m.grid = p.Cell, grid{}
+		m.origin, m.grid = p.Cell, grid{} //determinism:allow only the ground supports a first part, so Z is 0
 	}
 	m.added++
 	p.Integrity, p.Serial = m.support(p.Kind, p.Cell), m.added

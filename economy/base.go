@@ -20,8 +20,10 @@ type Base struct {
 	machines []machine // oldest first
 	added    uint32    // machines, ever
 
-	ground    *Ground
-	wakeAt    int64 // the step before which it has nothing to do; a cache, since waking early changes nothing
+	ground *Ground
+
+	//determinism:allow caches; waking early changes nothing
+	wakeAt    int64 // the step before which it has nothing to do
 	partsHash state.Cache
 	hash      state.Cache
 }

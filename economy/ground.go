@@ -25,7 +25,7 @@ type Ground struct {
 	holders     []planet.Faction
 	minerCounts [256]uint8 // how many miners each faction has
 	search      nodeSearch
-	seen        []minerShip // scratch for one run
+	seen        []minerShip //determinism:allow scratch for one run
 	hash        state.Cache
 }
 

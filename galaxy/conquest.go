@@ -21,7 +21,7 @@ type conquest struct {
 	hoped   int64 // the step at which it last had hope
 	peak    int64 // the most ships that its team has had
 
-	// Scratch space, for one decision.
+	//determinism:allow scratch space, for one decision
 	Sight
 	skill
 	at       int

@@ -57,7 +57,7 @@ type Galaxy struct {
 	owners  []uint8 // the faction plus 1, or 0
 	planned []int64 // the step at which its factions last planned
 
-	// Caches and scratch space.
+	//determinism:allow caches and scratch space
 	shipsOnPlanets int64
 	dirty          []int32 // planets changed since their stats were taken
 	due            []int32
@@ -69,7 +69,7 @@ type Galaxy struct {
 	listed         []planet.Faction
 	pool           workerPool
 
-	// For front ends.
+	//determinism:allow for front ends
 	watchingCommands bool
 	outcome          Outcome // of the command in hand
 	outcomes         []Outcome
@@ -80,7 +80,9 @@ type planetEntry struct {
 	planet *planet.Planet
 	planetStats
 	watchers
-	memories   memories
+	memories memories
+
+	//determinism:allow the step that fills these also clears them
 	dirty      bool
 	viewed     bool // only while the tiers are worked out
 	departures []planet.Traveller

@@ -111,8 +111,9 @@ func (g *Galaxy) plan(at int) {
 func (g *Galaxy) advice(f planet.Faction, at int, bot bool) Command {
 	for i := range g.mods {
 		advise := g.mods[i].Advise
-		if bot && g.mods[i].AdviseBot != nil {
-			advise = g.mods[i].AdviseBot
+		//determinism:allow bots ask between steps, and only their commands reach the game
+		if forBots := g.mods[i].AdviseBot; bot && forBots != nil {
+			advise = forBots //determinism:allow as above
 		}
 		if advise != nil {
 			if command := advise(g, f, at); command != nil {
@@ -168,6 +169,7 @@ func (g *Galaxy) spawn(at int, l planet.Launch) planet.ShipID {
 		outfit.Orders = point.Outfit().Orders
 	}
 	g.lastShip++
-	g.touch(at).SpawnWith(g.lastShip, l, *cmp.Or(outfit.Stance, &g.factions[l.Faction].stance), g.routed(l.Faction, at, outfit.Orders)...)
+	usual := g.factions[l.Faction].stance
+	g.touch(at).SpawnWith(g.lastShip, l, *cmp.Or(outfit.Stance, &usual), g.routed(l.Faction, at, outfit.Orders)...)
 	return g.lastShip
 }

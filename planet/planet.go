@@ -67,7 +67,7 @@ type Planet struct {
 	launches []Launch
 	systems  []attached
 
-	// Not state.
+	//determinism:allow caches, and what lasts only for one run
 	hash                    state.Cache
 	departed                []Traveller
 	obstacles               []Obstacle

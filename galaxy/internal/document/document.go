@@ -42,6 +42,7 @@ func UTF8(file []byte) ([]byte, error) {
 // FromTOML parses TOML.
 func FromTOML(text []byte) (Table, error) {
 	root := Table{}
+	//determinism:allow its pools and maps leave no trace in the table, and spellNumbers takes the floats
 	if err := toml.Unmarshal(text, &root); err != nil {
 		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ := at.Position()
@@ -60,7 +61,7 @@ func spellNumbers(node any) any {
 	case int64:
 		return Whole(n)
 	case float64: //determinism:allow it becomes the shortest decimal that TOML reads the same, on every CPU
-		return Number(strconv.FormatFloat(n, 'f', -1, 64))
+		return Number(strconv.FormatFloat(n, 'f', -1, 64)) //determinism:allow as above
 	case []any:
 		for i := range n {
 			n[i] = spellNumbers(n[i])

@@ -51,7 +51,7 @@ type Writer interface {
 
 // Planet is what a planet shares with its engine.
 type Planet struct {
-	Rules      *Rules
+	Rules      *Rules //determinism:allow the galaxy describes what research changes in them
 	Clock      int64
 	Tier       Tier
 	Quality    rng.Quality
@@ -59,12 +59,12 @@ type Planet struct {
 	Counters   combat.Counters
 	Structures combat.Structures // or nil
 
-	// Not state.
+	//determinism:allow for renderers, or only for one run
 	Watched bool
 	Events  []combat.Event
 	Reports []combat.Report // of this run
 
-	Lost, Killers []combat.Squad // since they were last taken
+	Lost, Killers []combat.Squad //determinism:allow the galaxy takes them in the step that adds them
 }
 
 // Rules is planet.Rules.

@@ -32,7 +32,7 @@ type Engine struct {
 	// asleep is set when a beat has changed nothing, so that the next would not either.
 	asleep bool
 
-	// Derived from the above.
+	//determinism:allow derived from the above
 	shipsHash state.Cache
 	census    []engine.Presence
 	squads    []combat.Squad

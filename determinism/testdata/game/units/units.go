@@ -1,0 +1,5 @@
+package units
+
+import "example.com/game/physics"
+
+func Advance() { physics.Fall() }
