@@ -2,6 +2,7 @@ package determinism
 
 import (
 	"fmt"
+	"go/types"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -54,6 +55,24 @@ func TestTheSimulationPassesTheDeterminismCheck(t *testing.T) {
 	args := append([]string{"-test=false", "-whole=" + strings.Join(paths, ",")}, paths...)
 	if out, err := exec.Command(buildTool(t), args...).CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)
+	}
+}
+
+// Most roots are also reached from the galaxy's own step, which would hide one that is misspelt.
+func TestEveryRootExists(t *testing.T) {
+	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, simulation...)
+	check(t, err)
+	for _, root := range slices.Concat(stepRoots, setupRoots, []string{describeRoot}) {
+		if !slices.ContainsFunc(loaded, func(p *packages.Package) bool {
+			owner, member, _ := strings.Cut(strings.TrimPrefix(root, p.PkgPath+"."), ".")
+			o := p.Types.Scope().Lookup(owner)
+			if o != nil {
+				o, _, _ = types.LookupFieldOrMethod(o.Type(), false, nil, member)
+			}
+			return o != nil
+		}) {
+			t.Errorf("there is no %s", root)
+		}
 	}
 }
 

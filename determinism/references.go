@@ -15,7 +15,7 @@ func (s *scanner) references(in scope, n ast.Node) {
 			s.edge(in.node, n, s.id(used))
 		}
 	case *ast.SelectorExpr:
-		if sel := s.info.Selections[n]; sel != nil && sel.Kind() != types.FieldVal && s.summarized(sel.Obj()) {
+		if sel := s.info.Selections[n]; sel != nil && sel.Kind() != types.FieldVal {
 			if f := sel.Obj().(*types.Func); isAbstract(f) {
 				s.edge(in.node, n, s.abstract(sel.Recv(), f))
 			}
@@ -72,7 +72,8 @@ func element(t types.Type) types.Type {
 // bind gives a function to the field or variable that it is stored in, so that it is reached by the
 // code that uses it, and not by the code that stores it. That is how a Mod's Start differs from its Brief.
 func (s *scanner) bind(in scope, to types.Object, name, value ast.Expr) {
-	if !s.summarized(to) || !holdsFuncs(to.Type()) {
+	// A bare return hands on a result without naming it.
+	if v, ok := to.(*types.Var); !ok || v.Kind() == types.ResultVar || !s.summarized(to) || !holdsFuncs(to.Type()) {
 		return
 	}
 	// Apart from its hooks, the engine's fields are arguments, such as a query's filter, that steps and renderers both give.
@@ -109,101 +110,4 @@ func (s *scanner) callbacks(in scope, call *ast.CallExpr) {
 			}
 		}
 	}
-}
-
-func isAbstract(f *types.Func) bool {
-	return f.Signature().Recv() != nil && types.IsInterface(f.Signature().Recv().Type())
-}
-
-// abstract returns the ID of the node for calling an interface's method on a value of type t.
-func (s *scanner) abstract(t types.Type, f *types.Func) string {
-	if isDescribe(f) && s.own.Path != engine+"state" {
-		return describeRoot
-	}
-	if param, ok := t.(*types.TypeParam); ok {
-		t = param.Constraint()
-	} else if !types.IsInterface(t) { // a struct that embeds one
-		t = f.Signature().Recv().Type()
-	}
-	id := types.Unalias(t).String() + "." + f.Name()
-	if !s.added[id] {
-		s.added[id] = true
-		n := s.node(id, "")
-		n.Method, n.Package, n.Interface = f.Name(), f.Pkg().Path(), s.methods(t)
-	}
-	return id
-}
-
-// methods returns the method set of t, or of a pointer to it.
-func (s *scanner) methods(t types.Type) (methods []method) {
-	for _, sel := range typeutil.IntuitiveMethodSet(t, nil) {
-		f := sel.Obj().(*types.Func)
-		m := method{Name: f.Name()}
-		if s.summarized(f) && !isAbstract(f) {
-			m.ID = s.id(f)
-		}
-		m.Signature = signature(f.Signature())
-		methods = append(methods, m)
-	}
-	return methods
-}
-
-// declareType records how a type takes part in dispatch, and names its hooks as the roots do.
-func (s *scanner) declareType(o types.Object) {
-	t := o.Type()
-	if declared, ok := t.Underlying().(*types.Interface); ok {
-		for m := range declared.Methods() {
-			s.abstract(t, m)
-		}
-		return
-	}
-	methods := s.methods(t)
-	if len(methods) > 0 {
-		s.own.Types = append(s.own.Types, methods)
-	}
-	declared, ok := t.Underlying().(*types.Struct)
-	if !ok {
-		return
-	}
-	for f := range declared.Fields() {
-		if holdsFuncs(f.Type()) {
-			s.node(s.id(o)+"."+f.Name(), "").Edges = []edge{{To: s.id(f)}}
-		}
-	}
-	s.declareState(o, declared, methods)
-}
-
-// signature spells a function's types without their names, or returns nothing if one is a type parameter.
-func signature(f *types.Signature) (text string) {
-	for _, list := range []*types.Tuple{f.Params(), f.Results()} {
-		for v := range list.Variables() {
-			part := spell(v.Type())
-			if part == "" {
-				return ""
-			}
-			text += part + ","
-		}
-		text += ";"
-	}
-	return text
-}
-
-// spell names a type so that identical ones are alike, whatever their aliases and the names of their parameters.
-func spell(t types.Type) string {
-	switch t := types.Unalias(t).(type) {
-	case *types.TypeParam:
-		return ""
-	case *types.Basic:
-		return types.Typ[t.Kind()].Name() // byte is uint8
-	case *types.Named:
-		return types.TypeString(t.Origin().Obj().Type(), nil)
-	case *types.Signature:
-		return signature(t)
-	case interface{ Elem() types.Type }:
-		if elem := spell(t.Elem()); elem != "" {
-			return "*" + elem
-		}
-		return ""
-	}
-	return "unnamed"
 }

@@ -21,6 +21,21 @@ type camera struct{}
 
 func (camera) move(float64) {}
 
+type wreck interface {
+	error
+	tow()
+}
+
+type crash struct{}
+
+func (crash) tow() {}
+
+func (crash) Error() string { panic(time.Now()) } // want: a clock
+
+type glitch struct{}
+
+func (glitch) Error() string { panic(time.Now()) }
+
 type lap[T any] struct{}
 
 func (lap[T]) count(T) { time.Sleep(1) } // want: a clock
@@ -39,6 +54,11 @@ func newCar() *car {
 	return c
 }
 
+func starter() (start func()) {
+	start = func() { time.Sleep(1) } // want: a clock
+	return
+}
+
 var handlers = []func(){late}
 
 func late() { time.Sleep(1) } // want: a clock
@@ -46,7 +66,9 @@ func late() { time.Sleep(1) } // want: a clock
 func (*race) dispatch(m mover) {
 	m.move(1)
 	newCar().onCrash()
+	_ = wreck(crash{}).Error() + errSunk.Error()
 	handlers[0]()
+	starter()()
 	sort.Sort(byTime{})
 	var counter interface{ count(int) } = lap[int]{}
 	counter.count(1)
