@@ -67,7 +67,7 @@ type Planet struct {
 	launches []Launch
 	systems  []attached
 
-	//determinism:allow caches, and what lasts only for one run
+	//determinism:allow caches, the terrain of the setup, and what lasts only for one run
 	hash                    state.Cache
 	departed                []Traveller
 	obstacles               []Obstacle
