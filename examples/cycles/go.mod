@@ -18,10 +18,14 @@ require (
 	github.com/natefinch/atomic v1.0.1 // indirect
 	github.com/quic-go/quic-go v0.66.0 // indirect
 	golang.org/x/crypto v0.61.0 // indirect
+	golang.org/x/mod v0.44.0 // indirect
 	golang.org/x/net v0.65.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/time v0.16.0 // indirect
+	golang.org/x/tools v0.54.0 // indirect
 )
 
 replace github.com/starstep-engine/starstep => ../..
+
+tool github.com/starstep-engine/starstep/cmd/starstep-vet
