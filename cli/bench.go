@@ -61,7 +61,7 @@ starstep bench --write docs/performance.md`,
 	rulesFlag(cmd, &o.Rules)
 	a.simulationFlags(cmd)
 	a.forceFlag(cmd)
-	cmd.AddCommand(a.benchBasesCommand(), a.benchReplayCommand(), a.benchMatchCommand())
+	cmd.AddCommand(a.benchBasesCommand(), a.benchReplayCommand(), a.benchMatchCommand(), a.benchBotCommand())
 	return cmd
 }
 

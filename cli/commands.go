@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -20,6 +21,16 @@ const maxLineBytes = 8 << 20
 
 // script holds the entries of a commands file by step, each step's in the file's order.
 type script map[int64][]lockstep.Entry
+
+// plays reports whether any line is for a seat.
+func (s script) plays(seat int) bool {
+	for _, entries := range s {
+		if slices.ContainsFunc(entries, func(e lockstep.Entry) bool { return e.Seat == seat && e.Kind != lockstep.HostCommand }) {
+			return true
+		}
+	}
+	return false
+}
 
 // readCommands reads the whole file first, so that a bad line stops a run before it begins.
 func (a *app) readCommands(path string, g *galaxy.Galaxy, lastStep int64) (script, error) {

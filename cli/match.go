@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/starstep-engine/starstep/cli/internal/botcmd"
 	"github.com/starstep-engine/starstep/cli/internal/bots"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/lockstep"
@@ -23,6 +25,7 @@ type peerFlags struct {
 	record     string
 	inviteFile string
 	bot        bool
+	program    botFlags
 	noBrowser  bool
 	noPage     bool // no flag: a dedicated host serves none
 	awaitPage  bool // no flag: a solo match is paused until its page is shown
@@ -37,6 +40,7 @@ func (a *app) addPeerFlags(cmd *cobra.Command, p *peerFlags) {
 	f.BoolVar(&p.options.MapPort, "map-port", false, "ask the router to forward a port, by UPnP or NAT-PMP")
 	f.StringVar(&p.inviteFile, "invite-file", "", "keep the current invite in `FILE`")
 	f.BoolVar(&p.bot, "bot", false, "let a bot play the seat, with no browser")
+	p.program.add(cmd, "let this shell `COMMAND` play the seat, with no browser")
 	f.DurationVar(&p.patience, "patience", defaultPatience, "how long to wait when cut off from most of the players")
 	f.BoolVar(&p.fork, "fork", false, "when --patience runs out, go on as a fork instead of giving up")
 	stepFlag(cmd, &p.options.PlantDesync, "plant-desync", "rehearse a desync: change one hull in `STEP`, on this peer alone")
@@ -52,11 +56,26 @@ func (a *app) addPlayerFlags(cmd *cobra.Command, p *peerFlags) {
 	a.simulationFlags(cmd)
 }
 
+func (p *peerFlags) check() error {
+	switch programs := p.program.commands; {
+	case p.patience < 0:
+		return errors.New("--patience cannot be negative")
+	case len(programs) > 0 && p.bot:
+		return errors.New("--bot and --bot-cmd both play the seat: give one or the other")
+	case len(programs) > 1 || slices.ContainsFunc(programs, seatPrefix.MatchString):
+		return errors.New("in a match --bot-cmd plays this peer's seat: give it once, and name no seat")
+	}
+	return p.program.check()
+}
+
+// hasPage reports whether the peer is steered from a browser, and not from standard input.
+func (p *peerFlags) hasPage() bool { return !p.bot && !p.noPage && len(p.program.commands) == 0 }
+
 // takePart runs host, join or play from the point where they are alike. The inputs are files that must not
 // be overwritten.
 func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Options) (*netsync.Match, error), inputs ...string) error {
-	if p.patience < 0 {
-		return errors.New("--patience cannot be negative")
+	if err := p.check(); err != nil {
+		return err
 	}
 	if err := a.checkWordFile(p.inviteFile, netsync.IsInvite); err != nil {
 		return err
@@ -76,7 +95,7 @@ func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Opt
 	if err := a.saveWord(p.inviteFile, m.Status().Invite, netsync.IsInvite); err != nil {
 		return errors.Join(err, m.Close())
 	}
-	if !p.bot && !p.noPage {
+	if p.hasPage() {
 		page, err := a.playPage(m, p.noBrowser)
 		if err != nil {
 			return errors.Join(err, m.Close())
@@ -89,6 +108,14 @@ func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Opt
 		}
 	}
 
+	var finishProgram func() botcmd.Report
+	if len(p.program.commands) > 0 {
+		player, err := a.startBot(ctx, "bot", p.program.commands[0], p.program.timeout)
+		if err != nil {
+			return errors.Join(err, m.Close())
+		}
+		finishProgram = player.Follow(m)
+	}
 	botErr := make(chan error, 1)
 	go func() {
 		defer close(botErr)
@@ -98,7 +125,11 @@ func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Opt
 	}()
 	err = a.attend(ctx, m, p)
 	err = cmp.Or(m.Close(), err, <-botErr)
-	printErr := a.printMatch(m)
+	var reports []botcmd.Report
+	if finishProgram != nil {
+		reports = append(reports, finishProgram())
+	}
+	printErr := a.printMatch(m, reports...)
 	if errors.Is(context.Cause(ctx), errHangup) {
 		printErr = nil // nobody is left to read it
 	}
@@ -109,8 +140,8 @@ func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Opt
 func (a *app) attend(ctx context.Context, m *netsync.Match, p *peerFlags) error {
 	invite, host, inTouch := m.Status().Invite, netsync.Peer{}, time.Now()
 	waiting, route := false, ""
-	var typed <-chan string // a peer with a page is steered from there
-	if p.bot || p.noPage {
+	var typed <-chan string
+	if !p.hasPage() {
 		typed = a.readLines(m.Done())
 	}
 	return a.follow(ctx, m, typed, func(c *console, s netsync.Status) error {
@@ -180,7 +211,7 @@ type desyncSummary struct {
 	Report string `json:"report"`
 }
 
-func (a *app) printMatch(m *netsync.Match) error {
+func (a *app) printMatch(m *netsync.Match, bots ...botcmd.Report) error {
 	stats := m.Stats()
 	match := matchSummary{
 		Path: stats.Path, HashesChecked: stats.HashesChecked, Desyncs: []desyncSummary{}, HostChanges: stats.HostChanges,
@@ -195,7 +226,7 @@ func (a *app) printMatch(m *netsync.Match) error {
 	for _, d := range stats.Desyncs {
 		match.Desyncs = append(match.Desyncs, desyncSummary(d))
 	}
-	s := summary{Match: match}
+	s := summary{Match: match, Bots: bots}
 	m.Read(func(game lockstep.Game, _ int64) {
 		g := game.(*galaxy.Galaxy)
 		s.Summary, s.Timing = g.Summary(), timingOf(g, stats.StepTime)

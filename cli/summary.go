@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/starstep-engine/starstep/cli/internal/botcmd"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync"
@@ -14,6 +15,8 @@ type summary struct {
 	galaxy.Summary
 	Timing *timing `json:"timing,omitempty"`
 	Match  any     `json:"match,omitempty"`
+
+	Bots []botcmd.Report `json:"bots,omitempty"`
 }
 
 // timing covers stepping and hashing.
@@ -44,6 +47,7 @@ func (a *app) printSummary(s summary) error {
 	} else if s.Over {
 		a.printf("winner   none: a draw")
 	}
+	a.printPrograms(s.Bots)
 	if t := s.Timing; t != nil && t.Max > 0 {
 		a.printf("a step   median %v, 99th percentile %v, longest %v (kernel %s, workers %d)",
 			t.P50.Round(time.Microsecond), t.P99.Round(time.Microsecond), t.Max.Round(time.Microsecond), t.Kernel, t.Workers)
