@@ -1,6 +1,6 @@
-"""A Starstep bot that keeps one army, and sends it at the nearest planet that it is sure to take.
+"""A Starstep bot. It enlarges its home base, and sends ships to the nearest planets that they are sure to take.
 
-docs/bots.md explains the protocol. To watch it beat the easy AI:
+docs/bots.md explains the protocol. To see it play the easy AI:
 
     starstep run duel --bot-cmd "python3 bot.py" --difficulty easy --steps 36000 --record bot.replay
     starstep watch bot.replay
@@ -9,119 +9,171 @@ docs/bots.md explains the protocol. To watch it beat the easy AI:
 import json
 import math
 import sys
+from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 Json = dict[str, Any]
 
-ODDS = 1.6  # how much stronger than a planet's defenders the army must be
-GATHERED = 0.8  # the share of the army that must be together before it moves on
-MEMORY = 1200  # steps after which a fleet that was seen has probably left
+ODDS = 2  # how much stronger than a planet's defenders a fleet must be to go there
+SQUAD = 800  # the strength of the smallest fleet worth sending, about a dozen ships
+FURNACES = 24  # enough to smelt a planet's ore in a few minutes
+WOOD = {"furnace": 20, "generator": 30, "station": 10}  # what each takes to build
+STATION_METAL = 30
+TOPICS = ["map", "ships", "bases"]
 
 
 def strength(ship_class: Json) -> float:
     """Return a ship's worth in a fight. By Lanchester's square law, a fleet's is the sum of its ships'."""
     damage = sum(w["damage"] * w["accuracy"] / w["reload"] for w in ship_class["weapons"])
-    return math.sqrt(damage * (ship_class["hull"] + ship_class["shield"] + ship_class["field_strength"]))
+    return math.sqrt(damage * (ship_class["hull"] + ship_class["shield"]))
 
 
-class Bot:
+class World:
+    """The hello, and the latest observation."""
+
     def __init__(self, hello: Json) -> None:
         self.faction: int = hello["faction"]
         self.columns: dict[str, list[str]] = hello["columns"]
-        self.recipes: dict[str, Json] = hello["recipes"]
-        self.neutral = [f["neutral"] for f in hello["factions"]]
+        self.classes: list[Json] = hello["classes"]
+        self.metal: dict[str, int] = {name: r["cost"]["metal"] for name, r in hello["recipes"].items()}
         self.links = {p["name"]: [w["to"] for w in p["wormholes"]] for p in hello["planets"]}
-        self.strengths = [strength(c) for c in hello["classes"]]
-        self.warships = {i: c["name"] for i, c in enumerate(hello["classes"]) if c["weapons"] and c["speed"]}
-        self.goal: str | None = None  # the planet where the army is to be
-        self.step = 0
+        self.strengths = [strength(c) for c in self.classes]
+        self.warships = [i for i, c in enumerate(self.classes) if c["weapons"] and c["speed"]]
         self.allies: set[int] = set()
         self.planets: dict[str, Json] = {}
 
-    def rows(self, planet: Json, table: str) -> list[Json]:
-        return [dict(zip(self.columns[table], row)) for row in planet.get(table, [])]
-
-    def army(self, planet: Json, table: str = "ships") -> list[Json]:
-        return [s for s in self.rows(planet, table) if s["faction"] == self.faction and s["class"] in self.warships]
-
-    def power(self, ships: list[Json]) -> float:
-        return sum(self.strengths[s["class"]] for s in ships)
-
-    def enemies(self, name: str) -> list[Json]:
-        return [s for s in self.rows(self.planets[name], "squads") if s["faction"] not in self.allies]
-
-    def danger(self, name: str) -> float:
-        """Return the strength of the enemies that are on a planet, or were when it was last seen."""
-        fresh = self.step - (self.planets[name]["step"] or 0) < MEMORY
-        return sum(
-            s["ships"] * self.strengths[s["class"]]
-            for s in self.enemies(name)
-            if fresh or self.neutral[s["faction"]] or s["class"] not in self.warships
-        )
-
-    def contested(self, name: str) -> bool:
-        return bool(self.enemies(name)) or not self.allies.issuperset(self.planets[name]["structures"])
-
-    def next_hop(self, start: str, power: float) -> str:
-        """Return the first planet on the safe way to the nearest that is not ours, or else to the longest unseen."""
-        first_hop, queue = {start: start}, [start]
-        for name in queue:
-            for to in sorted(self.links[name], key=self.danger):
-                if to not in first_hop and self.danger(to) * ODDS < power:
-                    first_hop[to] = to if name == start else first_hop[name]
-                    queue.append(to)
-                    if self.planets[to]["owner"] not in self.allies or self.contested(to):
-                        return first_hop[to]
-        return first_hop[min(queue, key=lambda name: self.planets[name]["step"] or 0)]
-
-    def choose_goal(self) -> str:
-        here = {name: self.power(self.army(p)) for name, p in self.planets.items()}
-        total = sum(here.values()) + sum(self.power(self.army(p, "inbound")) for p in self.planets.values())
-        main = max(here, key=lambda name: here[name])
-        if self.goal is None:
-            return main
-        if self.danger(self.goal) > total:
-            return min(self.links[self.goal], key=self.danger, default=self.goal)
-        if here[self.goal] >= GATHERED * total and not self.contested(self.goal):
-            return self.next_hop(self.goal, here[self.goal])
-        return self.goal
-
-    def command_ships(self, name: str) -> Iterator[Json]:
-        ships = self.army(self.planets[name])
-        # Ships pursue on their own, so at the goal, or in a fight that they will win, they need no order.
-        stay = name == self.goal or self.contested(name) and self.power(ships) > ODDS * self.danger(name)
-        if guards := [s["id"] for s in ships if s["stance"] != "pursue"]:
-            yield {"stance": {"planet": name, "ships": guards, "stance": "pursue"}}
-        if stay and (leaving := [s["id"] for s in ships if s["order"] == "travel"]):
-            yield {"stop": {"planet": name, "ships": leaving}}
-        if not stay and (strays := [s["id"] for s in ships if s["goal"] != self.goal]):
-            yield {"travel": {"planet": name, "ships": strays, "to": self.goal}}
-
-    def craft(self, planet: Json) -> Iterator[Json]:
-        """Keep each station busy with the warship that gives the most strength for its metal."""
-        worth = {
-            name: self.strengths[i] / max(self.recipes[name]["cost"]["metal"], 1)
-            for i, name in self.warships.items()
-            if name in self.recipes
-        }
-        for base in planet.get("bases", []):
-            if base["faction"] != self.faction or not worth:
-                continue
-            product = max(worth, key=lambda name: worth[name])
-            for machine in base["machines"]:
-                if machine.get("queue") == [] and base["stock"]["metal"] >= self.recipes[product]["cost"]["metal"]:
-                    yield {"craft": {"planet": planet["name"], "cell": machine["cell"], "product": product, "count": 1}}
-
-    def decide(self, observation: Json) -> Iterator[Json]:
+    def observe(self, observation: Json) -> None:
         teams = [f["team"] for f in observation["factions"]]
         self.allies = {i for i, team in enumerate(teams) if team == teams[self.faction]}
         self.planets = {p["name"]: p for p in observation["planets"]}
-        self.step = observation["step"]
-        self.goal = self.choose_goal()
-        for name, planet in self.planets.items():
-            yield from self.command_ships(name)
-            yield from self.craft(planet)
+
+    def rows(self, name: str, table: str) -> list[Json]:
+        return [dict(zip(self.columns[table], row)) for row in self.planets[name].get(table, [])]
+
+    def ships(self, name: str) -> list[Json]:
+        return [s for s in self.rows(name, "ships") if s["faction"] == self.faction]
+
+
+class Admiral:
+    """Commands the warships."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.own: dict[str, float] = {}  # by planet, the strength of our warships
+        self.danger: dict[str, float] = {}  # and of the enemies that were last seen there
+        self.contested: set[str] = set()
+
+    def survey(self) -> None:
+        w, self.contested = self.world, set()
+        for name, planet in w.planets.items():
+            squads = w.rows(name, "squads")
+            ours = [s for s in squads if s["faction"] == w.faction and s["class"] in w.warships]
+            theirs = [s for s in squads if s["faction"] not in w.allies]
+            self.own[name] = sum(s["ships"] * w.strengths[s["class"]] for s in ours)
+            self.danger[name] = sum(s["ships"] * w.strengths[s["class"]] for s in theirs)
+            if theirs or not w.allies.issuperset(planet["structures"]):
+                self.contested.add(name)
+
+    def ways(self, start: str, power: float) -> dict[str, str]:
+        """Return the first hop to each planet that a fleet can reach past weak enemies only, nearest first."""
+        first_hop, queue = {start: start}, [start]
+        for name in queue:
+            for to in sorted(self.world.links[name], key=lambda to: self.danger[to]):
+                if to not in first_hop and ODDS * (self.danger[to] - self.own[to]) <= power:
+                    first_hop[to] = to if name == start else first_hop[name]
+                    queue.append(to)
+        return first_hop
+
+    def destination(self, name: str, power: float) -> str:
+        """Return where the ships that a planet can spare go next."""
+        planets, ways = self.world.planets, self.ways(name, power)
+        for to, hop in ways.items():
+            wanted = planets[to]["owner"] not in self.world.allies or to in self.contested
+            if to != name and wanted and self.own[to] <= ODDS * self.danger[to]:
+                return hop
+        main = max(ways, key=lambda to: self.own[to])
+        if main == name and len(ways) == len(planets):  # nothing is too strong, so look for what is left
+            return ways[min(ways, key=lambda to: planets[to]["step"] or 0)]
+        return ways[main]
+
+    def commands(self) -> Iterator[Json]:
+        self.survey()
+        for name in self.world.planets:
+            ships = [s for s in self.world.ships(name) if s["class"] in self.world.warships]
+            # Ships that pursue find their own enemies, so those that stay need no order.
+            if guards := [s["id"] for s in ships if s["stance"] != "pursue"]:
+                yield {"stance": {"planet": name, "ships": guards, "stance": "pursue"}}
+            leaving = [s["id"] for s in ships if s["order"] == "travel"]
+            if leaving and self.danger[name] > self.own[name] / 4:
+                yield {"stop": {"planet": name, "ships": leaving}}
+            spare = [s for s in ships if s["order"] == "idle"]
+            needed = 2 * ODDS * self.danger[name] + SQUAD if name in self.contested else 0
+            while spare and needed > 0:
+                needed -= self.world.strengths[spare.pop()["class"]]
+            power = sum(self.world.strengths[s["class"]] for s in spare)
+            if power >= SQUAD and (to := self.destination(name, power)) != name:
+                yield {"travel": {"planet": name, "ships": [s["id"] for s in spare], "to": to}}
+
+
+class Steward:
+    """Runs one base, with the commands of the economy mod."""
+
+    def __init__(self, world: World, name: str, base: Json) -> None:
+        """Note the land, which takes an observation with parts and deposits."""
+        self.world, self.name = world, name
+        x, y, _ = base["machines"][0]["cell"]
+        taken = {(p["cell_x"], p["cell_y"]) for p in world.rows(name, "parts")}
+        self.plots = sorted(set(product(range(x - 7, x + 8), range(y - 7, y + 8))) - taken, key=lambda c: (math.dist(c, (x, y)), c))
+        far_first = sorted(world.rows(name, "deposits"), key=lambda d: -math.dist((d["x"], d["y"]), (20 * x, 20 * y)))
+        self.nearest = {d["item"]: [d["x"], d["y"]] for d in far_first}
+        self.jobs: dict[int, str] = {}  # what each miner was sent for
+        self.crafted = 0
+
+    def commands(self) -> Iterator[Json]:
+        for base in self.world.planets[self.name].get("bases", []):
+            if base["faction"] == self.world.faction:
+                miners = [s["id"] for s in self.world.ships(self.name) if self.world.classes[s["class"]]["name"] == "miner"]
+                kinds = Counter(m["kind"] for m in base["machines"])
+                cutters = len(miners) // 3 if kinds["furnace"] < FURNACES else 0
+                yield from self.assign(sorted(miners), cutters)
+                yield from self.build(base, kinds, len(miners) - cutters)
+                yield from self.craft(base, len(miners) - cutters < FURNACES)
+
+    def assign(self, miners: list[int], cutters: int) -> Iterator[Json]:
+        for i, miner in enumerate(miners):
+            item = "wood" if cutters and i % 3 == 2 else "ore"
+            if self.jobs.get(miner) != item and item in self.nearest:
+                self.jobs[miner] = item
+                yield {"move": {"planet": self.name, "ships": [miner], "to": self.nearest[item]}}
+
+    def build(self, base: Json, kinds: Counter[str], diggers: int) -> Iterator[Json]:
+        """Keep a furnace for each miner of ore, a station for every four furnaces, and power for them all."""
+        (supply, demand), stock = base["power"], base["stock"]
+        if demand > supply - 3:
+            part = "generator"
+        elif kinds["furnace"] > 4 * kinds["station"] and stock["metal"] >= STATION_METAL:
+            part = "station"
+        elif kinds["furnace"] < min(diggers, FURNACES):
+            part = "furnace"
+        else:
+            return
+        if self.plots and stock["wood"] >= WOOD[part] + 2:
+            x, y = self.plots.pop(0)
+            yield {"build": {"planet": self.name, "part": "foundation", "cell": [x, y, 0]}}
+            yield {"build": {"planet": self.name, "part": part, "cell": [x, y, 1]}}
+
+    def craft(self, base: Json, need_miners: bool) -> Iterator[Json]:
+        w, metal = self.world, base["stock"]["metal"]
+        worth = {c["name"]: w.strengths[i] / max(w.metal[c["name"]], 1) for i, c in enumerate(w.classes) if i in w.warships and c["name"] in w.metal}
+        best = sorted(worth, key=lambda name: -worth[name])[:2]
+        for machine in base["machines"]:
+            if machine["kind"] == "station" and len(machine["queue"]) < 2 and best:
+                ship = "miner" if need_miners and "miner" in w.metal else best[self.crafted % len(best)]
+                if (metal := metal - w.metal[ship]) >= 0:
+                    self.crafted += 1
+                    yield {"craft": {"planet": self.name, "cell": machine["cell"], "product": ship, "count": 1}}
 
 
 def answer(message: Json) -> None:
@@ -129,12 +181,22 @@ def answer(message: Json) -> None:
 
 
 def main() -> None:
-    bot = Bot(json.loads(input()))
-    answer({"protocol": 1, "observe": {"every": 20, "with": ["map", "ships", "bases"]}})
+    world = World(json.loads(input()))
+    staff: list[Admiral | Steward] = []
+    answer({"protocol": 1, "observe": {"with": [*TOPICS, "parts", "deposits"]}})
     for line in sys.stdin:
         message = json.loads(line)
-        if message["type"] == "observation":
-            answer({"seen": message["step"], "commands": list(bot.decide(message))})
+        if message["type"] != "observation":
+            continue
+        world.observe(message)
+        staff = staff or [Admiral(world)] + [
+            Steward(world, name, base)
+            for name, planet in world.planets.items()
+            for base in planet.get("bases", [])
+            if base["faction"] == world.faction and base["machines"]
+        ]
+        commands = [command for officer in staff for command in officer.commands()]
+        answer({"seen": message["step"], "commands": commands, "observe": {"every": 20, "with": TOPICS}})
 
 
 if __name__ == "__main__":

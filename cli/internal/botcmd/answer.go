@@ -28,7 +28,7 @@ type answer struct {
 func (q question) junk(line []byte) error {
 	var head struct {
 		Protocol *int
-		Seen     *int64
+		Seen     *float64 // some languages give a whole number back as 10.0
 	}
 	err := json.Unmarshal(line, &head)
 	switch {
@@ -36,7 +36,7 @@ func (q question) junk(line []byte) error {
 		return errors.New("it is not JSON; log to standard error")
 	case q.hello && (err != nil || head.Protocol == nil):
 		return fmt.Errorf(`the answer to the hello has "protocol": %d`, Protocol)
-	case !q.hello && (err != nil || head.Seen == nil || *head.Seen != q.step):
+	case !q.hello && (err != nil || head.Seen == nil || *head.Seen != float64(q.step)):
 		return fmt.Errorf(`the answer to this observation has "seen": %d`, q.step)
 	}
 	return nil
@@ -48,8 +48,8 @@ func (q question) read(line []byte, send func(command []byte) error) (a answer, 
 	refuse := func(what json.RawMessage, err error) { a.refused = append(a.refused, refusal{what, err.Error()}) }
 	var in struct {
 		Protocol int
-		Seen     int64
-		Observe  json.RawMessage
+		Seen     float64
+		Observe  *json.RawMessage
 		Commands []json.RawMessage
 	}
 	if err := decodeStrictly(line, &in); err != nil {
@@ -60,7 +60,7 @@ func (q question) read(line []byte, send func(command []byte) error) (a answer, 
 	}
 	if in.Observe != nil {
 		var w Wish
-		if err = decodeStrictly(in.Observe, &w); err == nil {
+		if err = decodeStrictly(*in.Observe, &w); err == nil {
 			err = w.check(q.galaxy)
 		}
 		if err != nil {

@@ -161,9 +161,11 @@ func (p *Player) finish(end []byte) Report {
 	if p.report.Error != "" {
 		return p.report
 	}
+	if end == nil { // it never had a hello, and has nothing to finish
+		p.process.kill(nil)
+	}
 	defer p.process.limit(p.opts.Timeout, "it did not exit")()
 	p.process.write(end)
-	// One that was never greeted may fail for that, and is not to blame.
 	if err := p.process.exit(); err != nil && end != nil {
 		p.report.Error = "at the end: " + err.Error()
 		p.opts.Note(p.report.Error)

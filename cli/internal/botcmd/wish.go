@@ -8,7 +8,7 @@ import (
 	"github.com/starstep-engine/starstep/galaxy"
 )
 
-// Wish is how often and how much a program observes. A zero field has its default.
+// Wish is how often and how much a program observes. A nil field has its default.
 type Wish struct {
 	Every   *int64   `json:"every"`   // steps; 10 by default
 	With    []string `json:"with"`    // some of [Topics]; map and ships by default
