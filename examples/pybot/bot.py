@@ -17,6 +17,8 @@ from typing import Any
 Json = dict[str, Any]
 
 ODDS = 2  # how much stronger than a planet's defenders a fleet must be to go there
+MARGIN = 3
+SPLIT = 1
 SQUAD = 800  # the strength of the smallest fleet worth sending, about a dozen ships
 FURNACES = 24  # enough to smelt a planet's ore in a few minutes
 WOOD = {"furnace": 20, "generator": 30, "station": 10}  # what each takes to build
@@ -86,17 +88,36 @@ class Admiral:
                     queue.append(to)
         return first_hop
 
-    def destination(self, name: str, power: float) -> str:
-        """Return where the ships that a planet can spare go next."""
-        planets, ways = self.world.planets, self.ways(name, power)
-        for to, hop in ways.items():
-            wanted = planets[to]["owner"] not in self.world.allies or to in self.contested
-            if to != name and wanted and self.own[to] <= ODDS * self.danger[to]:
-                return hop
-        main = max(ways, key=lambda to: self.own[to])
-        if main == name and len(ways) == len(planets):  # nothing is too strong, so look for what is left
-            return ways[min(ways, key=lambda to: planets[to]["step"] or 0)]
-        return ways[main]
+    def needs(self, name: str) -> float:
+        return MARGIN * self.danger[name] + SQUAD
+
+    def dispatch(self, name: str, spare: list[Json]) -> Iterator[tuple[str, list[Json]]]:
+        """Share out a planet's spare ships: enough for each target in reach, and the rest to the first."""
+        planets, ways = self.world.planets, self.ways(name, self.power(spare))
+        targets = [to for to in ways if to != name and (planets[to]["owner"] not in self.world.allies or to in self.contested)]
+        targets.sort(key=lambda to: self.world.allies.issuperset(planets[to]["structures"]))  # bases first
+        if not targets and len(ways) == len(planets):  # all seems ours, so look for what is left
+            targets = [min(ways, key=lambda to: planets[to]["step"] or 0)]
+        if not targets:
+            yield ways[max(ways, key=lambda to: self.own[to])], spare
+            return
+        surplus = self.power(spare) - self.needs(targets[0])
+        for to in targets[1:]:
+            if ways[to] == to != ways[targets[0]] and 0 < (lack := self.needs(to) - self.own[to]) < surplus * SPLIT:
+                surplus -= lack
+                yield to, self.take(spare, lack)
+        yield ways[targets[0]], spare
+
+    def power(self, ships: list[Json]) -> float:
+        return sum(self.world.strengths[s["class"]] for s in ships)
+
+    def take(self, ships: list[Json], power: float) -> list[Json]:
+        """Remove that much strength from a list of ships, and return it."""
+        taken = []
+        while ships and power > 0:
+            taken.append(ships.pop())
+            power -= self.power(taken[-1:])
+        return taken
 
     def commands(self) -> Iterator[Json]:
         self.survey()
@@ -109,12 +130,12 @@ class Admiral:
             if leaving and self.danger[name] > self.own[name] / 4:
                 yield {"stop": {"planet": name, "ships": leaving}}
             spare = [s for s in ships if s["order"] == "idle"]
-            needed = 2 * ODDS * self.danger[name] + SQUAD if name in self.contested else 0
-            while spare and needed > 0:
-                needed -= self.world.strengths[spare.pop()["class"]]
-            power = sum(self.world.strengths[s["class"]] for s in spare)
-            if power >= SQUAD and (to := self.destination(name, power)) != name:
-                yield {"travel": {"planet": name, "ships": [s["id"] for s in spare], "to": to}}
+            if name in self.contested:
+                self.take(spare, self.needs(name))
+            if self.power(spare) >= SQUAD:
+                for to, fleet in self.dispatch(name, spare):
+                    if to != name:
+                        yield {"travel": {"planet": name, "ships": [s["id"] for s in fleet], "to": to}}
 
 
 class Steward:

@@ -141,7 +141,7 @@ func (o *Observer) Append(b []byte, g *galaxy.Galaxy, kind string) []byte {
 	s := o.sight(g)
 	head := observation{
 		Type: kind, Step: g.Steps(), Over: g.Over(), Winners: numbers(g.Winners()), Factions: []standing{},
-		Refused: append([]refusal{}, o.refused...), DroppedEvents: max(0, o.events-maxEvents),
+		Refused: listed(o.refused), DroppedEvents: max(0, o.events-maxEvents),
 	}
 	for f := range g.Factions() {
 		// Who is out of the war is public, but a neutral was never in it.
@@ -150,7 +150,8 @@ func (o *Observer) Append(b []byte, g *galaxy.Galaxy, kind string) []byte {
 	}
 	if o.seat >= 0 {
 		if head.View = g.Site(g.Seat(o.seat).View).Name; o.with["briefing"] {
-			head.Briefing = new(g.Briefing(s.Faction()))
+			b := g.Briefing(s.Faction())
+			head.Briefing = &galaxy.Briefing{Messages: listed(b.Messages), Objectives: listed(b.Objectives), Figures: listed(b.Figures)}
 		}
 	}
 	r := rows(b).object(head).table("planets")
@@ -226,3 +227,6 @@ func numbers(factions []planet.Faction) []int {
 	}
 	return all
 }
+
+// listed keeps encoding/json from writing an empty list as null.
+func listed[T any](list []T) []T { return append([]T{}, list...) }

@@ -138,7 +138,7 @@ func TestOrdersShowOnlyForTheTeam(t *testing.T) {
 
 const twoPlanets = `
 settings = { fog = true }
-faction = [{ name = "Blue", control = "player", stance = "hold" }, { name = "Red", control = "player", stance = "hold" }, { name = "Grey", control = "none" }]
+faction = [{ name = "Blue", control = "player", stance = "hold" }, { name = "Red", control = "player", stance = "hold" }, { name = "Grey", control = "none", neutral = true }]
 planet = [{ name = "Near", links = ["Far"] }, { name = "Far" }]
 [class.ghost]
 hull = 500
@@ -183,7 +183,7 @@ func TestWhatFogAndCloaksHideChangesNoByte(t *testing.T) {
 }
 
 func TestAShotDoesNotFollowAShipIntoItsCloak(t *testing.T) {
-	g := open(twoPlanets + "range = 300\ndamage = 1\nreload = 100\n" +
+	g := open(twoPlanets + "range = 300\ndamage = 1\nreload = 100\nshot_speed = 900\n" +
 		"[class.mortar]\nhull = 100\nspeed = 0\nradius = 4\nrange = 900\ndamage = 1\nreload = 0.5\nshot_speed = 3\n" +
 		fleet("Near", "Blue", "mortar", 1) + fleet("Near", "Red", "ghost", 1))
 	blue := watch(g, 0)
