@@ -16,13 +16,14 @@ from typing import Any
 
 Json = dict[str, Any]
 
-ODDS = 2  # how much stronger than a planet's defenders a fleet must be to go there
-MARGIN = 3
-SPLIT = 1
+ODDS = 1.5  # how much stronger than a planet's defenders a fleet must be to go there
+MARGIN = 3  # and how much stronger it is when more ships would be wasted on them
+MEMORY = 900  # steps after which a fleet that was seen has probably moved on
 SQUAD = 800  # the strength of the smallest fleet worth sending, about a dozen ships
 FURNACES = 24  # enough to smelt a planet's ore in a few minutes
-WOOD = {"furnace": 20, "generator": 30, "station": 10}  # what each takes to build
+WOOD = {"furnace": 22, "generator": 32, "station": 12}  # what each takes to build, with its foundation
 STATION_METAL = 30
+CELL = 20  # units
 TOPICS = ["map", "ships", "bases"]
 
 
@@ -43,10 +44,13 @@ class World:
         self.links = {p["name"]: [w["to"] for w in p["wormholes"]] for p in hello["planets"]}
         self.strengths = [strength(c) for c in self.classes]
         self.warships = [i for i, c in enumerate(self.classes) if c["weapons"] and c["speed"]]
+        self.neutral: list[bool] = [f["neutral"] for f in hello["factions"]]
+        self.step = 0
         self.allies: set[int] = set()
         self.planets: dict[str, Json] = {}
 
     def observe(self, observation: Json) -> None:
+        self.step = observation["step"]
         teams = [f["team"] for f in observation["factions"]]
         self.allies = {i for i, team in enumerate(teams) if team == teams[self.faction]}
         self.planets = {p["name"]: p for p in observation["planets"]}
@@ -74,7 +78,9 @@ class Admiral:
             ours = [s for s in squads if s["faction"] == w.faction and s["class"] in w.warships]
             theirs = [s for s in squads if s["faction"] not in w.allies]
             self.own[name] = sum(s["ships"] * w.strengths[s["class"]] for s in ours)
-            self.danger[name] = sum(s["ships"] * w.strengths[s["class"]] for s in theirs)
+            stale = w.step - (planet["step"] or 0) > MEMORY
+            still_there = [s for s in theirs if not stale or w.neutral[s["faction"]] or s["class"] not in w.warships]
+            self.danger[name] = sum(s["ships"] * w.strengths[s["class"]] for s in still_there)
             if theirs or not w.allies.issuperset(planet["structures"]):
                 self.contested.add(name)
 
@@ -95,7 +101,7 @@ class Admiral:
         """Share out a planet's spare ships: enough for each target in reach, and the rest to the first."""
         planets, ways = self.world.planets, self.ways(name, self.power(spare))
         targets = [to for to in ways if to != name and (planets[to]["owner"] not in self.world.allies or to in self.contested)]
-        targets.sort(key=lambda to: self.world.allies.issuperset(planets[to]["structures"]))  # bases first
+        targets.sort(key=lambda to: self.own[to] > self.needs(to))  # those that have enough come last
         if not targets and len(ways) == len(planets):  # all seems ours, so look for what is left
             targets = [min(ways, key=lambda to: planets[to]["step"] or 0)]
         if not targets:
@@ -103,7 +109,7 @@ class Admiral:
             return
         surplus = self.power(spare) - self.needs(targets[0])
         for to in targets[1:]:
-            if ways[to] == to != ways[targets[0]] and 0 < (lack := self.needs(to) - self.own[to]) < surplus * SPLIT:
+            if ways[to] == to != ways[targets[0]] and 0 < (lack := self.needs(to) - self.own[to]) < surplus:
                 surplus -= lack
                 yield to, self.take(spare, lack)
         yield ways[targets[0]], spare
@@ -146,11 +152,12 @@ class Steward:
         self.world, self.name = world, name
         x, y, _ = base["machines"][0]["cell"]
         taken = {(p["cell_x"], p["cell_y"]) for p in world.rows(name, "parts")}
-        self.plots = sorted(set(product(range(x - 7, x + 8), range(y - 7, y + 8))) - taken, key=lambda c: (math.dist(c, (x, y)), c))
-        far_first = sorted(world.rows(name, "deposits"), key=lambda d: -math.dist((d["x"], d["y"]), (20 * x, 20 * y)))
+        free = [cell for cell in product(range(x - 7, x + 8), range(y - 7, y + 8)) if cell not in taken]
+        self.plots = sorted(free, key=lambda cell: math.dist(cell, (x, y)))
+        centre = (CELL * x, CELL * y)
+        far_first = sorted(world.rows(name, "deposits"), key=lambda d: -math.dist((d["x"], d["y"]), centre))
         self.nearest = {d["item"]: [d["x"], d["y"]] for d in far_first}
         self.jobs: dict[int, str] = {}  # what each miner was sent for
-        self.crafted = 0
 
     def commands(self) -> Iterator[Json]:
         for base in self.world.planets[self.name].get("bases", []):
@@ -180,21 +187,21 @@ class Steward:
             part = "furnace"
         else:
             return
-        if self.plots and stock["wood"] >= WOOD[part] + 2:
+        if self.plots and stock["wood"] >= WOOD[part]:
             x, y = self.plots.pop(0)
             yield {"build": {"planet": self.name, "part": "foundation", "cell": [x, y, 0]}}
             yield {"build": {"planet": self.name, "part": part, "cell": [x, y, 1]}}
 
     def craft(self, base: Json, need_miners: bool) -> Iterator[Json]:
+        """Keep the stations busy: with miners, and then with the warship that gives most strength for its metal."""
         w, metal = self.world, base["stock"]["metal"]
-        worth = {c["name"]: w.strengths[i] / max(w.metal[c["name"]], 1) for i, c in enumerate(w.classes) if i in w.warships and c["name"] in w.metal}
-        best = sorted(worth, key=lambda name: -worth[name])[:2]
+        warships = {w.classes[i]["name"]: w.strengths[i] for i in w.warships}
+        worth = {name: warships[name] / max(cost, 1) for name, cost in w.metal.items() if name in warships}
+        ship = "miner" if need_miners else max(worth, key=lambda name: worth[name], default="")
         for machine in base["machines"]:
-            if machine["kind"] == "station" and len(machine["queue"]) < 2 and best:
-                ship = "miner" if need_miners and "miner" in w.metal else best[self.crafted % len(best)]
-                if (metal := metal - w.metal[ship]) >= 0:
-                    self.crafted += 1
-                    yield {"craft": {"planet": self.name, "cell": machine["cell"], "product": ship, "count": 1}}
+            if machine["kind"] == "station" and len(machine["queue"]) < 2 and metal >= w.metal.get(ship, math.inf):
+                metal -= w.metal[ship]
+                yield {"craft": {"planet": self.name, "cell": machine["cell"], "product": ship, "count": 1}}
 
 
 def answer(message: Json) -> None:
@@ -210,14 +217,13 @@ def main() -> None:
         if message["type"] != "observation":
             continue
         world.observe(message)
-        staff = staff or [Admiral(world)] + [
-            Steward(world, name, base)
-            for name, planet in world.planets.items()
-            for base in planet.get("bases", [])
-            if base["faction"] == world.faction and base["machines"]
-        ]
+        if not staff:
+            staff.append(Admiral(world))
+            for name, planet in world.planets.items():
+                ours = [b for b in planet.get("bases", []) if b["faction"] == world.faction and b["machines"]]
+                staff.extend(Steward(world, name, base) for base in ours[:1])
         commands = [command for officer in staff for command in officer.commands()]
-        answer({"seen": message["step"], "commands": commands, "observe": {"every": 20, "with": TOPICS}})
+        answer({"seen": message["step"], "commands": commands, "observe": {"every": 30, "with": TOPICS}})
 
 
 if __name__ == "__main__":
