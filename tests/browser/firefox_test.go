@@ -60,7 +60,7 @@ func newFirefox(t *testing.T) *firefox {
 			t.Fatal("Firefox ended before it listened")
 		}
 		if _, url, ok := strings.Cut(lines.Text(), "WebDriver BiDi listening on "); ok {
-			conn, _, err := websocket.Dial(ctx, url+"/session", nil) //nolint:bodyclose // the library closes it
+			conn, _, err := websocket.Dial(ctx, url+"/session", nil)
 			f.conn = fixture.Must(conn, err)(t)
 		}
 	}
