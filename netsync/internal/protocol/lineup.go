@@ -110,7 +110,7 @@ func (t *table) move(id, seat int) {
 }
 
 // makeRoom readies the lineup for a peer that is given an id.
-func (t *table) makeRoom(id int, _ Key) {
+func (t *table) makeRoom(id int) {
 	if t.closed(id) && t.spareSeat() != NoSeat { // it was closed while its player was away
 		t.move(id, t.spareSeat())
 	}

@@ -116,7 +116,7 @@ func (a *admission) apply(t *table, _ *outcome) bool {
 	if a.id == len(t.members) {
 		t.members = append(t.members, member{})
 	}
-	t.makeRoom(a.id, a.key)
+	t.makeRoom(a.id)
 	m := &t.members[a.id]
 	if m.kicked && m.key != a.key {
 		t.kicked = append(slices.Clip(t.kicked[max(0, len(t.kicked)+1-maxKicked):]), m.key)
