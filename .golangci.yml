@@ -89,6 +89,7 @@ linters:
             - github.com/starstep-engine/starstep/lockstep$
             - github.com/starstep-engine/starstep/galaxy/internal
             - github.com/starstep-engine/starstep/internal/pool
+            - github.com/starstep-engine/starstep/internal/typed
         economy: # a mod, so it has only what any game has
           list-mode: lax
           files: ["${config-path}/economy/**", "!$test"]
@@ -135,7 +136,10 @@ linters:
             - github.com/starstep-engine/starstep/netsync/internal/link
             - github.com/starstep-engine/starstep/netsync/internal/portmap
         view: # the proof that the public API is enough for a renderer
+          list-mode: lax
           files: ["${config-path}/view/**", "!$test"]
+          allow:
+            - github.com/starstep-engine/starstep/internal/typed # reads text, and knows no game
           deny:
             - pkg: github.com/starstep-engine/starstep/internal/
               desc: the view uses only the public API

@@ -10,6 +10,7 @@ import (
 
 	"github.com/starstep-engine/starstep/galaxy/internal/codec"
 	"github.com/starstep-engine/starstep/galaxy/internal/document"
+	"github.com/starstep-engine/starstep/internal/typed"
 )
 
 // classEdit is an item of [Overrides.Set] that changes a class. It edits the scenario's text, which is then read as
@@ -75,9 +76,10 @@ func (edits classEdits) change(class string) bool {
 func (edits classEdits) apply(scenario document.Table, mods []Mod) error {
 	classes, _ := scenario["class"].(document.Table)
 	for _, e := range edits {
-		class, ok := classes[e.class].(document.Table)
-		if !ok {
-			return setError(e.assignment, fmt.Errorf("there is no class named %s; the scenario has %q", document.Show(e.class), document.Keys(classes)))
+		class, ok := classes[spellingsOf(scenario).Of(e.class)].(document.Table)
+		if has := document.Keys(classes); !ok {
+			hint := typed.Hint(e.class, append(has, builtInClassNames(coreMod())...))
+			return setError(e.assignment, fmt.Errorf("there is no class named %s; the scenario has %q%s", document.Show(e.class), has, hint))
 		}
 		if _, err := e.put(class, e.keys, document.Path{"class", e.class}); err != nil {
 			return setError(e.assignment, err)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/internal/typed"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/rng"
 	"github.com/starstep-engine/starstep/state"
@@ -26,6 +27,7 @@ type Galaxy struct {
 	replaced       []reflect.Type // the built-in commands whose names a mod has
 	starMap        []mapNode
 	planetByName   map[string]int
+	spellings      typed.Spellings
 	reinforcements reinforcements
 	terms          terms
 	cloaked        []planet.ClassID
@@ -118,6 +120,7 @@ func (g *Galaxy) Classes() []planet.Class { return g.rules.Classes }
 
 // FindClass returns the class of that name.
 func (g *Galaxy) FindClass(name string) (planet.ClassID, bool) {
+	name = g.spellings.Of(name)
 	i := slices.IndexFunc(g.rules.Classes, func(c planet.Class) bool { return c.Name == name })
 	return planet.ClassID(i), i >= 0
 }
@@ -130,7 +133,7 @@ func (g *Galaxy) Planets() int { return len(g.starMap) }
 
 // FindPlanet returns the index of the planet of that name.
 func (g *Galaxy) FindPlanet(name string) (int, bool) {
-	i, ok := g.planetByName[name]
+	i, ok := g.planetByName[g.spellings.Of(name)]
 	return i, ok
 }
 

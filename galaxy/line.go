@@ -11,6 +11,7 @@ import (
 
 	"github.com/starstep-engine/starstep/galaxy/internal/codec"
 	"github.com/starstep-engine/starstep/galaxy/internal/document"
+	"github.com/starstep-engine/starstep/internal/typed"
 	"github.com/starstep-engine/starstep/lockstep"
 )
 
@@ -78,7 +79,13 @@ func (g *Galaxy) readLine(text []byte, others []string, read func(f *Fields, key
 	for _, kind := range g.commands {
 		names = append(names, kind.name)
 	}
-	choices := strings.Join(append(names, others...), ", ")
+	names = append(names, others...)
+	choices := strings.Join(names, ", ")
+	spellings := g.spellings
+	if table["join"] != nil { // a player's name is their own
+		spellings = nil
+	}
+	document.Tidy(table, spellings)
 	keys := slices.DeleteFunc(document.Keys(table), func(key string) bool { return key == "step" || key == "seat" })
 	if len(keys) != 1 {
 		return fmt.Errorf("%w: want exactly one of the keys %s, not %.80q", ErrCommand, choices, keys[:min(len(keys), 8)])
@@ -89,7 +96,7 @@ func (g *Galaxy) readLine(text []byte, others []string, read func(f *Fields, key
 	case slices.Contains(others, keys[0]):
 		err = g.context(g.mods[0]).ReadText(table, described(func(f *Fields) { read(f, keys[0], nil) }))
 	case errors.Is(unknown, errUnknownCommand):
-		err = fmt.Errorf("%w; the commands are %s", unknown, choices)
+		err = fmt.Errorf("%w; the commands are %s%s", unknown, choices, typed.Hint(keys[0], names))
 	default:
 		err = unknown
 	}

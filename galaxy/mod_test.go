@@ -204,7 +204,7 @@ func TestModsArePartOfTheIdentity(t *testing.T) {
 
 func TestAModsKeysAreCheckedLikeAnyOther(t *testing.T) {
 	_, err := modded().Resolve("m.toml", []byte(chain+"[[mines]]\nplanet = 'A'\nfaction = 'Rde'"), galaxy.Overrides{})
-	if want := `bad scenario: m.toml:11: mines[1].faction: there is no faction named "Rde"`; err == nil || err.Error() != want {
+	if want := `bad scenario: m.toml:11: mines[1].faction: there is no faction named "Rde"; did you mean "Red"?`; err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/starstep-engine/starstep/galaxy/internal/codec"
 	"github.com/starstep-engine/starstep/galaxy/internal/document"
+	"github.com/starstep-engine/starstep/internal/typed"
 )
 
 // Overrides are changes to a scenario, which apply before it is resolved.
@@ -55,8 +56,8 @@ func (c Config) Load(scenario string, o Overrides) (setup []byte, err error) {
 	if slices.Contains(scenarioNames(mods), scenario) {
 		text = builtInScenario(mods, scenario)
 	} else if text, err = readScenarioFile(scenario); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%w: there is no file %q, and the built-in scenarios are %s",
-			ErrScenario, scenario, strings.Join(scenarioNames(mods), ", "))
+		return nil, fmt.Errorf("%w: there is no file %q, and the built-in scenarios are %s%s",
+			ErrScenario, scenario, strings.Join(scenarioNames(mods), ", "), typed.Hint(scenario, scenarioNames(mods)))
 	} else if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrScenario, err)
 	}
@@ -156,6 +157,9 @@ func (c Config) resolve(scenario document.Table, o Overrides) ([]byte, error) {
 		return nil, err
 	}
 	mods := c.editions(o.Rules)
+	if err := checkKeys(scenario, mods); err != nil {
+		return nil, err
+	}
 	used := append(mods[:1:1], slices.DeleteFunc(mods[1:], func(m Mod) bool { return !m.usedBy(scenario) && !edits.use(m) })...)
 	defaults := defaultsOf(o.Rules, used)
 	scenario["mods"] = recordMods(used, o.Rules)
@@ -173,8 +177,9 @@ func (c Config) resolve(scenario document.Table, o Overrides) ([]byte, error) {
 	if err := addClasses(scenario, used, nil); err != nil { // an edit may have named one as a drone
 		return nil, err
 	}
+	document.Tidy(scenario, spellingsOf(scenario))
 	if err := defaults.generate(scenario); err != nil {
-		return nil, err
+		return nil, hintSquad(err, scenario)
 	}
 	if _, err := c.build(loaded, o.Rules, scenario, true); err != nil {
 		return nil, edits.blame(err)
@@ -184,6 +189,24 @@ func (c Config) resolve(scenario document.Table, o Overrides) ([]byte, error) {
 		return nil, fmt.Errorf("as resolved it is larger than %d MiB", maxScenarioBytes>>20)
 	}
 	return setup, err
+}
+
+// checkKeys refuses a top-level key that no mod has. The key may be the one that was to bring a mod in, so the
+// message lists those of unused mods too.
+func checkKeys(scenario document.Table, mods []Mod) error {
+	var played []playedMod
+	for _, mod := range mods {
+		played = append(played, mod.played(modRecord{mod.Version, unrecorded, unrecorded}))
+	}
+	return codec.Context{}.ReadText(scenario, described(func(f *Fields) { allowKeys(f, played) }))
+}
+
+// hintSquad adds the class that was probably meant to an error of the generator.
+func hintSquad(err error, scenario document.Table) error {
+	if wrong, ok := errors.AsType[*codec.Error](err); ok && len(wrong.Path) == 3 && strings.HasPrefix(wrong.Cause, "there is no class") {
+		wrong.Cause += typed.Hint(fmt.Sprint(wrong.Path[2]), document.Keys(scenario["class"]))
+	}
+	return err
 }
 
 // apply changes all but classes. It also writes in every setting that the scenario leaves out.
@@ -290,13 +313,18 @@ func addClasses(scenario document.Table, mods []Mod, edits classEdits) error {
 	return nil
 }
 
+func builtInClassNames(mod Mod) []string {
+	file, _ := document.FromTOML([]byte(mod.Classes)) // addClasses has read it
+	return document.Keys(file["class"])
+}
+
 // scenarioError gives an error its file and, if the text shows it, its line.
 func scenarioError(file string, text []byte, err error) error {
 	if errors.Is(err, ErrMod) || errors.Is(err, ErrScenario) {
 		return err
 	}
 	place := cmp.Or(file, "the setup")
-	if syntax, ok := errors.AsType[*document.SyntaxError](err); ok {
+	if syntax, ok := errors.AsType[*typed.SyntaxError](err); ok {
 		return fmt.Errorf("%w: %s:%d: %s", ErrScenario, place, syntax.Line, syntax.Cause)
 	}
 	if m, ok := errors.AsType[*codec.Error](err); ok {

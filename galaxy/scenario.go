@@ -12,6 +12,7 @@ import (
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy/internal/document"
 	"github.com/starstep-engine/starstep/galaxy/internal/rules1"
+	"github.com/starstep-engine/starstep/internal/typed"
 	"github.com/starstep-engine/starstep/planet"
 )
 
@@ -31,12 +32,13 @@ func (c Config) build(loaded []Mod, rules int, scenario document.Table, resolvin
 	g.pool.start(g, c)
 	context := g.context(mods[0])
 	context.RecordDefaults, context.SkipLater = resolving && rules >= recordingRules, rules < rulesOf(scenario)
+	if resolving {
+		context.Names = names{g, builtInClassNames(c.editions(rules)[0])}
+	}
+	// Only once the setup has been read, which takes names exactly.
+	defer func() { g.spellings = spellingsOf(scenario) }()
 	return g, context.ReadText(scenario, described(func(f *Fields) {
-		for _, mod := range mods {
-			f.codec().Allow(mod.Keys...)
-			f.codec().Withhold(mod.laterKeys...)
-			f.Optional(mod.Keys...)
-		}
+		allowKeys(f, mods)
 		f.codec().Allow("mods")
 		f.codec().RefuseUnknown()
 
@@ -56,6 +58,15 @@ func (c Config) build(loaded []Mod, rules int, scenario document.Table, resolvin
 		}
 		g.begin()
 	}))
+}
+
+// allowKeys lets a scenario have the top-level keys of these mods.
+func allowKeys(f *Fields, mods []playedMod) {
+	for _, mod := range mods {
+		f.codec().Allow(mod.Keys...)
+		f.codec().Withhold(mod.laterKeys...)
+		f.Optional(mod.Keys...)
+	}
 }
 
 func (g *Galaxy) readScenario(f *Fields) (fleets []fleet) {
@@ -198,7 +209,11 @@ func (g *Galaxy) readPlanner(f *Fields, fa *faction) {
 	newest, named := findPlanner(kinds, name, 0)
 	switch {
 	case !named:
-		f.Fail("planner", "there is no planner named %s", document.Show(name))
+		var known []string
+		for _, kind := range kinds {
+			known = append(known, kind.Name)
+		}
+		f.Fail("planner", "there is no planner named %s%s", document.Show(name), typed.Hint(name, known))
 	case !found:
 		f.Fail("planner_version", "the planner %q has no version %d; this program's newest is %d", name, version, newest.Version)
 	case fa.control != None:

@@ -188,7 +188,7 @@ func TestOverrides(t *testing.T) {
 }
 
 func TestAMissingFileListsTheBuiltInScenarios(t *testing.T) {
-	if _, err := (galaxy.Config{}).Load("dule", galaxy.Overrides{}); err == nil || !strings.HasSuffix(err.Error(), "campaign, duel, skirmish") {
+	if _, err := (galaxy.Config{}).Load("dule", galaxy.Overrides{}); err == nil || !strings.HasSuffix(err.Error(), `campaign, duel, skirmish; did you mean "duel"?`) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -34,6 +34,7 @@ type Names interface {
 	Count(Kind) int
 	Name(kind Kind, i int) string
 	Find(kind Kind, name string) (int, bool)
+	Hint(kind Kind, name string) string // for a name that was not found
 }
 
 // Later is a key, word or command that is newer than the match.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/starstep-engine/starstep/galaxy/internal/document"
+	"github.com/starstep-engine/starstep/internal/typed"
 )
 
 // Fields is a place in one reading or writing: a table, or a single value. The first error is kept,
@@ -216,15 +217,16 @@ func (f *Fields) RefuseUnknown() {
 		f.failure = nil
 		f.Fail("", "want a table, not %s", document.Show(f.node))
 	}
+	known := slices.Sorted(slices.Values(f.named))
 	for _, key := range document.Keys(f.node) {
 		why, later := Why(f.later, key)
-		if slices.Contains(f.named, key) || later && f.context.SkipLater {
+		if _, found := slices.BinarySearch(known, key); found || later && f.context.SkipLater {
 			continue
 		}
 		if f.failure = nil; later {
 			f.Fail(key, "this key %s", why)
 		} else {
-			f.Fail(key, "unknown key; the keys here are %s", strings.Join(f.named, ", "))
+			f.Fail(key, "unknown key; the keys here are %s%s", strings.Join(f.named, ", "), typed.Hint(key, f.named))
 		}
 		return
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy/internal/document"
+	"github.com/starstep-engine/starstep/internal/typed"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/state"
 )
@@ -59,7 +60,7 @@ func Choice[T Integer](f *Fields, name string, p *T, words ...string) {
 		if why, later := Why(f.later, got); later {
 			return 0, fmt.Errorf("%q %s", got, why)
 		}
-		return 0, fmt.Errorf(`want one of "%s", not %s`, strings.Join(words, `", "`), document.Show(got))
+		return 0, fmt.Errorf(`want one of "%s", not %s%s`, strings.Join(words, `", "`), document.Show(got), typed.Hint(got, words))
 	})
 }
 
@@ -142,7 +143,7 @@ func Member[T Integer](f *Fields, name string, p *T, kind Kind) {
 	named(f, name, p, names.Count(kind), nameOf, func(got string) (T, error) {
 		i, ok := names.Find(kind, got)
 		if !ok {
-			return 0, fmt.Errorf("there is no %s named %s", kind, document.Show(got))
+			return 0, fmt.Errorf("there is no %s named %s%s", kind, document.Show(got), names.Hint(kind, got))
 		}
 		return T(i), nil
 	})

@@ -17,6 +17,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/starstep-engine/starstep/internal/typed"
 )
 
 // Table is a node with named children. The other nodes are []any, [Number], string and bool.
@@ -25,22 +27,17 @@ type Table = map[string]any
 // Number is a number as decimal text.
 type Number = json.Number
 
-// SyntaxError is a place where a text is not TOML.
-type SyntaxError struct {
-	Line  int
-	Cause string
-}
-
-func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
-
 // UTF8 returns a text file as UTF-8 with no byte order mark, whichever one it began with.
 func UTF8(file []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
 	return text, err
 }
 
-// FromTOML parses TOML.
+// FromTOML parses TOML. A mistake is a [typed.SyntaxError].
 func FromTOML(text []byte) (Table, error) {
+	if err := typed.CheckTOML(text); err != nil {
+		return nil, err
+	}
 	root := Table{}
 	//determinism:allow its pools and maps leave no trace in the table, and spellNumbers takes the floats
 	if err := toml.Unmarshal(text, &root); err != nil {
@@ -48,7 +45,7 @@ func FromTOML(text []byte) (Table, error) {
 			line, _ := at.Position()
 			// The library's message may quote the file, so it is quoted in turn.
 			cause := strconv.Quote(strings.TrimPrefix(at.Error(), "toml: "))
-			return nil, &SyntaxError{line, strings.ReplaceAll(cause[1:len(cause)-1], `\"`, `"`)}
+			return nil, &typed.SyntaxError{Line: line, Cause: strings.ReplaceAll(cause[1:len(cause)-1], `\"`, `"`)}
 		}
 		return nil, err
 	}
@@ -81,7 +78,7 @@ func FromJSON(text []byte) (Table, error) {
 	decoder.UseNumber()
 	var root any
 	if err := decoder.Decode(&root); err != nil {
-		return nil, fmt.Errorf("not JSON: %w", err)
+		return nil, fmt.Errorf("not JSON: %w", typed.InJSON(text, err))
 	}
 	table, ok := root.(Table)
 	if _, err := decoder.Token(); !ok || !errors.Is(err, io.EOF) {
@@ -138,12 +135,7 @@ func Scale(n Number, scale int64) (value int64, zero, ok bool) {
 	if whole, err := strconv.ParseInt(string(n), 10, 32); err == nil {
 		return whole * scale, whole == 0, true
 	}
-	// Exact arithmetic on a long number or a large exponent would take as long as its author liked.
-	const longest, longestExponent = 400, 4
-	if e := strings.IndexAny(string(n), "eE"); len(n) > longest || e >= 0 && len(n)-e-1 > longestExponent {
-		return 0, false, false
-	}
-	exact, ok := new(big.Rat).SetString(string(n))
+	exact, ok := exactly(n, len("-308"))
 	if !ok {
 		return 0, false, false
 	}

@@ -56,6 +56,9 @@ func (p Path) Line(text []byte) int {
 		for key := expression.Key(); key.Next(); {
 			place = key.Node().Raw
 			here = append(here, string(key.Node().Data))
+			if expression.Kind == unstable.KeyValue { // its dotted key can't lead into an array
+				continue
+			}
 			if expression.Kind == unstable.ArrayTable && key.IsLast() {
 				lengths[here.String()]++
 			}
