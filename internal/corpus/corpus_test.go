@@ -8,33 +8,44 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/starstep-engine/starstep/economy"
 	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/internal/corpus"
 	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/replays"
 )
 
 func definition(workers int, portable bool) lockstep.Definition {
-	return galaxy.Config{Mods: []galaxy.Mod{economy.Mod()}, Workers: workers, Portable: portable}.Definition()
+	return galaxy.Config{Mods: []galaxy.Mod{economy.Mod(), corpus.Meddler()}, Workers: workers, Portable: portable}.Definition()
 }
 
-// open returns the replays that match a pattern under testdata, by their path from there.
-func open(t *testing.T, pattern string) map[string]*replays.Replay {
+// open returns the replays under testdata whose path from there begins so. Of those with the same bytes it returns
+// the last, since the corpus equals the newest release's record until a rule changes.
+func open(t *testing.T, prefix string) map[string]*replays.Replay {
 	const testdata = "../../testdata"
-	files, err := fs.Glob(os.DirFS(testdata), pattern)
-	if err != nil || len(files) == 0 {
-		t.Fatalf("no replay is named testdata/%s: %v", pattern, err)
+	folder, names := os.DirFS(testdata), map[string]string{}
+	err := fs.WalkDir(folder, ".", func(name string, _ fs.DirEntry, err error) error {
+		if err == nil && strings.HasPrefix(name, prefix) && path.Ext(name) == ".replay" {
+			var data []byte
+			data, err = fs.ReadFile(folder, name)
+			names[string(data)] = name
+		}
+		return err
+	})
+	if err != nil || len(names) == 0 {
+		t.Fatalf("no replay is named testdata/%s*: %v", prefix, err)
 	}
 	all := map[string]*replays.Replay{}
-	for _, file := range files {
-		r, err := replays.Open(filepath.Join(testdata, file))
+	for _, name := range names {
+		r, err := replays.Open(filepath.Join(testdata, name))
 		if err != nil {
 			t.Fatal(err)
 		}
 		t.Cleanup(func() { r.Close() })
-		all[file] = r
+		all[name] = r
 	}
 	return all
 }
@@ -47,9 +58,9 @@ const (
 // TestEveryReplayVerifies covers testdata/corpus, and the folders beside it that hold the corpus of a
 // release, which no script rewrites.
 func TestEveryReplayVerifies(t *testing.T) {
-	for name, r := range open(t, "*/*.replay") {
+	for name, r := range open(t, "") {
 		advice := released
-		if path.Dir(name) == "corpus" {
+		if strings.HasPrefix(name, "corpus/") {
 			advice = rerecord
 		}
 		for _, def := range []lockstep.Definition{definition(1, true), definition(8, false)} {
@@ -71,11 +82,12 @@ func TestTheTourVerifiesDeeply(t *testing.T) {
 
 func TestTheCorpusExercisesEverything(t *testing.T) {
 	seen := map[string]bool{}
-	for _, r := range open(t, "corpus/*.replay") {
+	for _, r := range open(t, "corpus/") {
 		survey(t, r, seen)
 	}
 	want := []string{
 		"view", "move", "attack", "stop", "travel", "resign", "join", "leave", "vacant", "settings", "raw",
+		"stance", "attack_move", "patrol", "escort", "rally", "lineup", "a victory", "a draw",
 		"hits on tier 1", "hits on tier 2", "hits on tier 3",
 		"coarse false", "bundle 4", "bundle 10", "bundle_tier2 false", "player_shots both", "balance false",
 		"ore mined", "metal smelted", "a ship crafted", "a part built", "a part lost",
@@ -127,6 +139,8 @@ func survey(t *testing.T, r *replays.Replay, seen map[string]bool) {
 				seen[key] = true
 			}
 		}
+		note(len(g.Winners()) > 0, "a victory")
+		note(g.Over() && len(g.Winners()) == 0, "a draw")
 		s := g.Settings()
 		note(true, "bundle %d", s.Bundle)
 		note(!s.Coarse, "coarse false")
