@@ -3,10 +3,12 @@
 package e2e
 
 import (
+	"debug/buildinfo"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"testing"
 )
@@ -30,6 +32,16 @@ func TestAReleasedBinaryPlaysAMatch(t *testing.T) {
 	dist := t.TempDir()
 	must(t, exec.Command(root+"/scripts/release", dist, "linux/"+runtime.GOARCH))
 	must(t, commandIn(dist, "sh", "-ec", "sha256sum --check --strict SHA256SUMS; tar -xzf starstep-*.tar.gz --strip-components=1; test -s docs/routers.md"))
+	notices := must(t, commandIn(dist, "cat", "THIRD-PARTY-NOTICES.txt"))
+	built, err := buildinfo.ReadFile(filepath.Join(dist, "starstep"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, m := range append(built.Deps, &debug.Module{Path: "Go", Version: built.GoVersion}) {
+		if !strings.Contains(notices, "= "+m.Path+" "+m.Version+": ") {
+			t.Errorf("the archive lacks the licence of %s", m.Path)
+		}
+	}
 	playOnLoopback(t, filepath.Join(dist, "starstep"))
 }
 

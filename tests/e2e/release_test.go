@@ -14,13 +14,27 @@ import (
 	"github.com/starstep-engine/starstep/internal/frozen"
 )
 
-// A release is the commit that added its record.
+// sourceOf returns a folder with the files of a release, which is the commit that added its record.
+func sourceOf(t *testing.T, record string) string {
+	t.Helper()
+	source := t.TempDir()
+	must(t, commandIn(root, "bash", "-eo", "pipefail", "-c", `git archive "$(git log -1 --format=%H -- "$0")" | tar -x -C "$1"`, record, source))
+	return source
+}
+
+func TestTheFirstReleasesExamplesPassWithThePresentCode(t *testing.T) {
+	source := sourceOf(t, "testdata/release-1/api.zip")
+	for _, example := range []string{"cycles", "minefields"} {
+		must(t, commandIn(root, "sh", "-ec", `go mod edit -C "$0" -replace "$1=$PWD"; go test -C "$0" -mod=mod ./...`,
+			filepath.Join(source, "examples", example), module))
+	}
+}
+
 func TestEachReleasePlaysWithThePresentCode(t *testing.T) {
 	for _, record := range frozen.Records(t, "api.zip") {
 		t.Run(filepath.Base(filepath.Dir(record)), func(t *testing.T) {
-			source := t.TempDir()
-			must(t, commandIn(root, "bash", "-eo", "pipefail", "-c",
-				`git archive "$(git log -1 --format=%H -- "$0")" | tar -x -C "$1"; go build -C "$1" -trimpath ./cmd/starstep`, record, source))
+			source := sourceOf(t, record)
+			must(t, commandIn(source, "go", "build", "-trimpath", "./cmd/starstep"))
 			released, present := []string{filepath.Join(source, "starstep")}, []string{starstep}
 			var version struct{ Rules int }
 			if err := json.Unmarshal([]byte(must(t, exec.Command(released[0], "version", "--json"))), &version); err != nil {
