@@ -3,6 +3,7 @@ package economy
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"testing"
 
 	"github.com/starstep-engine/starstep/bases"
@@ -33,7 +34,7 @@ count = 1
 at = [0, 1000]
 `
 
-func TestARefusedCommandSaysWhyAndChangesNothing(t *testing.T) {
+func TestARefusedCommandSaysWhyAndChangesNothingOnAViewedPlanet(t *testing.T) {
 	w := onAster(t, yard)
 	station := w.machine(Station).Cell
 	for name, c := range map[string]struct {
@@ -72,6 +73,19 @@ func TestARefusedCommandSaysWhyAndChangesNothing(t *testing.T) {
 		if idle.run(1); given.Hash() != idle.Hash() {
 			t.Errorf("%s: the command changed the game", name)
 		}
+	}
+}
+
+func TestARefusedCommandOnlyCatchesABackgroundPlanetUp(t *testing.T) {
+	given := load(t, fmt.Sprintf(twoPlanets, "Void")+yard, "balance=false")
+	caughtUp := given.fresh()
+	given.run(5)
+	given.give(red, &Build{Cell: cell(4, 0, 0)})
+	caughtUp.run(5)
+	behind := caughtUp.Inspect(0).Clock()
+	caughtUp.Edit(0)
+	if caughtUp.run(1); behind != 0 || given.Inspect(0).Clock() != 5 || given.Hash() != caughtUp.Hash() {
+		t.Errorf("the planet's clock went from %d to %d, and the hashes are %x and %x", behind, given.Inspect(0).Clock(), given.Hash(), caughtUp.Hash())
 	}
 }
 

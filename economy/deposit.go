@@ -1,11 +1,12 @@
 package economy
 
 import (
+	"slices"
+
 	"github.com/starstep-engine/starstep/bases"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/state"
-	"slices"
 )
 
 // Deposit is an ore field or a forest. It is a [bases.Source] of its nodes.

@@ -7,6 +7,7 @@
 // To see what stands on a planet, call [At]. Each [Base] and [Deposit] is a source for a
 // [bases.Pool].
 //
-// To build, give a [Build], [Repair], [Demolish] or [Craft] command. Each has a Check method that
-// says why it would be refused.
+// To build, give a [Build], [Repair], [Demolish], [Craft] or [StationRally] command. Each has a Check
+// method that says why it would be refused. Applying one first runs the time that its planet is owed,
+// since that may change the stock or the parts, so even a refused command advances a background planet.
 package economy

@@ -18,7 +18,6 @@ type carriers struct {
 }
 
 const (
-	secondSteps = int64(fixed.Second / fixed.Step)
 	// dockGap is how near to its carrier a drone docks, beside the room that the two take and a second's flight.
 	dockGap = 100 * fixed.Unit
 	// dockSlack is how much that grows with each second of its recall, since a crowd may keep it from its carrier.

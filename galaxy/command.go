@@ -21,8 +21,9 @@ type Command interface {
 	// Fields describes the command's values and their limits.
 	Fields(f *Fields)
 
-	// Apply carries the command out, or does nothing if it makes no sense. It changes a planet only
-	// through [Galaxy.Edit].
+	// Apply carries the command out, or refuses it if it makes no sense. It changes a planet only
+	// through [Galaxy.Edit], which first runs the time that the planet is owed. A command that
+	// calls Edit before it checks has advanced the planet even if it is refused, alike on every peer.
 	Apply(g *Galaxy, by planet.Faction)
 }
 

@@ -33,9 +33,9 @@ type conquest struct {
 
 // skill is how a difficulty plays. Odds are in percent, as from [combat.Matchups.Odds].
 type skill struct {
-	attacks, retreats int64 // at odds above, and below
-	charges           int64 // at these, it doesn't wait for stragglers
-	splits            int   // into at most so many fleets at a time
+	attacks, retreats int64 // the odds from which it attacks, and below which it retreats
+	charges           int64 // the odds from which it doesn't wait for stragglers
+	splits            int   // how many fleets a planet sends out at a time
 	horizon           int   // how many planets it considers
 	regroups          bool  // it gathers its ships before a battle, and at the wormhole that the enemy will come from
 }
@@ -100,7 +100,8 @@ func (l *landmark) Describe(v *state.Visitor) {
 	state.Int(v, "step", &l.step)
 }
 
-// note moves the landmark to a fleet if that is stronger, or the old one has moved or been out of mind for so many steps.
+// note moves the landmark to a fleet that is stronger, or is newer news of the same planet. After memory steps with no
+// news, any fleet will do.
 func (l *landmark) note(at int, strength, now, memory int64) {
 	if strength > l.strength || int(l.planet) == at && now >= l.step || now-l.step > memory {
 		*l = landmark{int32(at), strength, now}

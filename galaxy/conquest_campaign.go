@@ -10,7 +10,7 @@ import (
 
 // place is a planet near the one that is deciding.
 type place struct {
-	planet, first int // of the way there
+	planet, first int // first is the next planet on the way there
 	hops          int64
 	mouth         fixed.Pos // by which that way leaves
 	wanted        bool      // it is to be taken, cleared or looked at
@@ -47,7 +47,7 @@ func (c *conquest) survey() {
 	}
 }
 
-// odds returns those of a fleet against what it expects on a planet.
+// odds returns a fleet's odds against what it expects on a planet.
 func (c *conquest) odds(ours []combat.Squad, p *place) int64 {
 	if !p.seen.Known && c.typical == 0 {
 		return combat.Overwhelming

@@ -55,7 +55,7 @@ func (c *conquest) muster() {
 	c.army.note(c.at, c.strength(c.squadsOf(f.free)), c.Steps(), 100)
 }
 
-// median returns that of a sample of ships, along each axis.
+// median returns the median position of a sample of ships, along each axis.
 func median(ships []recruit) fixed.Pos {
 	var xs, ys [31]fixed.Dist
 	n := min(len(ships), len(xs))

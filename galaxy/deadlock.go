@@ -8,7 +8,7 @@ import (
 	"github.com/starstep-engine/starstep/planet"
 )
 
-// A war is drawn when so many checks in a row, so many steps apart, have found that nobody can win it.
+// A war is drawn when deadlockChecks checks in a row, deadlockSteps apart, have found that nobody can win it.
 const deadlockChecks, deadlockSteps = 5, 100
 
 // hunter is a class of ship that a team has or will get, and can send anywhere in one cluster of linked planets.

@@ -48,14 +48,14 @@ func (g *Galaxy) Listen(kinds combat.ReportKind) { g.rules.Listened |= kinds }
 // same on every tier.
 const ReportDelay = MaxBundle
 
-// Report is one from a planet.
+// Report is a [combat.Report], with the planet that made it.
 type Report struct {
 	Planet int
 	combat.Report
 }
 
-// Reports returns, to a director, what happened [ReportDelay] steps ago, planet by planet. Hits are not among them: they
-// are many, so only systems get them.
+// Reports returns, to a director, what happened [ReportDelay] steps ago, planet by planet. It has the kinds that any
+// mod listens for and those that systems send, so check each one's Kind. Hits are many, so only systems get them.
 func (g *Galaxy) Reports() []Report { return g.delivered }
 
 // collect keeps a planet's reports until they are due.

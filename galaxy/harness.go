@@ -1,7 +1,5 @@
 package galaxy
 
-// What tests of a game need, and matches don't.
-
 // WatchAll is [Galaxy.Watch] for every planet. It makes the galaxy a locksteptest.Watchable.
 func (g *Galaxy) WatchAll(on bool) {
 	for i := range g.planets {

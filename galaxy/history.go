@@ -41,7 +41,7 @@ type history struct {
 	hash     state.Cache
 }
 
-// Toll returns one for the whole match. Rules 1 keep none.
+// Toll returns the losses and kills of a faction's class since the match began. Under rules 1 both are 0.
 func (g *Galaxy) Toll(f planet.Faction, c planet.ClassID) Toll {
 	i := g.tollIndex(f, c)
 	return Toll{int(g.tolls.lost[i]), int(g.tolls.kills[i])}
@@ -95,7 +95,7 @@ func (g *Galaxy) beginHistory() {
 	g.history = history{factions: n, steps: make([]int64, 0, maxSamples), figures: make([]int32, 0, 3*n*maxSamples)}
 }
 
-// takeToll adds what a planet has to tell.
+// takeToll adds a planet's new losses and kills to the tolls.
 func (g *Galaxy) takeToll(at int) {
 	lost, killers := g.planets[at].planet.TakeToll()
 	for _, s := range lost {

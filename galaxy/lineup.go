@@ -46,8 +46,8 @@ func (c *Lineup) Apply(g *Galaxy, by planet.Faction) {
 	}
 }
 
-// isOpening reports whether an entry comes, in the first step, before the one that says who has its seat. Somebody else may have
-// set that command, so only a [Lineup] may pass, which the lobby shows.
+// isOpening reports whether an entry is an opening command: one in the first step, before its seat is joined or left
+// vacant. The seat's player may not be who chose it, so only a [Lineup], which the lobby shows to all, is accepted then.
 func (g *Galaxy) isOpening(e lockstep.Entry, later []lockstep.Entry) bool {
 	return g.step == 0 && g.rules.Version >= 2 && e.Kind == lockstep.Command && slices.ContainsFunc(later, func(l lockstep.Entry) bool {
 		return l.Seat == e.Seat && (l.Kind == lockstep.Join || l.Kind == lockstep.Vacant)

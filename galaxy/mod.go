@@ -61,8 +61,8 @@ type Mod struct {
 	// when they plan, on every peer, so its answers are part of the mod's rules.
 	Advise func(g *Galaxy, f planet.Faction, at int) Command
 
-	// AdviseBot is Advise for bots, which ask about the planet that they view. A replay holds a bot's
-	// commands, so these answers are free to change. If it is nil, bots ask Advise.
+	// AdviseBot is Advise for bots, which ask about each of their planets in turn. A replay holds a
+	// bot's commands, so these answers are free to change. If it is nil, bots ask Advise.
 	AdviseBot func(g *Galaxy, f planet.Faction, at int) Command
 
 	// Report returns the mod's part of the [Summary], which is printed as JSON. It only reads.
@@ -73,7 +73,8 @@ type Mod struct {
 	ClassKeys []string
 
 	// AllowsDraw reports whether the mod can do nothing more that might decide the war. It is asked when the ships
-	// alone can't, and the war is drawn only if every mod in use agrees. Nil never does. It only reads.
+	// alone can't, and the war is drawn only if every mod in use agrees. It only reads. If it is nil,
+	// the mod never agrees.
 	AllowsDraw func(g *Galaxy) bool
 
 	// Brief returns what the page tells a faction's player. It only reads.

@@ -7,9 +7,10 @@ import (
 	"github.com/starstep-engine/starstep/planet"
 )
 
-// Checker is a [Command] that can say why it would do nothing.
+// Checker is a [Command] that can say why it would be refused.
 type Checker interface {
-	// Check returns the reason, in words for a player, or nil. It only reads.
+	// Check returns the reason, in words for a player, or nil. It only reads, so it may judge by a
+	// background planet that is up to a bundle behind.
 	Check(g *Galaxy, by planet.Faction) error
 }
 
@@ -17,7 +18,7 @@ type Checker interface {
 type Outcome struct {
 	Entry   lockstep.Entry // its Data is valid as long as the step's entries are
 	Command Command        // nil for the host's, and for bytes that are none
-	Err     error          // why it did nothing, as far as it says
+	Err     error          // why it was refused, if it gave a reason
 	Ships   int            // how many took it, if it is an order to ships
 }
 
@@ -36,11 +37,18 @@ var (
 // WatchCommands turns the collecting of [Galaxy.Outcomes] on or off. It does not affect the state.
 func (g *Galaxy) WatchCommands(on bool) { g.watchingCommands = on }
 
-// Outcomes returns those of the latest step's commands, in order, if they were watched. The next step overwrites the list.
+// Outcomes returns what became of the latest step's commands, in order, if they were watched. The next step
+// overwrites the list.
 func (g *Galaxy) Outcomes() []Outcome { return g.outcomes }
 
-// Refuses is for [Command.Apply] to say why it does nothing, and reports whether the reason is not nil. It does not affect the state.
-// A command that never calls it is judged by its [Checker], before it is applied.
+// Refuses records in the [Outcome] why the command that is being applied is refused, and reports whether the reason
+// is not nil. It does not affect the state. A command that never calls it gets the answer that its [Checker] gave just
+// before [Command.Apply].
+//
+//	p := g.Edit(c.Planet)
+//	if g.Refuses(c.Check(g, by)) {
+//		return
+//	}
 func (g *Galaxy) Refuses(reason error) bool {
 	g.outcome.Err = reason
 	return reason != nil

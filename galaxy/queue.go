@@ -6,8 +6,8 @@ import (
 	"github.com/starstep-engine/starstep/planet"
 )
 
-// order gives an order to the faction's ships in a set, or queues it. If it has none there, the planet is
-// not even caught up, so that a senseless order leaves no trace.
+// order gives an order to the faction's ships in a set, or queues it. If the faction has none of them
+// there, the planet is not even caught up.
 func (g *Galaxy) order(at int, by planet.Faction, ships ShipSet, queue bool, order planet.Order) {
 	chosen := func(s planet.Ship) bool { return s.Faction == by && ships.holds(s) }
 	obeyed := &g.outcome.Ships

@@ -6,14 +6,16 @@ import (
 )
 
 // Step applies a turn's entries, works out the tiers, runs the planets that are due, and commits what
-// crosses between them. A step in which no order is given, no planner decides and no array grows allocates nothing.
+// crosses between them. A step in which no order is given, no planner decides and no array grows
+// allocates nothing.
 func (g *Galaxy) Step(entries []lockstep.Entry) {
 	clear(g.routes.hops)
-	// Until the step is counted, a planet that catches up runs to the end of the last one.
 	g.outcomes = g.outcomes[:0]
+	// Until the step is counted, a planet that catches up runs to the end of the last one.
 	for i, e := range entries {
 		g.outcome = Outcome{Entry: e}
-		if g.applyEntry(e, g.isOpening(e, entries[i+1:])); g.watchingCommands && (e.Kind == lockstep.Command || e.Kind == lockstep.HostCommand) {
+		g.applyEntry(e, g.isOpening(e, entries[i+1:]))
+		if g.watchingCommands && (e.Kind == lockstep.Command || e.Kind == lockstep.HostCommand) {
 			g.outcomes = append(g.outcomes, g.outcome)
 		}
 	}

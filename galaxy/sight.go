@@ -59,7 +59,7 @@ func (s Sight) Planets() int { return s.g.Planets() }
 // Factions is [Galaxy.Factions].
 func (s Sight) Factions() int { return s.g.Factions() }
 
-// Wormholes returns a planet's, which everybody knows. They are not to be changed.
+// Wormholes returns a planet's wormholes, which everybody knows. They are not to be changed.
 func (s Sight) Wormholes(at int) []Wormhole { return s.g.starMap[at].wormholes }
 
 // Route is [Galaxy.RouteFor].

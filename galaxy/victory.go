@@ -53,8 +53,9 @@ func (g *Galaxy) Win(team planet.Team) {
 // Draw is [Galaxy.Win] for nobody.
 func (g *Galaxy) Draw() { g.over = true }
 
-// SetJudge replaces the rule of victory. The judge is called after every step until the war is over, and may call
-// [Galaxy.Win] or [Galaxy.Draw]; it changes nothing else. Only [Mod.Start] may call SetJudge.
+// SetJudge replaces the rule that the last team standing wins. A time limit and [Mod.AllowsDraw] still hold. The judge
+// is called after every step until the war is over, and may call [Galaxy.Win] or [Galaxy.Draw]; it changes nothing else.
+// Only [Mod.Start] may call SetJudge.
 func (g *Galaxy) SetJudge(judge func(g *Galaxy)) { g.judge = judge }
 
 // checkVictory ends the war when at most one team is left of several, when time is up, or when nobody can win.

@@ -52,12 +52,12 @@ func TestAWarThatNobodyCanWinIsDrawnWithinAMinute(t *testing.T) {
 }
 
 func TestADrawNeedsEveryModsConsent(t *testing.T) {
-	for want, allows := range map[string]func(*galaxy.Galaxy) bool{
-		"false": nil, "false ": func(*galaxy.Galaxy) bool { return false }, "true": func(*galaxy.Galaxy) bool { return true },
+	for answer, allows := range map[string]func(*galaxy.Galaxy) bool{
+		"none": nil, "no": func(*galaxy.Galaxy) bool { return false }, "yes": func(*galaxy.Galaxy) bool { return true },
 	} {
 		g := startWith(t, galaxy.Config{Mods: []galaxy.Mod{{Name: "m", AllowsDraw: allows}}}, stand("fort", "fort", "B", 0, ""))
-		if idle(g, 600); g.Over() != (want == "true") {
-			t.Errorf("over is %v, want %s", g.Over(), want)
+		if idle(g, 600); g.Over() != (answer == "yes") {
+			t.Errorf("with the answer %s, over is %v", answer, g.Over())
 		}
 	}
 }

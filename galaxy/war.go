@@ -10,8 +10,7 @@ import (
 )
 
 const (
-	// planSteps is how often factions plan at a planet, whatever its tier.
-	planSteps = int64(fixed.Second / fixed.Step)
+	secondSteps = int64(fixed.Second / fixed.Step)
 	// spawnRadius is how near a planet's centre reinforcements appear.
 	spawnRadius = 300 * fixed.Unit
 )
@@ -75,10 +74,10 @@ func (g *Galaxy) resign(id planet.Faction) {
 	}
 }
 
-// plan does the reinforcing and planning of a planet that has just run.
+// plan does the reinforcing and planning of a planet that has just run, once a second on every tier.
 func (g *Galaxy) plan(at int) {
 	last := g.planned[at]
-	if g.step/planSteps == last/planSteps {
+	if g.step/secondSteps == last/secondSteps {
 		return
 	}
 	g.planned[at] = g.step
