@@ -114,7 +114,7 @@ func (p *plannerV2) warship() int {
 	c, scouts := p.ground.catalogue, int32(0)
 	p.around(func(_ int, seen galaxy.Sighting, _ bool) bool {
 		for _, s := range seen.Squads {
-			if class := &c.classes[s.Class]; !p.sight.Allied(s.Faction) && class.Damage > 0 {
+			if class := &c.classes[s.Class]; !p.sight.Allied(s.Faction) && canFight(class) {
 				enemies = combat.AddSquad(enemies, combat.Squad{Class: s.Class, Ships: s.Ships})
 			} else if class.Scout && s.Faction == p.faction {
 				scouts += s.Ships
@@ -129,7 +129,7 @@ func (p *plannerV2) warship() int {
 		case !r.ship || class.Speed == 0:
 		case class.Scout && p.game.Fog() && scouts < scoutsNear && made%8 == 7:
 			return i
-		case class.Damage > 0 || class.Hangar.Drones > 0:
+		case canFight(class):
 			choices = append(choices, i)
 			fleet := []combat.Squad{{Class: r.class, Ships: 100_000 / max(r.Cost[Metal]+r.Cost[Wood], 1)}}
 			if odds := p.sight.Matchups().Strength(fleet, enemies) << 10 / max(p.sight.Matchups().Strength(enemies, fleet), 1); odds > most {
@@ -143,6 +143,9 @@ func (p *plannerV2) warship() int {
 	}
 	return best
 }
+
+// canFight reports whether a class has guns or drones.
+func canFight(c *planet.Class) bool { return c.Damage > 0 || c.Hangar.Drones > 0 }
 
 // colonize sends a spare miner to begin a base.
 func (p *plannerV2) colonize() galaxy.Command {

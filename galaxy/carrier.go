@@ -24,6 +24,9 @@ const (
 	dockSlack = 25 * fixed.Unit
 )
 
+// canFight reports whether a class has guns or drones. Only one with guns is armed, and so closes on enemies and takes planets.
+func canFight(c *planet.Class) bool { return c.Damage > 0 || c.Hangar.Drones > 0 }
+
 // newCarriers adds the columns that carriers need, or returns nil if no class is one.
 func newCarriers(rules *planet.Rules) *carriers {
 	var c carriers

@@ -34,13 +34,13 @@ func (c *conquest) muster() {
 	allHold := c.Side(c.Faction()).Stance == planet.Hold
 	for ship := range c.Ships(c.at) {
 		class, r := &c.Classes()[ship.Class], recruit{ship.ID, ship.Class, ship.Stance, ship.Order.Kind, ship.Order.Dest, ship.Pos, ship.Order.To}
-		switch armed, travels := hasArms(class), r.order == planet.Travel; {
-		case armed && !c.Allied(ship.Faction):
+		switch fights, travels := canFight(class), r.order == planet.Travel; {
+		case fights && !c.Allied(ship.Faction):
 			f.enemies = append(f.enemies, ship.Pos)
 		case ship.Faction != c.Faction() || class.Speed == 0 || r.order == planet.Escort || r.stance == planet.Hold && !allHold:
-		case armed && travels:
+		case fights && travels:
 			f.leaving = append(f.leaving, r)
-		case armed:
+		case fights:
 			f.free = append(f.free, r)
 		case travels:
 		case class.Scout:

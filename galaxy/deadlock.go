@@ -69,7 +69,7 @@ func (g *Galaxy) listHunters() {
 		for _, s := range g.Inspect(at).Squads() {
 			add(at, s.Faction, s.Class)
 			if class := &g.Classes()[s.Class]; class.Damage > 0 && class.Speed > 0 && g.planets[at].fighting {
-				addWave(at, s.Faction) // it can go and take a planet
+				addWave(at, s.Faction) // it can go and take a planet, which takes a gun of its own
 			}
 		}
 		for t := range g.Inspect(at).Inbound() {
@@ -104,7 +104,7 @@ func (g *Galaxy) safe(f planet.Faction, at int) bool {
 		}
 		return false
 	}
-	armed := func(c planet.ClassID) bool { return hasArms(&classes[c]) }
+	fights := func(c planet.ClassID) bool { return canFight(&classes[c]) }
 	finds := func(c planet.ClassID) bool { return findingReach(&classes[c]) > 0 }
 	for _, own := range p.Squads() {
 		if own.Faction != f {
@@ -116,17 +116,14 @@ func (g *Galaxy) safe(f planet.Faction, at int) bool {
 			return found
 		}
 		hurts := func(c planet.ClassID) bool { return g.matchups().Hurts(c, own.Class) }
-		if !threatened(hurts, g.firingReach, near) || classes[own.Class].Cloaked && !armed(own.Class) && !threatened(finds, findingReach, near) {
+		if !threatened(hurts, g.firingReach, near) || classes[own.Class].Cloaked && !fights(own.Class) && !threatened(finds, findingReach, near) {
 			return true
 		}
 	}
 	owner, owned := g.owner(at)
 	return (slices.Contains(g.planets[at].holders, f) || owned && owner == f && g.reinforced(f)) &&
-		!threatened(armed, g.firingReach, func(enemy planet.Ship, reach fixed.Dist) bool { return inDanger(p, enemy, reach) })
+		!threatened(fights, g.firingReach, func(enemy planet.Ship, reach fixed.Dist) bool { return inDanger(p, enemy, reach) })
 }
-
-// hasArms reports whether a class has guns or drones.
-func hasArms(c *planet.Class) bool { return c.Damage > 0 || c.Hangar.Drones > 0 }
 
 // firingReach returns how far off a ship that stands still can do damage.
 func (g *Galaxy) firingReach(c *planet.Class) fixed.Dist {

@@ -207,3 +207,26 @@ func TestEveryGeneratedHomeHasTheSameAsteroids(t *testing.T) {
 		t.Errorf("with none asked for there are %d", n)
 	}
 }
+
+// tender is a class whose only arms are its drones.
+const tender = "[class.tender]\nhull = 900\nspeed = 900\nradius = 4\ndrones = { class = 'scout', count = 2, range = 500, rebuild = 9 }\n"
+
+func TestACarrierWithNoGunIsAWarshipToRalliesAndRoutes(t *testing.T) {
+	g := start(t, diamond+tender+strings.Replace(fort("B", 1), "'fort'", "'tender'", 1))
+	if route := g.RouteFor(0, 0, 3); route[0] != 2 {
+		t.Errorf("the route is %v, and an enemy carrier is on planet 1", route)
+	}
+	step(t, g, `"seat": 0, "rally": {"planet": "A", "on": "C"}`)
+	class, _ := g.FindClass("tender")
+	if got := visits(g, g.Spawn(0, planet.Launch{Class: class}), 100); got != "AC" {
+		t.Errorf("a new carrier went %s", got)
+	}
+}
+
+func TestAModCannotSetARallyPointUnderRules1(t *testing.T) {
+	g := openAs(t, galaxy.Config{}, 1, resolveFor(t, galaxy.Config{}, 1, chain))
+	(&galaxy.Rally{To: galaxy.RallyPoint{Planet: 1}}).Apply(g, 0)
+	if _, set := g.RallyPoint(0, 0); set {
+		t.Error("it is set, though a snapshot would lack it")
+	}
+}

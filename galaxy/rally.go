@@ -52,8 +52,11 @@ func (c *Rally) Fields(f *Fields) {
 	f.codec().Flag("clear", &c.Clear)
 }
 
-// Apply carries the command out.
+// Apply carries the command out. Under rules 1, whose state has no rally points, it does nothing.
 func (c *Rally) Apply(g *Galaxy, by planet.Faction) {
+	if g.rules.Version < 2 {
+		return
+	}
 	g.Edit(c.Planet) // ships that were built in the time that it is owed go to the old one
 	rallies := &g.factions[by].rallies
 	i, found := findRally(*rallies, c.Planet)

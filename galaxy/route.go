@@ -79,10 +79,10 @@ func (r *router) safest(g *Galaxy, table routingTable, t trip) []int16 {
 	return r.queue[seen:]
 }
 
-// enemyStrength returns the hull, when whole, of the armed enemies that a faction knows of at a planet.
+// enemyStrength returns the hull, when whole, of the enemies that can fight and that a faction knows of at a planet.
 func (g *Galaxy) enemyStrength(f planet.Faction, at int) (hull int64) {
 	for _, s := range g.Sight(f).Planet(at).Squads {
-		if class := &g.Classes()[s.Class]; class.Damage > 0 && g.team(s.Faction) != g.team(f) {
+		if class := &g.Classes()[s.Class]; canFight(class) && g.team(s.Faction) != g.team(f) {
 			hull += int64(s.Ships) * int64(class.Hull)
 		}
 	}

@@ -164,7 +164,7 @@ func (g *Galaxy) spawn(at int, l planet.Launch) planet.ShipID {
 		return 0
 	}
 	outfit := *cmp.Or(l.Outfit, new(planet.Outfit))
-	if point, ok := g.RallyPoint(l.Faction, at); ok && len(outfit.Orders) == 0 && g.Classes()[l.Class].Damage > 0 {
+	if point, ok := g.RallyPoint(l.Faction, at); ok && len(outfit.Orders) == 0 && canFight(&g.Classes()[l.Class]) {
 		outfit.Orders = point.Outfit().Orders
 	}
 	g.lastShip++
