@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/starstep-engine/starstep/fixed"
+	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/rng"
 )
@@ -37,6 +38,8 @@ const (
 	// botQuietSteps is how long it leaves a planet alone after an order. That takes some steps to come back in a turn, and
 	// is not to be repeated or overruled meanwhile.
 	botQuietSteps = 15
+	// shipsThatFit is how many ships fit in a command, however scattered their ids are.
+	shipsThatFit = lockstep.MaxCommandSize / 8
 )
 
 // NewBot returns a bot for a seat, with the built-in brain. Bots with equal seeds play alike in equal games.
@@ -95,16 +98,63 @@ func (b *Bot) think(g *Galaxy, f planet.Faction) {
 		if considered++; len(s.Enemies(s.Planet(at))) > 0 || b.worth < 0 && b.roll(4) == 0 {
 			b.worth = at
 		}
-		b.pending = b.brain.Decide(s, at)
-		if advice := g.advice(f, at, true); advice != nil {
-			b.pending = append(b.pending, advice)
+		for _, c := range b.brain.Decide(s, at) {
+			b.enqueue(g, f, at, c)
 		}
-		// A mod may have taken a command's name, and an order to scattered ships may be too long.
-		b.pending = slices.DeleteFunc(b.pending, func(c Command) bool {
-			_, err := g.Encode(c)
-			return err != nil
-		})
+		if advice := g.advice(f, at, true); advice != nil {
+			b.enqueue(g, f, at, advice)
+		}
 	}
+}
+
+// enqueue adds a command to those pending. An order to so many scattered ships that it is too long to send goes in halves.
+// A command that the match lacks is dropped.
+func (b *Bot) enqueue(g *Galaxy, f planet.Faction, at int, c Command) {
+	if _, err := g.Encode(c); err == nil {
+		b.pending = append(b.pending, c)
+		return
+	}
+	_, ships := copyOrder(c)
+	if ships == nil {
+		return
+	}
+	var ids []planet.ShipID
+	for _, id := range g.planets[at].planet.OfFaction(f) {
+		if ships.Has(id) {
+			ids = append(ids, id)
+		}
+	}
+	if len(ids) <= shipsThatFit {
+		return
+	}
+	slices.Sort(ids)
+	for half := range slices.Chunk(ids, (len(ids)+1)/2) {
+		order, ships := copyOrder(c)
+		*ships = ShipsOf(half...)
+		b.enqueue(g, f, at, order)
+	}
+}
+
+// copyOrder returns a copy of an order that the built-in brain gives, and the copy's ships. Any other command gives nil.
+func copyOrder(c Command) (Command, *ShipSet) {
+	switch c := c.(type) {
+	case *Move:
+		c = new(*c)
+		return c, &c.Ships
+	case *AttackMove:
+		c = new(*c)
+		return c, &c.Ships
+	case *Stop:
+		c = new(*c)
+		return c, &c.Ships
+	case *Travel:
+		c = new(*c)
+		return c, &c.Ships
+	case *SetStance:
+		c = new(*c)
+		return c, &c.Ships
+	}
+	return nil, nil
 }
 
 // concerns reports whether a faction owns a planet or is on it.

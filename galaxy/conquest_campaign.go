@@ -74,7 +74,7 @@ func (c *conquest) taken(p *place, free []combat.Squad) bool {
 	}
 	var allies []combat.Squad
 	for _, s := range p.seen.Squads {
-		if class := &c.Classes()[s.Class]; p.seen.Visible && c.Allied(s.Faction) && class.Damage > 0 && class.Speed > 0 {
+		if class := &c.Classes()[s.Class]; p.seen.Visible && c.Allied(s.Faction) && canFight(class) && class.Speed > 0 {
 			allies = append(allies, s)
 		}
 	}
@@ -89,7 +89,8 @@ func (c *conquest) campaign() {
 	} else if slices.ContainsFunc(c.places, func(p place) bool { return p.hops == 1 && p.seen.Owned && c.rival(p.seen.Owner) }) {
 		c.detach(pickets, false)
 	}
-	threatened := slices.ContainsFunc(c.places, func(p place) bool { return p.planet == int(c.foe.planet) && p.hops <= 2 }) && !c.winning()
+	foeNear := func(p place) bool { return p.planet == int(c.foe.planet) && p.hops <= 2 }
+	threatened := c.foe.strength > 0 && !c.winning() && slices.ContainsFunc(c.places, foeNear)
 	// Only the main army takes risks. Smaller groups join it, unless they have an easy target.
 	asked, own := c.asked(), c.strength(c.squadsOf(f.free))
 	if own < c.army.strength*6/10 {

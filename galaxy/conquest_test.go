@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/lockstep"
+	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/state"
 )
 
@@ -34,6 +36,27 @@ func TestTheAIJudgesAFightByWhatTheClassesDo(t *testing.T) {
 		if idle(g, 1500); (g.Faction(1).Ships == 0) != c.attacks || g.Faction(0).Ships < 30 {
 			t.Errorf("against %d %ss, %d of those and %d of its own are left", c.reds, c.red, g.Faction(1).Ships, g.Faction(0).Ships)
 		}
+	}
+}
+
+func TestThePlanetsOrderInTheFileChangesNoPlan(t *testing.T) {
+	const text = `
+		faction = [{ name = "Blue", control = "ai" }, { name = "Wild", control = "none", neutral = true }]
+		planet = [%s, %s, { name = "B", at = [100, 0] }]
+		reinforcements = { ships = [] }
+		fleet = [{ planet = "A", faction = "Blue", class = "fighter", count = 100, spread = 100 }, { planet = "B", faction = "Wild", class = "fighter", count = 8 }]`
+	const home, island = `{ name = "A", at = [0, 0], links = ["B"] }`, `{ name = "Island", at = [0, 100] }`
+	var sent [2]int
+	for at, g := range []*galaxy.Galaxy{start(t, fmt.Sprintf(text, home, island)), start(t, fmt.Sprintf(text, island, home))} {
+		idle(g, 50)
+		for _, s := range ships(g, at) {
+			if s.Order.Kind == planet.Travel {
+				sent[at]++
+			}
+		}
+	}
+	if sent[0] != sent[1] || sent[0] == 0 {
+		t.Errorf("from the first planet it sent %d ships, and from the second %d", sent[0], sent[1])
 	}
 }
 
@@ -120,6 +143,44 @@ func TestABotDoesNotOverruleAnOrderThatHasYetToComeBack(t *testing.T) {
 			t.Fatalf("at step %d the command is %#v", now, command)
 		}
 		g.Step(nil)
+	}
+}
+
+// skimmer is a brain that sends every second ship to planet 1, which costs a bit for each ship that it has.
+type skimmer struct{}
+
+func (skimmer) Describe(*state.Visitor) {}
+
+func (skimmer) Decide(s galaxy.Sight, at int) []galaxy.Command {
+	var ids []planet.ShipID
+	for ship := range s.Ships(at) {
+		if ship.ID%2 == 0 {
+			ids = append(ids, ship.ID)
+		}
+	}
+	return []galaxy.Command{&galaxy.Travel{Planet: at, Ships: galaxy.ShipsOf(ids...), To: 1}}
+}
+
+func TestABotSplitsAnOrderThatIsTooLongToSend(t *testing.T) {
+	const fleet = 8 * lockstep.MaxCommandSize
+	g := start(t, strings.Replace(chain, "count = 10, spread = 100", fmt.Sprintf("count = %d, spread = 4000", fleet), 1))
+	bot := galaxy.NewBotWith(0, 1, skimmer{})
+	var parts []galaxy.ShipSet
+	for range 5 {
+		if order, ok := bot.Act(g).(*galaxy.Travel); ok {
+			if _, err := g.Encode(order); err != nil || order.To != 1 {
+				t.Fatalf("an order is for planet %d: %v", order.To, err)
+			}
+			parts = append(parts, order.Ships)
+		}
+	}
+	if len(parts) != 2 {
+		t.Fatalf("it gave %d orders, want 2", len(parts))
+	}
+	for id := planet.ShipID(1); id <= fleet; id++ {
+		if ordered := parts[0].Has(id) != parts[1].Has(id); ordered != (id%2 == 0) {
+			t.Fatalf("ship %d: ordered is %v", id, ordered)
+		}
 	}
 }
 
