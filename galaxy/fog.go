@@ -116,7 +116,7 @@ func (m *memories) Describe(v *state.Visitor) {
 			slices.ContainsFunc(seen.Squads, func(s combat.Squad) bool {
 				return unknown(s.Faction) || int(s.Class) >= len(m.g.Classes()) || s.Ships < 0
 			}) {
-			v.Fail(errors.New("it has an unknown faction or class"))
+			v.Fail(errors.New("it has an unknown faction or class, or a negative count"))
 		}
 	})
 }

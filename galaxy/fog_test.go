@@ -1,6 +1,7 @@
 package galaxy_test
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -11,6 +12,7 @@ import (
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/planet"
+	"github.com/starstep-engine/starstep/state"
 )
 
 // misty is A to D in a row. Blue's ship 1 is a scout, and ships 2 and 3 are not.
@@ -67,6 +69,20 @@ func TestATeamSeesWhereItIsAndRemembersTheRest(t *testing.T) {
 	want := galaxy.Sighting{Known: true, Step: got.Step, Owner: 1, Owned: true, Squads: []combat.Squad{{Faction: 1, Class: 1, Ships: 3}}}
 	if got.Structures = nil; !reflect.DeepEqual(got, want) || got.Step < 62 || got.Step > 80 || seen(g.Sight(2)) != "VVmV" || seen(g.Sight(1)) != "-VV-" {
 		t.Errorf("Blue remembers %+v, and its ally has %s", got, seen(g.Sight(2)))
+	}
+}
+
+func TestASnapshotWithAnImpossibleMemoryIsRefused(t *testing.T) {
+	g := start(t, misty)
+	for _, to := range []string{`"A", "ships": [1], "to": "B"`, `"B", "to": "A"`} {
+		step(t, g, `"seat": 0, "travel": {"planet": `+to+`}`)
+		idle(g, 60)
+	}
+	for _, squad := range []combat.Squad{{Ships: -1}, {Faction: 3, Ships: 1}, {Class: 4, Ships: 1}} {
+		g.Sight(0).Planet(2).Squads[0] = squad
+		if err := state.Load(start(t, misty), state.Save(g)); !errors.Is(err, state.ErrBadSnapshot) {
+			t.Errorf("a memory of %+v gave %v", squad, err)
+		}
 	}
 }
 
