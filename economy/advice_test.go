@@ -55,12 +55,14 @@ func TestBotsBuildInEveryBuiltInScenario(t *testing.T) {
 }
 
 func TestAnAICraftsWhatBeatsTheEnemyThatItKnowsOf(t *testing.T) {
-	for enemy, counter := range map[string]string{"bomber": "fighter", "frigate": "bomber", "fighter": "frigate"} {
+	for enemy, counter := range map[string]string{"bomber": "fighter", "frigate": "bomber", "fighter": "frigate", "tender": "bomber"} {
 		w := load(t, `
 settings = { fog = true }
 faction = [{ name = "Mind", control = "ai" }, { name = "Foe", control = "none" }]
 planet = [{ name = "Aster", links = ["Briar"] }, { name = "Briar" }]
 fleet = [{ planet = "Aster", faction = "Mind", class = "scout", count = 2 }, { planet = "Briar", faction = "Foe", class = "`+enemy+`", count = 500 }]
+class.tender = { hull = 900, speed = 50, radius = 9, armour = "heavy", drones = { class = "frigate", count = 1, range = 9, rebuild = 9 } }
+recipe = [{ class = "miner" }, { class = "scout" }, { class = "fighter" }, { class = "bomber" }, { class = "frigate" }, { class = "warden" }]
 reinforcements = { ships = [] }
 economy = { home_bases = true, ore = 200, trees = 300 }`)
 		w.run(4000)
@@ -94,6 +96,24 @@ economy = { home_bases = true, miners = 0, ore = 200, trees = 300 }`)
 	}
 	if w.run(9000); len(w.ground().Bases()) != 1 || w.ground().Totals().Ships == 0 {
 		t.Errorf("after 15 minutes it has made %+v", w.ground().Totals())
+	}
+}
+
+func TestReliefIsOneMinerForAFactionWithNone(t *testing.T) {
+	for name, tables := range map[string]string{
+		"viewed":                        `faction = [{ name = "Blue", control = "player", view = "Aster" }]`,
+		"unviewed":                      `faction = [{ name = "Blue", control = "player", view = "Void" }]`,
+		"with a miner on a bare planet": `faction = [{ name = "Blue", control = "player", view = "Aster" }]` + "\n" + `fleet = [{ planet = "Void", faction = "Blue", class = "miner", count = 1 }]`,
+	} {
+		w := load(t, tables+`
+planet = [{ name = "Aster", owner = "Blue" }, { name = "Void" }]
+forest = [{ planet = "Aster", at = [900, 0], spread = 50, count = 50 }]
+economy = { home_bases = true, miners = 0, relief = 0.1 }`)
+		home := At(w.Galaxy, w.Faction(blue).Home).bases[0]
+		w.give(blue, &Demolish{Planet: w.Faction(blue).Home, Cell: home.machines[len(home.machines)-1].Cell}) // the station
+		if w.run(50); w.Faction(blue).Ships != 1 {
+			t.Errorf("%s, it has %d miners", name, w.Faction(blue).Ships)
+		}
 	}
 }
 

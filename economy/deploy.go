@@ -49,7 +49,7 @@ func start(game *galaxy.Galaxy, _ int, f *galaxy.Fields) {
 		attempt(f, "economy", func() error { return s.buildHomes(all.miners) })
 	}
 	if every := int64(all.relief.Steps()); all.homeBases && every > 0 && len(s.catalogue.miners) > 0 {
-		game.Direct(modName, relief{every, s.catalogue.miners[0]})
+		game.Direct(modName, relief{every, s.catalogue.miners})
 	}
 }
 
