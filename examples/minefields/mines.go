@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/galaxy"
 	"github.com/starstep-engine/starstep/planet"
@@ -39,6 +40,7 @@ func start(g *galaxy.Galaxy, _ int, scenario *galaxy.Fields) {
 	for at := range g.Planets() {
 		g.Edit(at).Attach("mines", new(field))
 	}
+	g.Listen(combat.ReportPaths)
 }
 
 func (f *minefield) Describe(v *state.Visitor) {
@@ -52,25 +54,36 @@ func (f *minefield) Describe(v *state.Visitor) {
 	})
 }
 
-// Run gives each mine one chance in twenty, for each step that the run covers, to find an enemy in
-// its reach. So it goes off as soon on a planet that nobody views, which runs many steps at once.
+// Run gives each mine one chance in twenty, in each step, to find an enemy in its reach. A planet
+// that nobody views runs many steps at once, so it rolls for each, and looks where the ships were then.
 func (f *minefield) Run(p *planet.Planet) {
 	sides := p.Rules().Factions
-	for range p.LocalDeltaTime().Steps() {
+	for ago := int64(p.LocalDeltaTime().Steps()) - 1; ago >= 0; ago-- {
 		f.mines = slices.DeleteFunc(f.mines, func(m mine) bool {
-			return rng.Chance(p.Dice(sides[m.owner].Player), fixed.Whole/20) && f.strike(p, m, sides)
+			return rng.Chance(p.Dice(sides[m.owner].Player), fixed.Whole/20) && f.strike(p, m, p.Clock()-ago)
 		})
 	}
 }
 
-func (f *minefield) strike(p *planet.Planet, m mine, sides []planet.Side) bool {
+func (f *minefield) strike(p *planet.Planet, m mine, step int64) bool {
+	sides := p.Rules().Factions
 	for row, ship := range p.Ships() {
-		if sides[ship.Faction].Team != sides[m.owner].Team && ship.Hull > 0 && ship.Pos.Within(m.pos, f.reach) {
+		if sides[ship.Faction].Team != sides[m.owner].Team && ship.Hull > 0 && placeAt(p, row, step).Within(m.pos, f.reach) {
 			p.Hurt(row, f.damage)
 			return true
 		}
 	}
 	return false
+}
+
+// placeAt returns where a ship was in a step of the current run, or where it appeared afterwards.
+func placeAt(p *planet.Planet, row int, step int64) fixed.Pos {
+	for now, at := range p.Path(row) {
+		if now >= step {
+			return at
+		}
+	}
+	return p.Ship(row).Pos
 }
 
 // lay is the command by which warships drop a mine each.

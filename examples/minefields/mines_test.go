@@ -68,6 +68,34 @@ func TestMinesGoOffAtTheSameRateWhereNobodyLooks(t *testing.T) {
 	}
 }
 
+func TestMinesCatchAShipThatCrossesThemWithinOneRun(t *testing.T) {
+	var left [2]int
+	for i, viewed := range []string{"Aster", "Briar"} {
+		// The dart is in reach for about three steps, and far away at the end of every second.
+		g := must(config.New(galaxy.Rules, must(config.Resolve("dash", []byte(`
+			settings = { balance = false }
+			faction = [{ name = "Blue", control = "player", view = "`+viewed+`" }, { name = "Red", control = "none" }]
+			planet = [{ name = "Aster" }, { name = "Briar" }]
+			class.layer = { hull = 1, speed = 0, radius = 1, damage = 0.01, range = 1, reload = 1, shot_speed = 1 }
+			class.dart = { hull = 1000, speed = 1000, radius = 1 }
+			fleet = [
+			  { planet = "Aster", faction = "Blue", class = "layer", count = 100, spread = 50 },
+			  { planet = "Aster", faction = "Red", class = "dart", count = 1, at = [-1500, 0], to = [1500, 0] },
+			]
+			mines = { reach = 150, damage = 1 }
+		`), galaxy.Overrides{}))))
+		lay := entry(g, &lay{Ships: galaxy.AllShips()})
+		for g.Step(slices.Concat(lay, lay)); g.Steps() < 40; {
+			g.Step(nil)
+		}
+		left[i] = markers(g, 0)
+	}
+	// Each of 200 mines has three chances in twenty.
+	if slices.Min(left[:]) < 155 || slices.Max(left[:]) > 187 {
+		t.Errorf("%d mines are left viewed, and %d unviewed", left[0], left[1])
+	}
+}
+
 func TestAShipLaysOnlyWhatItCarries(t *testing.T) {
 	g := standoff("Briar")
 	order := entry(g, must(page.Actions[0].Command(g, view.Use{Ships: galaxy.ShipsOf(1, 2, 3, 101)})))

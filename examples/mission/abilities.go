@@ -10,7 +10,7 @@ import (
 	"github.com/starstep-engine/starstep/state"
 )
 
-// ability is a class's ability table. One that the class lacks has no cooldown.
+// ability is a class's ability table. Its cooldown is 0 if the class has none.
 type ability struct {
 	kind           int32
 	reach          fixed.Dist
@@ -112,6 +112,10 @@ func (c *blink) Check(g *galaxy.Galaxy, by planet.Faction) error {
 
 func (c *blink) Apply(g *galaxy.Galaxy, by planet.Faction) {
 	p, all := g.Edit(c.Planet), missionOf(g).abilities
+	// Checked after Edit, since a cooldown may end in the time that the planet was owed.
+	if g.Refuses(c.Check(g, by)) {
+		return
+	}
 	for _, row := range c.rows(g, by) {
 		s := p.Ship(row)
 		p.Teleport(row, s.Pos.Toward(c.To, all.byClass[s.Class].reach))

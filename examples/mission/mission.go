@@ -68,6 +68,9 @@ func (m *mission) Describe(v *state.Visitor) {
 
 func (m *mission) Step(g *galaxy.Galaxy) {
 	for _, death := range g.Reports() {
+		if death.Kind != combat.ReportDeath { // another mod may listen for more
+			continue
+		}
 		bounty := m.bounties[death.Ship.Class]
 		if death.By.ID != 0 {
 			m.credits[death.By.Faction] += bounty

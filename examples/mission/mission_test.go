@@ -79,6 +79,20 @@ func TestTheAlarmIsSetForEnemiesThatLandDuringARun(t *testing.T) {
 	}
 }
 
+func TestAnArrivalThatAnotherModListensForIsNoDeath(t *testing.T) {
+	listener := galaxy.Mod{Name: "listener", Start: func(g *galaxy.Galaxy, _ int, _ *galaxy.Fields) { g.Listen(combat.ReportArrival) }}
+	both := galaxy.Config{Mods: []galaxy.Mod{mod, listener}}
+	g := must(both.New(galaxy.Rules, must(both.Load("corefall", galaxy.Overrides{}))))
+	core := planet.Ship{ID: 9999, Faction: missionOf(g).enemy, Class: missionOf(g).core, Hull: 6000 * fixed.Point}
+	g.Edit(5).Expect(planet.Traveller{Ship: core}, fixed.At(0, 900), planet.Order{})
+	for range 50 {
+		g.Step(nil)
+	}
+	if _, landed := g.Inspect(5).Find(core.ID); !landed || g.Over() {
+		t.Errorf("landed is %v, and over %v", landed, g.Over())
+	}
+}
+
 func TestTheModIsDeterministic(t *testing.T) {
 	fought := false
 	locksteptest.Run(t, locksteptest.Match{
