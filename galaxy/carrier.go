@@ -18,12 +18,14 @@ type carriers struct {
 }
 
 const (
-	secondSteps = int64(fixed.Second / fixed.Step)
 	// dockGap is how near to its carrier a drone docks, beside the room that the two take and a second's flight.
 	dockGap = 100 * fixed.Unit
 	// dockSlack is how much that grows with each second of its recall, since a crowd may keep it from its carrier.
 	dockSlack = 25 * fixed.Unit
 )
+
+// canFight reports whether a class has guns or drones. Only one with guns is armed, and so closes on enemies and takes planets.
+func canFight(c *planet.Class) bool { return c.Damage > 0 || c.Hangar.Drones > 0 }
 
 // newCarriers adds the columns that carriers need, or returns nil if no class is one.
 func newCarriers(rules *planet.Rules) *carriers {

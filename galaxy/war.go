@@ -10,8 +10,7 @@ import (
 )
 
 const (
-	// planSteps is how often factions plan at a planet, whatever its tier.
-	planSteps = int64(fixed.Second / fixed.Step)
+	secondSteps = int64(fixed.Second / fixed.Step)
 	// spawnRadius is how near a planet's centre reinforcements appear.
 	spawnRadius = 300 * fixed.Unit
 )
@@ -75,10 +74,10 @@ func (g *Galaxy) resign(id planet.Faction) {
 	}
 }
 
-// plan does the reinforcing and planning of a planet that has just run.
+// plan does the reinforcing and planning of a planet that has just run, once a second on every tier.
 func (g *Galaxy) plan(at int) {
 	last := g.planned[at]
-	if g.step/planSteps == last/planSteps {
+	if g.step/secondSteps == last/secondSteps {
 		return
 	}
 	g.planned[at] = g.step
@@ -165,7 +164,7 @@ func (g *Galaxy) spawn(at int, l planet.Launch) planet.ShipID {
 		return 0
 	}
 	outfit := *cmp.Or(l.Outfit, new(planet.Outfit))
-	if point, ok := g.RallyPoint(l.Faction, at); ok && len(outfit.Orders) == 0 && g.Classes()[l.Class].Damage > 0 {
+	if point, ok := g.RallyPoint(l.Faction, at); ok && len(outfit.Orders) == 0 && canFight(&g.Classes()[l.Class]) {
 		outfit.Orders = point.Outfit().Orders
 	}
 	g.lastShip++
