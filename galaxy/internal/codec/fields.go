@@ -226,10 +226,19 @@ func (f *Fields) RefuseUnknown() {
 		if f.failure = nil; later {
 			f.Fail(key, "this key %s", why)
 		} else {
-			f.Fail(key, "unknown key; the keys here are %s%s", strings.Join(f.named, ", "), typed.Hint(key, f.named))
+			f.Fail(key, "unknown key; the keys here are %s%s", strings.Join(distinct(f.named), ", "), typed.Hint(key, f.named))
 		}
 		return
 	}
+}
+
+func distinct(names []string) (list []string) {
+	for _, name := range names {
+		if !slices.Contains(list, name) {
+			list = append(list, name)
+		}
+	}
+	return list
 }
 
 // open begins a field, and reports whether its value is to be read or written. In reading text it
