@@ -162,7 +162,7 @@ func galaxyPercent(ctx context.Context, o BasesOptions) (float64, error) {
 	}
 	ratios := make([]float64, o.Steps)
 	for step := range ratios {
-		ratios[step] = float64(best[1][step]) / float64(max(best[0][step], 1))
+		ratios[step] = float64(best[1][step]) / float64(best[0][step])
 	}
 	slices.Sort(ratios)
 	return 100 * (ratios[o.Steps/2] - 1), ctx.Err()

@@ -73,12 +73,13 @@ func (o BotOptions) duel(ctx context.Context, every int64) (speed float64, err e
 		turn = player.Turn
 	}
 	g.Step(append(turn(g, 0), lockstep.Entry{Kind: lockstep.Vacant, Seat: 1})) // not timed, since it waits for the program to start
-	began := time.Now()
-	for step := int64(0); step < o.Steps && ctx.Err() == nil; step++ {
-		g.Step(turn(g, 0))
-		g.Hash()
-	}
-	return float64(o.Steps) / max(time.Since(began), 1).Seconds(), ctx.Err()
+	took := timeCalls(1, func() {
+		for step := int64(0); step < o.Steps && ctx.Err() == nil; step++ {
+			g.Step(turn(g, 0))
+			g.Hash()
+		}
+	})
+	return float64(o.Steps) / took.Seconds(), ctx.Err()
 }
 
 // observe times what a match waits for: the writing of an observation, and not its way to the program.

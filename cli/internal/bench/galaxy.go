@@ -172,7 +172,7 @@ func (r *galaxyRun) balance() {
 	spike := func(setting string) float64 {
 		return medianOfThree(func() float64 {
 			steps := r.time(play{scenario: war, workers: r.Workers, setting: setting}).steps
-			return float64(percentile(steps, 99)) / float64(max(1, percentile(steps, 50)))
+			return float64(percentile(steps, 99)) / float64(percentile(steps, 50))
 		})
 	}
 	r.report.add("balance_ratio", spike(""), "times", Goal{Most: 2}, "99th-percentile step against the median, close war, %v and every tenth 20 times as large", war)

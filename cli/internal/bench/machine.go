@@ -3,8 +3,8 @@ package bench
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"runtime"
-	"time"
 
 	"github.com/klauspost/cpuid/v2"
 )
@@ -26,11 +26,20 @@ func floor() float64 {
 		offset := i * 80
 		columns[i] = (*[floorRows]int32)(make([]int32, offset+floorRows)[offset:])
 	}
-	passes := make([]time.Duration, 300)
-	for i := range passes {
-		passes[i] = timeCalls(1, func() { addNeighbours(&columns) })
+	// Passes are timed from one move of the clock to the next: singly on a fine clock, and many together on a coarse one.
+	const leastPasses, leastMoves = 300, 5
+	best, last, since := math.Inf(1), now(), 0
+	for passes, moves := 0, 0; passes < leastPasses || moves < leastMoves; passes++ {
+		addNeighbours(&columns)
+		since++
+		if t := now(); t.After(last) {
+			if moves++; moves > 1 { // the first may have been about to happen
+				best = min(best, float64(t.Sub(last))/float64(since))
+			}
+			last, since = t, 0
+		}
 	}
-	return float64(percentile(passes, 0)) / floorRows
+	return best / floorRows
 }
 
 //go:noinline

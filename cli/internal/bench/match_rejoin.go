@@ -44,7 +44,10 @@ func (r *matchRun) rejoin(ctx context.Context, war War, state string, steps ...i
 		if err != nil {
 			return 0, err
 		}
-		err = guest.Await(ctx, func(netsync.Status) bool { return guest.Stats().StepTime.Max > 0 })
+		err = guest.Await(ctx, func(netsync.Status) bool {
+			stats := guest.Stats()
+			return stats.StepTime.Max > 0 || stats.HashesChecked > 0 // on a coarse clock a step can take no time
+		})
 		took := time.Since(began)
 		if err == nil {
 			err = guest.Await(ctx, func(netsync.Status) bool { return guest.Stats().HashesChecked > 0 })

@@ -29,7 +29,7 @@ type timing struct {
 
 // cost returns the nanoseconds for one ship for one step.
 func (t timing) cost() float64 {
-	total := time.Duration(1) // a coarse clock may have seen nothing
+	var total time.Duration
 	for _, step := range t.steps {
 		total += step
 	}
@@ -45,6 +45,9 @@ func medianOfThree(take func() float64) float64 {
 
 // floors returns the cost of a ship-step. Each play has a floor of its own, since a machine's speed drifts.
 func (r *galaxyRun) floors(p play) float64 {
+	if r.err != nil {
+		return 0
+	}
 	return medianOfThree(func() float64 { return r.time(p).cost() / floor() })
 }
 

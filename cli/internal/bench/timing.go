@@ -8,13 +8,16 @@ import (
 	"github.com/starstep-engine/starstep/galaxy"
 )
 
-// timeCalls returns how long n calls take in all.
+// now is the clock. On Windows it moves only every 0.5 to 16 ms.
+var now = time.Now
+
+// timeCalls returns how long n calls take in all. That is never 0, even if the clock has not moved, so it can be divided by.
 func timeCalls(n int, call func()) time.Duration {
-	start := time.Now()
+	start := now()
 	for range n {
 		call()
 	}
-	return time.Since(start)
+	return max(now().Sub(start), 1)
 }
 
 // timeStep includes the hash, since a match takes one after every step.
