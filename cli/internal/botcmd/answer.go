@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/starstep-engine/starstep/galaxy"
 )
@@ -45,7 +46,12 @@ func (q question) junk(line []byte) error {
 // read takes an answer apart, and sends each of its commands. A mistake costs only the part that has it, and is among the
 // refusals. The error is for a program that speaks another protocol.
 func (q question) read(line []byte, send func(command []byte) error) (a answer, err error) {
-	refuse := func(what json.RawMessage, err error) { a.refused = append(a.refused, refusal{what, err.Error()}) }
+	refuse := func(what json.RawMessage, err error) {
+		if !utf8.Valid(what) { // it goes back to the program, whose lines are UTF-8
+			what = bytes.ToValidUTF8(what, []byte("\uFFFD"))
+		}
+		a.refused = append(a.refused, refusal{what, err.Error()})
+	}
 	var in struct {
 		Protocol int
 		Seen     float64
