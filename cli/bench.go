@@ -24,7 +24,8 @@ func (a *app) benchCommand() *cobra.Command {
 Costs are given in floors: multiples of one plain pass over eight 32-bit columns, timed in
 the same run. Each is the median of three plays. All the measures take about five minutes,
 and "scale" takes about 1 GB of memory.
-The measures that use several workers use two, unless --workers says otherwise.`,
+The measures that use several workers use two, unless --workers says otherwise.
+On Windows the clock is coarser than a short step, so figures of small galaxies mean little.`,
 		Example: `starstep bench
 starstep bench --only wars,peace --json
 starstep bench --only scale --planets 1000 --cpuprofile cpu.prof
@@ -75,7 +76,7 @@ func (a *app) bench(ctx context.Context, o bench.GalaxyOptions, profile string) 
 		if err := pprof.StartCPUProfile(file); err != nil {
 			return bench.Report{}, err
 		}
-		defer pprof.StopCPUProfile()
+		defer a.cleanups.add(pprof.StopCPUProfile)()
 	}
 	o.Workers, o.Portable = a.workers, a.portable
 	o.Began = a.noteMeasure

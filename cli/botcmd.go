@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -71,20 +70,10 @@ func (f *botFlags) bySeat(seats int) ([]string, error) {
 	return commands, nil
 }
 
-// botNotes keeps the lines of several programs apart.
-var botNotes sync.Mutex
-
 // startBot runs a program, whose messages and log appear under a name.
 func (a *app) startBot(ctx context.Context, name, command string, timeout time.Duration) (*botcmd.Player, error) {
 	under := func(prefix string) func(string) {
-		return func(line string) {
-			botNotes.Lock()
-			defer botNotes.Unlock()
-			if a.onTerminal() {
-				_, _ = fmt.Fprint(a.stderr, "\r\x1b[K") // a progress bar has the line, and will draw itself again
-			}
-			a.notef("%s%s", prefix, line)
-		}
+		return func(line string) { a.interject("%s%s", prefix, line) }
 	}
 	return botcmd.Start(ctx, botcmd.Shell(command), botcmd.Options{Timeout: timeout, View: a.View, Note: under(name + ": "), Log: under(name + " | ")})
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/starstep-engine/starstep/galaxy"
 )
@@ -24,6 +25,7 @@ type Command struct {
 	Flags func(*flag.FlagSet)
 
 	// Run carries it out. An error is printed, and gives exit status 1, or 2 if it is a bad scenario or command.
+	// The context ends with Ctrl-C, and [Program.Main] then waits five seconds at most.
 	Run func(ctx context.Context, env Env, args []string) error
 }
 
@@ -52,7 +54,11 @@ func (a *app) addOwnCommands(root *cobra.Command) {
 		if own.Flags != nil {
 			flags := flag.NewFlagSet(own.Name, flag.ContinueOnError)
 			own.Flags(flags)
-			cmd.Flags().AddGoFlagSet(flags)
+			flags.VisitAll(func(f *flag.Flag) {
+				long := pflag.PFlagFromGoFlag(f)
+				long.Shorthand = "" // a flag named h would otherwise claim the -h of help
+				cmd.Flags().AddFlag(long)
+			})
 		}
 		root.AddCommand(cmd)
 	}
@@ -65,7 +71,9 @@ func (e builtInError) Unwrap() error { return e.error }
 
 func (a *app) runOwn(ctx context.Context, own Command, args []string) error {
 	err := own.Run(ctx, Env{Config: a.config(), Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr, Run: func(args ...string) error {
-		if _, err := a.execute(ctx, a.rootCommand(), args); err != nil {
+		fresh := a.newApp(a.stdin, a.stdout, a.stderr) // so that no flag of one call reaches the next
+		fresh.cleanups = a.cleanups
+		if _, err := fresh.execute(ctx, fresh.rootCommand(), args); err != nil {
 			return builtInError{err}
 		}
 		return nil

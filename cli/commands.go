@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -33,7 +34,7 @@ func (s script) plays(seat int) bool {
 }
 
 // readCommands reads the whole file first, so that a bad line stops a run before it begins.
-func (a *app) readCommands(path string, g *galaxy.Galaxy, lastStep int64) (script, error) {
+func (a *app) readCommands(ctx context.Context, path string, g *galaxy.Galaxy, lastStep int64) (script, error) {
 	in := a.stdin
 	switch path {
 	case "":
@@ -48,7 +49,7 @@ func (a *app) readCommands(path string, g *galaxy.Galaxy, lastStep int64) (scrip
 		defer f.Close()
 		in = f
 	}
-	s, err := parseCommands(in, g)
+	s, err := interruptible(ctx, func() (script, error) { return parseCommands(in, g) })
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

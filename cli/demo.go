@@ -28,7 +28,7 @@ starstep demo campaign --steps 6000 --speed 50`,
 			if opts.LastStep < 1 || opts.Speed == 0 {
 				return errors.New("--steps and --speed must be above 0")
 			}
-			id, _, err := a.identity(append(args, "skirmish")[0], overrides)
+			id, _, err := a.identity(cmd.Context(), append(args, "skirmish")[0], overrides)
 			if err != nil {
 				return err
 			}
@@ -42,7 +42,9 @@ starstep demo campaign --steps 6000 --speed 50`,
 			}
 			defer group.Close()
 			_ = a.follow(cmd.Context(), group.Peers[0], nil, func(*console, netsync.Status) error { return nil }) // only the callback can fail it
-			if err := group.Wait(cmd.Context()); err != nil {
+			if err := group.Wait(cmd.Context()); cmd.Context().Err() != nil {
+				return errors.Join(cmd.Context().Err(), group.Close(), os.RemoveAll(dir))
+			} else if err != nil {
 				return failed(err) // the folder stays, for its desync reports
 			}
 			return errors.Join(a.printBots(group), os.RemoveAll(dir))

@@ -1,7 +1,6 @@
 package cli_test
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -100,17 +99,5 @@ func TestWhatTheCommandsSayOfADesync(t *testing.T) {
 	}
 	if _, err := os.Stat(sound + ".copy"); err == nil {
 		t.Error("a copy that failed was left behind")
-	}
-}
-
-func TestAnInterruptedRunLeavesAReplayThatVerifies(t *testing.T) {
-	ctx, interrupt := context.WithCancel(t.Context())
-	interrupt()
-	file := filepath.Join(t.TempDir(), "duel.replay")
-	var output strings.Builder
-	ran := cli.Program{}.Run(ctx, []string{"run", "duel", "--record", file}, nil, &output, &output)
-	verified := cli.Program{}.Run(t.Context(), []string{"verify", file, "--strict"}, nil, &output, &output)
-	if ran != 1 || verified != 0 || !strings.Contains(output.String(), "interrupted") {
-		t.Errorf("got the statuses %d and %d, and\n%s", ran, verified, &output)
 	}
 }

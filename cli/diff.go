@@ -55,7 +55,7 @@ func (a *app) diff(ctx context.Context, first *replays.Replay, args []string) er
 		c.Step, verdict = &p.Step, failed(fmt.Errorf("the replays part at step %d", p.Step))
 	}
 	if p.Cause == replays.PartInCommands {
-		g, err := a.openGalaxy(first.Info().Identity, nil)
+		g, err := a.openGalaxy(ctx, first.Info().Identity, nil)
 		if err != nil {
 			return err
 		}

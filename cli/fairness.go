@@ -42,7 +42,7 @@ starstep fairness mine.toml --flip 1,7,30 --set bundle=6`,
 			if !(maxRatio >= 0 && o.MaxBias >= 0) {
 				return fmt.Errorf("the thresholds are %v and %v, and must be 0 or more", maxRatio, o.MaxBias)
 			}
-			id, _, err := a.identity(args[0], overrides)
+			id, _, err := a.identity(cmd.Context(), args[0], overrides)
 			if err != nil {
 				return err
 			}

@@ -89,7 +89,7 @@ func (a *app) host(ctx context.Context, source string, f hostFlags) (err error) 
 	var id lockstep.Identity
 	var first int64
 	if f.resume == "" {
-		id, _, err = a.identity(source, f.overrides)
+		id, _, err = a.identity(ctx, source, f.overrides)
 	} else if id, f.options.Resume, err = a.resume(ctx, source, f.at); err == nil {
 		first, err = f.options.Resume.Step, checkRules(source, id, f.overrides.Rules)
 	}
@@ -97,7 +97,7 @@ func (a *app) host(ctx context.Context, source string, f hostFlags) (err error) 
 	case err != nil:
 		return err
 	case f.steps == 0:
-		return a.printLoaded(id, f.options.Resume)
+		return a.printLoaded(ctx, id, f.options.Resume)
 	case f.steps > 0 && f.steps <= first:
 		return fmt.Errorf("--steps is the step at which the match ends, so it must be after step %d, where this one resumes", first)
 	}
@@ -121,8 +121,8 @@ func (a *app) host(ctx context.Context, source string, f hostFlags) (err error) 
 }
 
 // printLoaded prints the galaxy that a match would begin with.
-func (a *app) printLoaded(id lockstep.Identity, saved *netsync.Saved) error {
-	g, err := a.openGalaxy(id, cmp.Or(saved, new(netsync.Saved)).Snapshot)
+func (a *app) printLoaded(ctx context.Context, id lockstep.Identity, saved *netsync.Saved) error {
+	g, err := a.openGalaxy(ctx, id, cmp.Or(saved, new(netsync.Saved)).Snapshot)
 	if err != nil {
 		return err
 	}

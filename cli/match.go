@@ -80,18 +80,23 @@ func (a *app) takePart(ctx context.Context, p *peerFlags, enter func(netsync.Opt
 	if err := a.checkWordFile(p.inviteFile, netsync.IsInvite); err != nil {
 		return err
 	}
-	replay, err := a.startRecording(p.record, inputs...)
+	replay, endRecording, err := a.startRecording(p.record, inputs...)
 	if err != nil {
 		return err
 	}
 	defer outliveReaders()()
-	defer a.endRecording(replay)
+	defer endRecording()
 	opts := p.options
 	opts.Dir, opts.Record, opts.Logger = a.stateDir(), replay, a.log
 	m, err := enter(opts)
 	if err != nil {
 		return err
 	}
+	if err := ctx.Err(); err != nil {
+		return errors.Join(err, m.Close())
+	}
+	// What follows may be waiting for a long step, and a host must hand over meanwhile.
+	defer context.AfterFunc(ctx, func() { _ = m.Close() })() // the Close below has the same error
 	if err := a.saveWord(p.inviteFile, m.Status().Invite, netsync.IsInvite); err != nil {
 		return errors.Join(err, m.Close())
 	}
@@ -211,7 +216,7 @@ type desyncSummary struct {
 	Report string `json:"report"`
 }
 
-func (a *app) printMatch(m *netsync.Match, bots ...botcmd.Report) error {
+func (a *app) printMatch(m *netsync.Match, programs ...botcmd.Report) error {
 	stats := m.Stats()
 	match := matchSummary{
 		Path: stats.Path, HashesChecked: stats.HashesChecked, Desyncs: []desyncSummary{}, HostChanges: stats.HostChanges,
@@ -226,7 +231,7 @@ func (a *app) printMatch(m *netsync.Match, bots ...botcmd.Report) error {
 	for _, d := range stats.Desyncs {
 		match.Desyncs = append(match.Desyncs, desyncSummary(d))
 	}
-	s := summary{Match: match, Bots: bots}
+	s := summary{Match: match, Bots: programs}
 	m.Read(func(game lockstep.Game, _ int64) {
 		g := game.(*galaxy.Galaxy)
 		s.Summary, s.Timing = g.Summary(), timingOf(g, stats.StepTime)

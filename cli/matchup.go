@@ -35,7 +35,7 @@ starstep matchup duel --set class.fighter.hull=200 --cost fighter=8
 starstep matchup mine.toml --class lancer,frigate --battles 400 --json`,
 		Args: takes("SCENARIO"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			id, _, err := a.identity(args[0], overrides)
+			id, _, err := a.identity(cmd.Context(), args[0], overrides)
 			if err != nil {
 				return err
 			}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -21,6 +22,19 @@ func (a *app) printf(format string, args ...any) {
 // notef is printf for standard error.
 func (a *app) notef(format string, args ...any) {
 	_, _ = fmt.Fprintln(a.stderr, printable(fmt.Sprintf(format, args...)))
+}
+
+// interjecting keeps the lines of several goroutines apart.
+var interjecting sync.Mutex
+
+// interject is notef for a goroutine beside the subcommand's own. It clears any progress bar, which will draw itself again.
+func (a *app) interject(format string, args ...any) {
+	interjecting.Lock()
+	defer interjecting.Unlock()
+	if a.onTerminal() {
+		_, _ = fmt.Fprint(a.stderr, "\r\x1b[K")
+	}
+	a.notef(format, args...)
 }
 
 // noteLines is notef for a message of several lines. It indents all but the first, so that none can

@@ -8,9 +8,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -36,33 +34,35 @@ type Program struct {
 	Commands []Command
 }
 
-// errHangup is the cause of a context that ended because the terminal was closed.
-var errHangup = errors.New("the terminal was closed")
-
-// Main runs the program on the process's arguments and exits. The first interrupt asks it to stop
-// cleanly, and a second ends it at once. Closing its terminal stops it cleanly too. A double click opens the start screen.
+// Main runs the program on the process's arguments and exits. A double click opens the start screen.
+//
+// Ctrl-C, SIGTERM or a closed terminal asks it to stop cleanly. Five seconds later, or at a second Ctrl-C, it closes
+// its files and exits with status 1, whatever is still running.
 func (p Program) Main() {
 	// Most systems have UDP buffers smaller than quic-go likes, and ample for a match.
 	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true") // or it warns, which does no harm
-	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	ctx, cancel := context.WithCancel(untilHangup())
-	context.AfterFunc(interrupted, func() {
-		stop()
-		cancel()
-	})
 	args := os.Args[1:]
 	if cobra.MousetrapHelpText = ""; len(args) == 0 && doubleClicked() { // cobra would tell its user to find a terminal
 		if args = []string{"menu"}; p.Renderer.Play != nil {
 			args = []string{"play"}
 		}
 	}
-	os.Exit(p.Run(ctx, args, os.Stdin, os.Stdout, os.Stderr))
+	a := p.newApp(os.Stdin, os.Stdout, os.Stderr)
+	os.Exit(a.exitStatus(a.untilStopped(), args))
 }
 
 // Run runs the program on the arguments that follow its name, and returns its exit status.
 func (p Program) Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	return p.newApp(stdin, stdout, stderr).exitStatus(ctx, args)
+}
+
+func (p Program) newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
 	p.Name = cmp.Or(p.Name, "starstep")
-	a := &app{Program: p, stdin: stdin, stdout: stdout, stderr: stderr}
+	return &app{Program: p, stdin: stdin, stdout: stdout, stderr: stderr, cleanups: new(cleanups)}
+}
+
+// exitStatus runs the subcommand that the arguments name, and prints its error.
+func (a *app) exitStatus(ctx context.Context, args []string) int {
 	root := a.rootCommand()
 	a.addOwnCommands(root)
 	cmd, err := a.execute(ctx, root, args)
@@ -72,7 +72,7 @@ func (p Program) Run(ctx context.Context, args []string, stdin io.Reader, stdout
 	if errors.Is(err, context.Canceled) {
 		err = failed(errors.New("interrupted"))
 	}
-	a.noteLines(p.Name, err.Error())
+	a.noteLines(a.Name, err.Error())
 	if a.log == nil {
 		a.notef("Try \"%s --help\".", cmd.CommandPath())
 	}
@@ -100,6 +100,7 @@ type app struct {
 	Program
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	cleanups       *cleanups
 	log            *slog.Logger      // nil until the arguments have been accepted
 	screen         *view.StartScreen // if pages are shown in its place
 	windows        chan *window      // to the goroutine that draws them, if there is a renderer

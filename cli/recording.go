@@ -28,18 +28,22 @@ func seekBudgetFlag(cmd *cobra.Command, p *int64) {
 }
 
 // startRecording makes the file for a match's replay: the one that the user named, or else a new one
-// in the replay folder.
-func (a *app) startRecording(path string, inputs ...string) (*os.File, error) {
+// in the replay folder. Call end once the match is closed.
+func (a *app) startRecording(path string, inputs ...string) (file *os.File, end func(), err error) {
 	if path != "" {
-		return a.create(path, inputs...)
+		file, err = a.create(path, inputs...)
+	} else if err = os.MkdirAll(a.replayDir(), 0o700); err == nil {
+		file, err = os.CreateTemp(a.replayDir(), time.Now().Format("2006-01-02-150405")+"-*.replay")
+	} else {
+		err = fmt.Errorf("making the folder for replays: %w", err)
 	}
-	if err := os.MkdirAll(a.replayDir(), 0o700); err != nil {
-		return nil, fmt.Errorf("making the folder for replays: %w", err)
+	if err != nil {
+		return nil, nil, err
 	}
-	return os.CreateTemp(a.replayDir(), time.Now().Format("2006-01-02-150405")+"-*.replay")
+	return file, a.cleanups.add(func() { a.endRecording(file) }), nil
 }
 
-// endRecording closes the file, once its match is closed. A match that never began leaves none.
+// endRecording closes the file. A match that never began leaves none.
 func (a *app) endRecording(file *os.File) {
 	info, statErr := file.Stat()
 	switch err := file.Close(); {

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -79,7 +80,10 @@ func TestAGamesOwnSubcommands(t *testing.T) {
 	p := cli.Program{Name: "mine", Commands: []cli.Command{
 		{
 			Name: "planets", Args: []string{"SCENARIO"}, Summary: "Count them",
-			Flags: func(f *flag.FlagSet) { f.IntVar(&times, "times", 1, "multiply by `N`") },
+			Flags: func(f *flag.FlagSet) {
+				f.IntVar(&times, "times", 1, "multiply by `N`")
+				f.IntVar(&times, "h", 1, "the same")
+			},
 			Run: func(_ context.Context, env cli.Env, args []string) error {
 				setup, err := env.Config.Load(args[0], galaxy.Overrides{})
 				if err != nil {
@@ -95,13 +99,19 @@ func TestAGamesOwnSubcommands(t *testing.T) {
 		{Name: "run", Args: []string{"N"}, Run: func(_ context.Context, env cli.Env, args []string) error {
 			return env.Run("run", "duel", "--steps", args[0])
 		}},
+		{Name: "both", Run: func(_ context.Context, env cli.Env, _ []string) error {
+			return errors.Join(env.Run("run", "duel", "--steps=0", "--workers=77"), env.Run("run", "duel", "--steps=0", "--json"))
+		}},
 		{Name: "fail", Run: func(context.Context, cli.Env, []string) error { return errors.New("it \x1b[2Jfailed") }},
 	}}
 	runs(t, p, 0, "Count them", "--help")
 	runs(t, p, 0, "42 planets", "planets", "skirmish", "--times", "2")
+	runs(t, p, 0, "63 planets", "planets", "skirmish", "--h", "3")
+	runs(t, p, 0, "multiply by N", "planets", "-h")
 	runs(t, p, 2, "SCENARIO is missing", "planets")
 	runs(t, p, 2, "bad scenario", "planets", "nowhere")
 	runs(t, p, 0, "step     3 ", "run", "3")
 	runs(t, p, 2, "whole number", "run", "x")
+	runs(t, p, 0, fmt.Sprintf(`"workers":%d,`, runtime.GOMAXPROCS(0)), "both")
 	runs(t, p, 1, `mine: it \x1b[2Jfailed`, "fail")
 }

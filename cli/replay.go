@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -50,8 +51,8 @@ func onReplay(do func(ctx context.Context, r *replays.Replay, args []string) err
 func (a *app) replayInfoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "info REPLAY",
-		Short:   "Print a replay's header, length and marks",
-		Long:    "Print a replay's header, length and marks. With --json, also its scenario as resolved.",
+		Short:   "Print a replay's header, mods, length and marks",
+		Long:    "Print a replay's header, mods, length and marks. With --json, also its scenario as resolved.",
 		Example: "starstep replay info match.replay --json",
 		Args:    takes("REPLAY"),
 		RunE: onReplay(func(_ context.Context, r *replays.Replay, args []string) error {
@@ -68,6 +69,7 @@ func (a *app) replayInfoCommand() *cobra.Command {
 
 func (a *app) printInfo(info replays.Info) {
 	a.printf("game      %s, rules %d, replay format %d", info.Identity.Game, info.Identity.Rules, info.Format)
+	a.printf("mods      %v", modsOf(info.Identity))
 	a.printf("steps     %d to %d (%v of game time)", info.First, info.Last, gameTime(info.Last-info.First))
 	if info.Last > 0 {
 		a.printf("hash      %s", hashText(info.Hash))
@@ -106,7 +108,7 @@ func infoJSON(file string, info replays.Info) map[string]any {
 		rewinds = append(rewinds, map[string]any{"from": rewind.From, "to": rewind.To})
 	}
 	out := map[string]any{
-		"file": file, "format": info.Format, "game": info.Identity.Game, "rules": info.Identity.Rules,
+		"file": file, "format": info.Format, "game": info.Identity.Game, "rules": info.Identity.Rules, "mods": modsOf(info.Identity),
 		"first": info.First, "steps": info.Last, "complete": info.Complete,
 		"bases": append([]int64{}, info.Bases...), "gaps": gaps, "rewinds": rewinds, "marks": marks,
 		"bytes": info.Size, "seek_snapshots": info.SeekSnapshots, "seek_bytes": info.SeekSize,
@@ -135,7 +137,7 @@ starstep run match.replay --commands orders.jsonl`,
 
 func (a *app) printCommands(ctx context.Context, r *replays.Replay, args []string) error {
 	info := r.Info()
-	g, err := a.openGalaxy(info.Identity, nil)
+	g, err := a.openGalaxy(ctx, info.Identity, nil)
 	if err != nil {
 		return err
 	}
@@ -180,11 +182,13 @@ func (a *app) seekReplay(ctx context.Context, r *replays.Replay, at int64) (*rep
 	if at < 0 {
 		at = r.Info().Last
 	}
-	p, err := replays.NewPlayer(a.definition(), r)
-	if err != nil {
-		return nil, err
-	}
-	return p, p.Seek(ctx, at)
+	return interruptible(ctx, func() (*replays.Player, error) {
+		p, err := replays.NewPlayer(a.definition(), r)
+		if err != nil {
+			return nil, err
+		}
+		return p, p.Seek(ctx, at)
+	})
 }
 
 func (a *app) replayStripCommand() *cobra.Command {
@@ -232,14 +236,21 @@ func (a *app) writeCopy(input, output string, write func(io.Writer) error) error
 	if err != nil {
 		return err
 	}
+	var whole atomic.Bool
+	defer a.cleanups.add(func() {
+		_ = file.Close() // Windows removes no open file
+		if info, err := os.Stat(output); !whole.Load() && err == nil && info.Mode().IsRegular() {
+			if err := os.Remove(output); err != nil {
+				a.notef("The copy is incomplete: %v", err)
+			}
+		}
+	})()
 	err = write(file)
 	written, statErr := file.Stat()
 	if err := errors.Join(err, statErr, file.Close()); err != nil {
-		if statErr == nil && written.Mode().IsRegular() {
-			return errors.Join(err, os.Remove(output))
-		}
 		return err
 	}
+	whole.Store(true)
 	if a.json {
 		return a.printJSON(map[string]any{"file": output, "bytes": written.Size()})
 	}

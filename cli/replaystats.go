@@ -29,7 +29,7 @@ starstep replay stats match.replay --every 600 --json`,
 			if every == 0 {
 				return errors.New("--every must be at least 1")
 			}
-			p, err := replays.NewPlayer(a.definition(), r)
+			p, err := a.seekReplay(ctx, r, r.Info().First)
 			if err != nil {
 				return err
 			}

@@ -16,22 +16,16 @@ import (
 )
 
 func TestStatsSkipTheStepsThatAPeerMissed(t *testing.T) {
-	check := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	var (
 		config                   galaxy.Config
 		recorded, stdout, stderr bytes.Buffer
 	)
 	setup, err := config.Load("duel", galaxy.Overrides{})
-	check(err)
+	check(t, err)
 	g, err := config.New(galaxy.Rules, setup)
-	check(err)
+	check(t, err)
 	w, err := replays.NewWriter(&recorded, config.Definition().Identity(setup))
-	check(err)
+	check(t, err)
 	// The peer joins at step 7, and is away between steps 25 and 43.
 	for step := int64(1); step <= 55; step++ {
 		if g.Step(nil); step == 7 || step == 43 {
@@ -40,16 +34,16 @@ func TestStatsSkipTheStepsThatAPeerMissed(t *testing.T) {
 			w.Step(step, nil, g.Hash())
 		}
 	}
-	check(w.Close())
+	check(t, w.Close())
 	file := filepath.Join(t.TempDir(), "away.replay")
-	check(os.WriteFile(file, recorded.Bytes(), 0o666))
+	check(t, os.WriteFile(file, recorded.Bytes(), 0o666))
 
 	status := cli.Program{}.Run(t.Context(), []string{"replay", "stats", file, "--every", "10", "--json"}, nil, &stdout, &stderr)
 	if status != 0 || !strings.Contains(stderr.String(), "lacks some steps") {
 		t.Fatalf("status %d: %s", status, &stderr)
 	}
 	var stats struct{ Rows []struct{ Step int64 } }
-	check(json.Unmarshal(stdout.Bytes(), &stats))
+	check(t, json.Unmarshal(stdout.Bytes(), &stats))
 	var steps []int64
 	for _, row := range stats.Rows {
 		steps = append(steps, row.Step)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -59,11 +60,11 @@ starstep replay commands match.replay | starstep run match.replay --commands -`,
 
 func (a *app) run(ctx context.Context, scenario string, f runFlags) error {
 	began := time.Now()
-	id, last, err := a.identity(scenario, f.overrides)
+	id, last, err := a.identity(ctx, scenario, f.overrides)
 	if err != nil {
 		return err
 	}
-	g, err := a.openGalaxy(id, nil)
+	g, err := a.openGalaxy(ctx, id, nil)
 	if err != nil {
 		return err
 	}
@@ -73,7 +74,7 @@ func (a *app) run(ctx context.Context, scenario string, f runFlags) error {
 			f.steps = defaultSteps
 		}
 	}
-	script, err := a.readCommands(f.commands, g, f.steps)
+	script, err := a.readCommands(ctx, f.commands, g, f.steps)
 	if err != nil {
 		return err
 	}
@@ -86,10 +87,7 @@ func (a *app) run(ctx context.Context, scenario string, f runFlags) error {
 	if f.record == "" {
 		err = a.simulate(ctx, g, f.steps, script, bots, nil, &took)
 	} else {
-		err = a.record(f.record, id, []string{scenario, f.commands}, func(w *replays.Writer) error {
-			w.SetSeekBudget(f.seekBudget)
-			return a.simulate(ctx, g, f.steps, script, bots, w, &took)
-		})
+		err = a.record(f, scenario, id, func(keep keepStep) error { return a.simulate(ctx, g, f.steps, script, bots, keep, &took) })
 	}
 	reports := bots.finish(g)
 	if err != nil {
@@ -99,9 +97,12 @@ func (a *app) run(ctx context.Context, scenario string, f runFlags) error {
 	return a.printSummary(summary{Summary: g.Summary(), Timing: timingOf(g, steps), Bots: reports})
 }
 
-// record writes the replay of play to a file, which may not be one of the inputs.
-func (a *app) record(path string, id lockstep.Identity, inputs []string, play func(*replays.Writer) error) error {
-	file, err := a.create(path, inputs...)
+// keepStep records the step that a galaxy has just run.
+type keepStep func(g *galaxy.Galaxy, entries []lockstep.Entry, hash uint64) error
+
+// record writes the replay of play to the file of --record. The replay is complete even if the process exits during a step.
+func (a *app) record(f runFlags, scenario string, id lockstep.Identity, play func(keepStep) error) error {
+	file, err := a.create(f.record, scenario, f.commands)
 	if err != nil {
 		return err
 	}
@@ -109,16 +110,30 @@ func (a *app) record(path string, id lockstep.Identity, inputs []string, play fu
 	if err != nil {
 		return failed(errors.Join(err, file.Close()))
 	}
-	err = play(w)
-	if err := errors.Join(w.Close(), file.Close()); err != nil {
-		return failed(fmt.Errorf("the replay ends early: %w", err))
+	w.SetSeekBudget(f.seekBudget)
+	var writing sync.Mutex
+	var endErr error
+	end := a.cleanups.add(func() {
+		writing.Lock()
+		defer writing.Unlock()
+		endErr = errors.Join(w.Close(), file.Close())
+	})
+	err = play(func(g *galaxy.Galaxy, entries []lockstep.Entry, hash uint64) error {
+		writing.Lock()
+		defer writing.Unlock()
+		if w.Step(g.Steps(), entries, hash); g.Steps()%lockstep.SeekInterval == 0 {
+			w.SeekPoint(g.Steps(), state.Save(g))
+		}
+		return w.Err()
+	})
+	if end(); endErr != nil {
+		return failed(fmt.Errorf("the replay ends early: %w", endErr))
 	}
 	return err
 }
 
-// simulate adds the time of each step to took. It takes no snapshot unless it has a writer, and stops
-// if that fails.
-func (a *app) simulate(ctx context.Context, g *galaxy.Galaxy, steps int64, s script, bots runBots, w *replays.Writer, took *histogram.Histogram) error {
+// simulate adds the time of each step to took, and gives the step to keep unless that is nil.
+func (a *app) simulate(ctx context.Context, g *galaxy.Galaxy, steps int64, s script, bots runBots, keep keepStep, took *histogram.Histogram) error {
 	bar := a.progress(steps, "running")
 	defer bar.Finish() //nolint:errcheck // only decoration
 	var hasher state.Hasher
@@ -129,14 +144,11 @@ func (a *app) simulate(ctx context.Context, g *galaxy.Galaxy, steps int64, s scr
 		hash := hasher.Sum(g)
 		took.Add(time.Since(began))
 		_ = bar.Add(1)
-		if w == nil {
+		if keep == nil {
 			continue
 		}
-		if w.Step(step, entries, hash); step%lockstep.SeekInterval == 0 {
-			w.SeekPoint(step, state.Save(g))
-		}
-		if w.Err() != nil {
-			return w.Err()
+		if err := keep(g, entries, hash); err != nil {
+			return err
 		}
 	}
 	return ctx.Err()

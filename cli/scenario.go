@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -38,13 +39,14 @@ func (a *app) scenarioFlags(cmd *cobra.Command, o *galaxy.Overrides) {
 
 // identity resolves a scenario: a built-in one's name, a TOML file, or a replay, which stands for its
 // own. For a replay it also returns the last step, and otherwise -1.
-func (a *app) identity(scenario string, o galaxy.Overrides) (id lockstep.Identity, last int64, err error) {
+func (a *app) identity(ctx context.Context, scenario string, o galaxy.Overrides) (id lockstep.Identity, last int64, err error) {
 	r, err := openIfReplay(scenario)
 	if err != nil {
 		return id, 0, err
 	}
+	config := a.config()
 	if r == nil {
-		setup, err := a.config().Load(scenario, o)
+		setup, err := interruptible(ctx, func() ([]byte, error) { return config.Load(scenario, o) })
 		id = a.definition().Identity(setup)
 		id.Rules = cmp.Or(o.Rules, id.Rules)
 		return id, -1, err
@@ -55,7 +57,7 @@ func (a *app) identity(scenario string, o galaxy.Overrides) (id lockstep.Identit
 		return id, 0, err
 	}
 	if o.Rules = id.Rules; o.Seed != nil || len(o.Set) > 0 || o.Difficulty != "" {
-		id.Setup, err = a.config().Override(id.Setup, o)
+		id.Setup, err = interruptible(ctx, func() ([]byte, error) { return config.Override(r.Info().Identity.Setup, o) })
 	}
 	return id, r.Info().Last, err
 }
@@ -81,8 +83,8 @@ func openIfReplay(path string) (*replays.Replay, error) {
 }
 
 // openGalaxy makes the game of an identity, as of a snapshot or else before its first step.
-func (a *app) openGalaxy(id lockstep.Identity, snapshot []byte) (*galaxy.Galaxy, error) {
-	game, err := a.definition().Restore(id, snapshot)
+func (a *app) openGalaxy(ctx context.Context, id lockstep.Identity, snapshot []byte) (*galaxy.Galaxy, error) {
+	game, err := interruptible(ctx, func() (lockstep.Game, error) { return a.definition().Restore(id, snapshot) })
 	if err != nil {
 		return nil, err
 	}

@@ -19,6 +19,7 @@ import (
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"starstep": cli.Program{}.Main,
+		"stalling": stallingGame.Main,
 		"mygame":   cli.Program{Name: "mygame"}.Main,
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -50,14 +49,16 @@ func (a *app) watch(ctx context.Context, path string, at int64, p *peerFlags) er
 	}
 
 	var resumed *netsync.Match
-	var recording *os.File
-	page, err := a.watchPage(player, func(g *galaxy.Galaxy, seat int) (_ *netsync.Match, err error) {
-		if recording, err = a.startRecording(p.record, path); err != nil {
+	var endRecording func()
+	page, err := a.watchPage(player, func(g *galaxy.Galaxy, seat int) (*netsync.Match, error) {
+		recording, end, err := a.startRecording(p.record, path)
+		if err != nil {
 			return nil, err
 		}
+		endRecording = end
 		opts := netsync.Options{Dir: a.stateDir(), Record: recording, SeekBudget: p.options.SeekBudget, Logger: a.log}
 		if resumed, err = a.takeSeat(r.Info().Identity, g, seat, opts); err != nil {
-			a.endRecording(recording)
+			end()
 		}
 		return resumed, err
 	}, p.noBrowser)
@@ -69,7 +70,7 @@ func (a *app) watch(ctx context.Context, path string, at int64, p *peerFlags) er
 	if resumed == nil {
 		return errors.Join(err, a.printSummary(summary{Summary: player.Game().(*galaxy.Galaxy).Summary()}))
 	}
-	defer a.endRecording(recording)
+	defer endRecording()
 	return errors.Join(err, failed(resumed.Close()), a.printMatch(resumed))
 }
 
