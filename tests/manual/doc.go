@@ -14,4 +14,6 @@
 //	file=NAME    save it
 //	background   leave it running, once it has printed those lines
 //	fails        expect an exit status other than 0
+//
+// The CI job of desyncs.md is then run on the tutorial's game, with copies in place of its checkouts.
 package manual

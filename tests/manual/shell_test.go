@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -114,6 +115,34 @@ func TestTheTutorialWorksAsTyped(t *testing.T) {
 		if !j.printed(want) || b.mark != "background" && (j.err != nil) != (b.mark == "fails") {
 			t.Fatalf("%s\nwant:\n%s\ngot:\n%s", b.text, want, j.output())
 		}
+	}
+	s.runCIJob()
+}
+
+// runCIJob does what a runner would with the job in desyncs.md, for the game in the shell's folder.
+func (s *shell) runCIJob() {
+	blocks := readPage("docs/desyncs.md").blocks
+	i := slices.IndexFunc(blocks, func(b block) bool { return b.language == "yaml" })
+	s.run(blocks[i-1].text) // which keeps the replays
+	values := func(pattern string) (all []string) {
+		for _, match := range regexp.MustCompile(pattern+`: (.*)`).FindAllStringSubmatch(blocks[i].text, -1) {
+			all = append(all, match[1])
+		}
+		if all == nil {
+			s.t.Fatalf("the job has no %s", pattern)
+		}
+		return all
+	}
+	workspace := s.t.TempDir()
+	s.check(os.CopyFS(filepath.Join(workspace, values(`checkout@\w+\s+with:\s+path`)[0]), os.DirFS(s.dir)))
+	s.check(os.Symlink(must(filepath.Abs(root)), filepath.Join(workspace, values(`repository: \S+\s+path`)[0])))
+	runner := &shell{s.t, filepath.Join(workspace, values("working-directory")[0]), s.env}
+	for _, script := range values("- run") {
+		runner.run(script)
+	}
+	for _, path := range values(`(?:path|go-version-file)`) {
+		_, err := os.Stat(filepath.Join(workspace, path))
+		s.check(err)
 	}
 }
 
