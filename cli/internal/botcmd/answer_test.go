@@ -32,3 +32,17 @@ func FuzzAnswer(f *testing.F) {
 		}
 	})
 }
+
+func TestAWishIsReadAsProgramsWriteIt(t *testing.T) {
+	q := question{galaxy: duel()}
+	for wish, want := range map[string]string{
+		`"every": 5.0`:        "",
+		`"every": 2.5`:        "observe: every is 2.5, and must be a whole number of at least 1",
+		`"planets": ["crux"]`: `observe: there is no planet "crux"; did you mean "Crux"?`,
+	} {
+		a, _ := q.read([]byte(`{"seen": 0, "observe": {`+wish+`}}`), nil)
+		if granted := a.wish != nil; granted != (want == "") || !granted && a.refused[0].Error != want {
+			t.Errorf("%s: got %+v, want %q", wish, a, want)
+		}
+	}
+}

@@ -28,9 +28,11 @@ func (s *stage) prices(given map[string]int) ([]Price, error) {
 	if err != nil {
 		return nil, err
 	}
+	costs := map[string]int{}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if _, ok := g.FindClass(name); !ok {
-			return nil, fmt.Errorf("--cost: the scenario has no class named %q", name)
+		class, err := className(g, name)
+		if costs[class] = given[name]; err != nil {
+			return nil, fmt.Errorf("--cost: %w", err)
 		} else if given[name] < 1 || given[name] > maxCost {
 			return nil, fmt.Errorf("--cost: %q must cost 1 to %d, not %d", name, maxCost, given[name])
 		}
@@ -43,7 +45,7 @@ func (s *stage) prices(given map[string]int) ([]Price, error) {
 			items, from = recipe.Cost, "recipe"
 		}
 		price := Price{c.Name, int(items[economy.Metal] + items[economy.Wood]), from}
-		if cost, ok := given[c.Name]; ok {
+		if cost, ok := costs[c.Name]; ok {
 			price.Cost, price.From = cost, "given"
 		}
 		prices = append(prices, price)

@@ -13,6 +13,7 @@ import (
 	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/economy"
 	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/internal/typed"
 	"github.com/starstep-engine/starstep/planet"
 )
 
@@ -174,11 +175,24 @@ func addWords(words map[string]bool, node any) {
 	}
 }
 
+// className returns the galaxy's spelling of a class that the user has named.
+func className(g *galaxy.Galaxy, name string) (string, error) {
+	if id, ok := g.FindClass(name); ok {
+		return g.Classes()[id].Name, nil
+	}
+	var names []string
+	for _, c := range g.Classes() {
+		names = append(names, c.Name)
+	}
+	return "", fmt.Errorf("the scenario has no class named %q%s", name, typed.Hint(name, names))
+}
+
 // chooseClasses takes the classes of these names, or else all, as far as they take part in battles.
-func (s *stage) chooseClasses(g *galaxy.Galaxy, names []string) error {
-	for _, name := range names {
-		if _, ok := g.FindClass(name); !ok {
-			return fmt.Errorf("the scenario has no class named %q", name)
+func (s *stage) chooseClasses(g *galaxy.Galaxy, given []string) (err error) {
+	names := make([]string, len(given))
+	for i, name := range given {
+		if names[i], err = className(g, name); err != nil {
+			return err
 		}
 	}
 	var idle []string
