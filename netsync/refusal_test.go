@@ -197,6 +197,13 @@ func packed(t testing.TB, snapshot []byte) []byte {
 	return b.Bytes()
 }
 
+// Every release reads the size, and then a zstd frame.
+func TestASnapshotStreamKeepsItsForm(t *testing.T) {
+	if stream := packed(t, []byte("ships")); !bytes.HasPrefix(stream, []byte("\x05\x00\x00\x00\x00\x00\x00\x00\x28\xb5\x2f\xfd")) {
+		t.Errorf("the stream is %x", stream)
+	}
+}
+
 func TestASnapshotIsHeldToItsDeclaredSize(t *testing.T) {
 	snapshot := bytes.Repeat([]byte("ships"), 500_000)
 	stream := packed(t, snapshot)
