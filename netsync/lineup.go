@@ -1,15 +1,14 @@
 package netsync
 
-// These change the lineup of a lobby that has one: see [HostOptions.Lineup]. Each is checked again when its turn comes, so
-// of two players who ask for one seat, the first gets it. [Status] has the result.
-
 // Place is one seat of a lineup.
 type Place struct {
 	Closed  bool   // see [Match.CloseSeat]
 	Opening []byte // see [Match.SetOpening]; not to be changed
 }
 
-// Sit moves this peer to a free seat.
+// Sit asks to move this peer to a free seat, in the lobby of a match with [HostOptions.Lineup]. Like every change of the
+// lineup, it is checked again when the host orders it: of two players who ask for one seat, the first gets it. [Status] has
+// the result.
 func (m *Match) Sit(seat int) error { return m.request(func() error { return m.node.Sit(seat) }) }
 
 // CloseSeat leaves a free seat to the game for the whole match, or opens it again. It is for the host.

@@ -26,7 +26,7 @@ type Match struct {
 	wake     chan struct{} // the node has had input
 	jobs     chan protocol.Job
 	admitted chan struct{}
-	stranded chan struct{} // closed the first time that it is
+	stranded chan struct{} // closed when this peer is first stranded
 	done     chan struct{}
 	stop     context.CancelFunc // ends the goroutines, without a goodbye
 	running  sync.WaitGroup

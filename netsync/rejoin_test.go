@@ -170,11 +170,11 @@ func TestKilledPlayersRestartAndTheMatchGoesOn(t *testing.T) {
 	})
 }
 
-// fetchTime returns how long a latecomer takes to load 2 MB from a match of so many players.
-func (t *table) fetchTime(players int, loss float64, meanwhile func(late *player, players []*player)) (time.Duration, *player) {
+// fetchTime returns how long a latecomer takes to load 3.3 MB from a match of three.
+func (t *table) fetchTime(loss float64, meanwhile func(late *player, players []*player)) (time.Duration, *player) {
 	t.Helper()
 	t.ballast = 165 // what 200,000 ships at war pack to
-	present := t.gather(byte(players+1), HostOptions{Players: players, Speed: 0.5})
+	present := t.gather(4, HostOptions{Players: 3, Speed: 0.5})
 	t.net.Set(lossyLink(loss))
 	began := time.Now()
 	late := t.join("late", JoinOptions{})
@@ -188,7 +188,7 @@ func TestALargeGameComesFromSeveralPlayersAtOnce(t *testing.T) {
 	for loss, limit := range map[float64]time.Duration{0.01: 9 * time.Second, 0.05: 20 * time.Second} {
 		t.Run(fmt.Sprint("loss ", loss), func(t *testing.T) {
 			play(t, 1, func(t *table) {
-				took, _ := t.fetchTime(3, loss, func(*player, []*player) {})
+				took, _ := t.fetchTime(loss, func(*player, []*player) {})
 				if t.Logf("3.3 MB came in %v", took); took > limit {
 					t.Errorf("the limit is %v", limit)
 				}
@@ -199,7 +199,7 @@ func TestALargeGameComesFromSeveralPlayersAtOnce(t *testing.T) {
 
 func TestADownloadOutlivesItsLinksAndItsHost(t *testing.T) {
 	play(t, 1, func(t *table) {
-		_, late := t.fetchTime(3, 0.05, func(late *player, players []*player) {
+		_, late := t.fetchTime(0.05, func(late *player, players []*player) {
 			t.within(time.Minute, "half of it", func() bool { return late.Status().Loaded > 1.6e6 })
 			late.socket.Cut(true)
 			players[0].kill()

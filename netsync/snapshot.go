@@ -16,8 +16,8 @@ import (
 // A snapshot, or a piece of one, travels on a stream of its own: its unpacked size in 8 bytes,
 // little-endian, and then a zstd frame.
 const (
-	snapshotWindow     = 1 << 20 // bytes of history that zstd may keep, on either side
-	snapshotPiece      = 64 << 10
+	snapshotWindow     = 1 << 20                // bytes of history that zstd may keep, on either side
+	unpackAtOnce       = 64 << 10               // bytes unpacked at a time
 	maxQueuedSnapshots = 4 + protocol.MaxPieces // for one connection
 )
 
@@ -54,9 +54,9 @@ func unpackSnapshot(r io.Reader, limit int64, progress func(loaded, size int64))
 	defer unpacker.Close()
 	for have := 0; have < size; have = len(snapshot) {
 		if have == cap(snapshot) {
-			snapshot = slices.Grow(snapshot, min(size-have, max(have, snapshotPiece)))
+			snapshot = slices.Grow(snapshot, min(size-have, max(have, unpackAtOnce)))
 		}
-		n, err := io.ReadFull(unpacker, snapshot[have:][:min(snapshotPiece, size-have, cap(snapshot)-have)])
+		n, err := io.ReadFull(unpacker, snapshot[have:][:min(unpackAtOnce, size-have, cap(snapshot)-have)])
 		if err != nil {
 			return nil, fmt.Errorf("unpacking a snapshot: %w", err)
 		}
@@ -130,8 +130,9 @@ func (m *Match) receiveSnapshots(c *connection) {
 func (m *Match) receiveSnapshot(c *connection, stream *link.Stream) {
 	m.mu.Lock()
 	limit := m.opts.MaxSnapshot
-	_, inPieces := m.node.Downloaded()
-	if inPieces > 0 {
+	_, whole := m.node.Downloaded()
+	inPieces := whole > 0
+	if inPieces {
 		limit = min(limit, protocol.MaxPiece)
 	}
 	m.mu.Unlock()
@@ -141,7 +142,7 @@ func (m *Match) receiveSnapshot(c *connection, stream *link.Stream) {
 		m.node.Receiving(m.now(), c.id)
 		if have, all := m.node.Downloaded(); all > 0 {
 			loaded, size = int64(have), int64(all)
-		} else if inPieces > 0 {
+		} else if inPieces {
 			return
 		}
 		if loaded != m.loaded || size != m.loadSize {
@@ -153,7 +154,7 @@ func (m *Match) receiveSnapshot(c *connection, stream *link.Stream) {
 		switch {
 		case err == nil:
 			m.node.Snapshot(m.now(), c.id, snapshot)
-		case errors.Is(err, ErrTooLarge) && inPieces == 0:
+		case errors.Is(err, ErrTooLarge) && !inPieces:
 			m.refuseSnapshot(c, err)
 		default:
 			m.drop(c.id, err.Error())

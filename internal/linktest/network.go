@@ -28,7 +28,7 @@ type Network struct {
 	side       []*Socket              // of a split
 }
 
-// New returns a perfect network. The seed routes, delays or drops its packets.
+// New returns a perfect network. Under worse conditions, the seed decides which packets suffer.
 func New(seed uint64) *Network {
 	return &Network{
 		dice: rand.New(rand.NewPCG(seed, 0)),

@@ -159,7 +159,7 @@ func (n *Node) onDismissal(l *link, d *dismissal) {
 }
 
 // offeredRules returns the version that a join request gives as this peer's newest. A host of protocol 1
-// refuses any but its own, even a newer one. That is 1, unless its game has raised it.
+// refuses any but its own, even a newer one. Most such hosts have rules 1, so those are offered first.
 func (n *Node) offeredRules(host *link) int {
 	if host.version == 1 && !n.rulesRefused {
 		return min(1, n.game.Rules)

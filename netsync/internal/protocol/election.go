@@ -54,7 +54,7 @@ const (
 	undecided decision = iota
 	elected            // adopt the best vote's turns, and host if the election is then still won
 	defeated           // adopt them for the next round, if that costs no game
-	forkAlone          // as the survivor of a duel
+	forkAlone          // as the survivor of a duel, which is a match of two voters
 	forkFirst          // for all who offered to fork
 )
 

@@ -104,7 +104,7 @@ func (rebaseJob) do(s *Sim) Result {
 // A rewindJob marks in the record that any steps after this one were not the match's.
 type rewindJob struct {
 	step      int64
-	committed bool // some of them were
+	committed bool // some of those steps had been committed
 }
 
 func (j rewindJob) do(s *Sim) Result {

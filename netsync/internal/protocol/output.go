@@ -79,7 +79,7 @@ type Event struct {
 	Budget time.Duration
 	Report *Report
 
-	Committed bool // a step that was rewound had been, which only restarted voters can bring about
+	Committed bool // a step that was taken back had been committed, which happens only if voters restarted
 }
 
 // events are those that the next [Output] will have.

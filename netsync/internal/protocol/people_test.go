@@ -95,13 +95,12 @@ func TestAPlayerWhoIsAlonePausesFreely(t *testing.T) {
 
 func TestNobodyIsListedUnderANameThatAnotherHasTaken(t *testing.T) {
 	s := newStory(t)
-	named := func(c *protocol.Config) { c.Name = "Ann" }
 	a := s.host(3, protocol.Plan{})
-	first := s.Join("first", a, false, named)
+	first := s.Join("first", a, false, named("Ann"))
 	s.wait(second)
 	first.Node.Quit()
 	s.wait(second)
-	s.Join("second", a, false, named)
+	s.Join("second", a, false, named("Ann"))
 	s.wait(second)
 	s.ok(a.Node.Start())
 	s.wait(second)

@@ -32,7 +32,10 @@ func (p *proof) code(c *coder) {
 	c.require(len(p.public) == ed25519.PublicKeySize)
 }
 
-func statement(heir Key) []byte { return append([]byte("starstep: my seat goes to "), heir[:]...) }
+// statement is what a former key signs.
+func statement(present Key) []byte {
+	return append([]byte("starstep: my seat goes to "), present[:]...)
+}
 
 // prove answers for those of the seats' former keys that this peer holds, the likeliest first. If its
 // machine played several seats, the name decides among them.

@@ -16,7 +16,7 @@ const (
 	streamCount
 )
 
-// The kinds of item in a stream.
+// The kinds of item in a stream. Their order is part of the protocol.
 const (
 	itemCommand byte = iota + 1
 	itemHostCommand

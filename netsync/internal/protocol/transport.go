@@ -15,7 +15,7 @@ const (
 	maxLinks       = 2 * MaxMembers
 	maxLinksPerKey = 8
 	maxMessage     = 8 << 10
-	maxLongMessage = 16 << 20 // from a host or a voter; also the most that may wait for one link
+	maxLongMessage = 16 << 20 // from the host, or on a link that was questioned; also the most that may wait for one link
 	busyBacklog    = 64 << 10 // a link with this much unsent gets no more answers
 
 	maxDatagramRate = 4000 // a second; a channel sends at most half as many
@@ -36,8 +36,8 @@ type link struct {
 
 	upload     upload
 	toHelper   bool // pieces were asked for on it
-	questioned bool // a place or a vote was asked for on it, so a long answer may come, however late
-	noGame     bool // its peer has said so
+	questioned bool // a place or a vote was asked for on it; this stays set, since a long answer that comes late is no offence
+	noGame     bool // its peer has said that it has no game, and so cannot host
 }
 
 func (l *link) open() bool { return l != nil && !l.gone && l.closeAt == never }
