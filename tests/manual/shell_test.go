@@ -124,7 +124,7 @@ const bounded = `starstep() {
 	host | play) "$STARSTEP" "$@" --steps 0 ;;
 	soak) "$STARSTEP" "$@" --schedules 1 ;;
 	fairness) "$STARSTEP" "$@" --battles 2 --steps 100 --max-ratio 1000 --max-bias 1000 ;;
-	join | watch | relay | bench) "$STARSTEP" "$@" --help ;;
+	join | watch | menu | relay | bench) "$STARSTEP" "$@" --help ;;
 	*) "$STARSTEP" "$@" ;;
 	esac
 }
