@@ -34,6 +34,7 @@ func floor() float64 {
 }
 
 //go:noinline
+//go:norace
 func addNeighbours(columns *[8]*[floorRows]int32) {
 	c0, c1, c2, c3, c4, c5, c6, c7 := columns[0], columns[1], columns[2], columns[3], columns[4], columns[5], columns[6], columns[7]
 	for row := range floorRows {
