@@ -30,7 +30,7 @@ type Class struct {
 
 	// Its first weapon. See [Class.Weapons] for them all.
 	Range     fixed.Dist
-	Damage    fixed.Amount // 0 is unarmed
+	Damage    fixed.Amount // 0 is unarmed, even with MoreWeapons or a Hangar
 	Reload    fixed.Duration
 	ShotSpeed fixed.Dist     // a second; 0 arrives at once
 	Accuracy  fixed.Fraction // the chance that a shot hits

@@ -78,8 +78,8 @@ func rateAgainst(w Weapon, target *Class) int64 {
 // Hurts reports whether a class, or its drones, can hurt another.
 func (m *Matchups) Hurts(c, target ClassID) bool { return m.deals[c][target] > 0 }
 
-// Strength returns what some ships are worth against others, which must not be none. By Lanchester's square law, it grows in
-// proportion to their number, and of two fleets the one with the greater strength against the other wins.
+// Strength returns what some ships are worth against others, or 0 if either side is empty. By Lanchester's square law, it
+// grows in proportion to their number, and of two fleets the one with the greater strength against the other wins.
 func (m *Matchups) Strength(of, against []Squad) int64 {
 	var endures, deals, bulk int64
 	for _, t := range against {

@@ -59,7 +59,7 @@ func (t Duration) String() string { return Decimal(int64(t), int64(Second)) }
 // String gives a in points.
 func (a Amount) String() string { return Decimal(int64(a), int64(Point)) }
 
-// String gives f as a number from 0 to 1.
+// String gives f as a decimal number, where Whole is 1.
 func (f Fraction) String() string { return Decimal(int64(f), int64(Whole)) }
 
 // Decimal writes value/scale with enough places to read the same value back, and no trailing zeros.

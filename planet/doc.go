@@ -5,6 +5,7 @@
 //   - To draw or inspect a planet, see [Reader] and [Planet.Watch].
 //   - To add a mechanic, implement [System]. It learns how much time to simulate from
 //     [Planet.LocalDeltaTime], rolls [Planet.Dice], and acts through [Planet.Hurt], [Planet.Repair],
-//     [Planet.Order], [Planet.Launch] and [Planet.SetValue].
+//     [Planet.Order], [Planet.Launch] and [Planet.SetValue]. [System] says what it takes to be fair
+//     to planets that nobody views.
 //   - To run planets without a galaxy, see [New], [Planet.Spawn] and [Planet.Run].
 package planet

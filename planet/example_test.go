@@ -20,7 +20,8 @@ func (s *storm) Run(p *planet.Planet) {
 	}
 }
 
-// A system that counts in LocalDeltaTime does the same in ten short runs as in one long one.
+// This storm covers the whole planet at a steady rate, so scaling it by LocalDeltaTime makes ten short runs wear a
+// ship as much as one long one. A storm with an edge or a timer would need more: see System.
 func ExampleSystem() {
 	rules := &planet.Rules{Classes: []planet.Class{{Name: "buoy", Hull: 100 * fixed.Point}}, Factions: []planet.Side{{}}}
 	p, worker := planet.New(rules, 1), planet.NewWorker(false, 1)

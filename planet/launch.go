@@ -66,8 +66,8 @@ func (p *Planet) TakeLaunches() []Launch {
 	return taken
 }
 
-// SpawnWith is [Planet.Spawn] for a launch, at its time. The stance and the orders stand for its outfit's. Under rules 1
-// the ship gets only the first order.
+// SpawnWith is [Planet.Spawn] for a launch, whose ship appears when it is due. It gets the stance and the orders that are
+// given here, in place of its outfit's. Under rules 1 it gets only the first order.
 func (p *Planet) SpawnWith(id ShipID, l Launch, s Stance, orders ...Order) {
 	queue := make([]engine.Order, 0, 2)
 	for _, o := range orders[:min(len(orders), MaxQueue+1)] {

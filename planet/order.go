@@ -17,7 +17,8 @@ const (
 	Idle OrderKind = iota
 	// Move takes each ship to a place of its own around To.
 	Move
-	// Attack closes on the ship Target, or else on Part, and fires at nothing else until it is dealt with.
+	// Attack closes on the ship Target, or else on Part, until that is dealt with. The first weapon of a ship that can
+	// move holds its fire on the way.
 	Attack
 	// Travel takes ships to the wormhole's mouth at To, where they leave the planet. An escort's has the
 	// ship that it follows as its Target.

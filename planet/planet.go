@@ -100,8 +100,8 @@ func (p *Planet) LocalDeltaTime() fixed.Duration { return p.delta }
 // Counters returns the totals of the planet's battles.
 func (p *Planet) Counters() Counters { return p.shared.Counters }
 
-// TakeToll returns the ships that were destroyed since the last call, and a ship for each last hit that one dealt. The lists
-// are valid until the planet changes. Rules 1 keep neither.
+// TakeToll returns the losses and the kills since the last call, by faction and class. A kill counts for the ship that
+// fired the fatal shot. The lists are valid until the planet changes. Rules 1 keep neither.
 func (p *Planet) TakeToll() (lost, killers []combat.Squad) {
 	lost, killers = p.shared.Lost, p.shared.Killers
 	p.shared.Lost, p.shared.Killers = lost[:0], killers[:0]

@@ -19,7 +19,7 @@ const (
 )
 
 // Query says which ships a search finds. The zero Query finds all that can be seen. No search finds a ship that the
-// shots already fired will destroy, since that is all that differs between the tiers.
+// shots already fired will destroy: it has hull left on one tier and none on another, so finding it would be unfair.
 //
 // Searches are for code that changes state, as they keep an index. Under rules 1 they find nothing.
 type Query struct {
@@ -35,7 +35,8 @@ func (p *Planet) wanted(q Query) rules2.Wanted {
 	}
 }
 
-// near yields the ships that a query finds, of those that may be within a radius, or with flown have been.
+// near yields the ships that a query finds and that may be within a radius. With flown, it adds those that may have
+// been within it during the latest run.
 func (p *Planet) near(at fixed.Pos, radius fixed.Dist, flown bool, q Query) iter.Seq2[int, Ship] {
 	return func(yield func(int, Ship) bool) {
 		e, ok := p.engine.(*rules2.Engine)
@@ -84,9 +85,11 @@ func (p *Planet) Nearest(at fixed.Pos, radius fixed.Dist, q Query) (row int, fou
 	}
 }
 
-// Path yields where a ship was before the current run, or else when it came, and after each step since, with the planet's
-// clock then. In between it flew straight: a teleport is no part of it. It is for systems whose match listens for
-// [combat.ReportPaths]: any other code gets only the place where the ship is.
+// Path yields the planet's clock and a ship's place, at the start of the current run and after each of its steps. The
+// path of a ship that arrived during the run begins at its arrival. The ship flew straight from each place to the next:
+// a teleport is no part of its path.
+//
+// It is for systems whose match listens for [combat.ReportPaths]. Any other code gets only the place where the ship is.
 func (p *Planet) Path(row int) iter.Seq2[int64, fixed.Pos] {
 	return func(yield func(int64, fixed.Pos) bool) {
 		if e, ok := p.engine.(*rules2.Engine); ok && p.running && p.Rules().Listened&combat.ReportPaths != 0 {
@@ -123,7 +126,8 @@ func (p *Planet) Passing(at fixed.Pos, radius fixed.Dist, q Query) iter.Seq2[int
 
 // nearestOnWay returns the place on a straight flight that is nearest to another.
 func nearestOnWay(from, to, at fixed.Pos) fixed.Pos {
-	way, off := to.Sub(from), at.Sub(from)
-	along := (int64(way.X)*int64(off.X) + int64(way.Y)*int64(off.Y)) / int64(max(way.Len(), 1))
-	return from.Toward(to, fixed.Dist(min(max(along, 0), int64(way.Len()))))
+	way := to.Sub(from)
+	length := int64(way.Len())
+	along := way.Dot(at.Sub(from)) / max(length, 1)
+	return from.Toward(to, fixed.Dist(min(max(along, 0), length)))
 }

@@ -3,10 +3,11 @@ package planet
 import (
 	"iter"
 
+	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 )
 
-// Reader is a planet that can be read but not changed. Each method is that of [Planet].
+// Reader is a planet that can be read but not changed. A method does what the one of that name in [Planet] does.
 type Reader struct{ p *Planet }
 
 // Reader returns a read-only view of the planet.
@@ -29,6 +30,9 @@ func (r Reader) Counters() Counters { return r.p.Counters() }
 
 // Census returns the factions that have ships here, in order. The list is not to be changed.
 func (r Reader) Census() []Presence { return r.p.Census() }
+
+// Squads returns how many ships each faction has of each class. The list is not to be changed.
+func (r Reader) Squads() []combat.Squad { return r.p.Squads() }
 
 // Len returns the number of ships on the planet.
 func (r Reader) Len() int { return r.p.Len() }
@@ -56,6 +60,14 @@ func (r Reader) Obstacles() []Obstacle { return r.p.Obstacles() }
 
 // PartID returns what orders call a part that a system has under an ID of its own.
 func (r Reader) PartID(system string, own PartID) PartID { return r.p.PartID(system, own) }
+
+// Part returns one of the planet's parts, if it still stands.
+func (r Reader) Part(id PartID) (Part, bool) {
+	if parts := r.p.Structures(); parts != nil {
+		return parts.Part(id)
+	}
+	return Part{}, false
+}
 
 // Shots yields the shots in flight.
 func (r Reader) Shots() iter.Seq[Shot] { return r.p.Shots() }

@@ -11,8 +11,8 @@ func (p *Planet) Reports() []combat.Report {
 	return p.shared.Reports[p.reportsFrom:p.reportsEnd:p.reportsEnd]
 }
 
-// Report has a system tell the galaxy's directors of something, as a [combat.ReportOwn]. Its Step must lie in the
-// current run, and is otherwise the last of that.
+// Report has a system tell the galaxy's directors of something, as a [combat.ReportOwn]. A Step that lies outside the
+// current run becomes that run's last step. Called by any other code, it does nothing.
 func (p *Planet) Report(r combat.Report) {
 	if r.Kind = combat.ReportOwn; r.Step > p.Clock() || r.Step <= p.Clock()-int64(p.delta.Steps()) {
 		r.Step = p.Clock()

@@ -96,6 +96,18 @@ func (p *Planet) Census() []Presence {
 	return unsafe.Slice((*Presence)(unsafe.SliceData(census)), len(census)) // the compiler checks that the two types are alike
 }
 
+// Squads returns how many ships each faction has of each class, in order. From rules 2 on it costs nothing. The list is not
+// to be changed, and is valid until the planet changes.
+func (p *Planet) Squads() (squads []combat.Squad) {
+	if e, ok := p.engine.(*rules2.Engine); ok {
+		return e.Squads()
+	}
+	for _, s := range p.Ships() {
+		squads = combat.AddSquad(squads, combat.Squad{Faction: s.Faction, Class: s.Class, Ships: 1})
+	}
+	return squads
+}
+
 // Value returns a ship's value in one of [Rules.Columns]. It starts as 0, and travels with the ship.
 func (p *Planet) Value(column, row int) int32 { return p.engine.Value(column, row) }
 

@@ -7,8 +7,13 @@ import (
 // System is a mechanic that a game adds to one planet. What it describes is hashed, saved, sent to
 // joiners and named in desync reports.
 //
-// A system may also implement [Alarm], and up to 16 on a planet [Structures], to have their parts shot at. Where there
-// are several, each must keep its parts' IDs below 2^60.
+// On a planet that nobody views, one run covers up to a second, and a system sees the ships only as they are at its
+// end. Scaling each rate by [Planet.LocalDeltaTime] is therefore needed, but is not enough. What depends on when
+// something happens needs an [Alarm], and what depends on where ships have flown needs [Planet.Passing]. The command
+// "starstep fairness" measures whether a mod's battles end alike, viewed or not.
+//
+// A system that also implements [Structures] has its parts shot at. Up to 16 on a planet may, and where there are
+// several, each must keep its parts' IDs below 2^60.
 type System interface {
 	state.Describer
 	// Run simulates the planet's LocalDeltaTime, after its ships have. Planets run in parallel, so
@@ -18,9 +23,10 @@ type System interface {
 
 // Alarm is a [System] that must run at exact steps, as one with cooldowns or timers must to be fair.
 type Alarm interface {
-	// NextAlarm returns the planet's clock at which it must next run, or for none one that has passed. A run that would
-	// go beyond is cut there, and all the systems run after each piece. It only reads. It is asked before each piece,
-	// so it must allow for the ships that are [Planet.Inbound].
+	// NextAlarm returns the planet's clock at which the system must next run. A step that has passed, such as 0, sets
+	// no alarm. A run that would go beyond the alarm is cut there, and all the systems run after each piece.
+	//
+	// It must change nothing. It is asked before each piece, so it must allow for the ships that are [Planet.Inbound].
 	NextAlarm(p *Planet) int64
 }
 

@@ -19,6 +19,9 @@ type Traveller struct {
 	rest engine.Traveller // all else that it carries
 }
 
+// Launched reports whether it is a new ship that is about to appear, and not one in a wormhole.
+func (t Traveller) Launched() bool { return t.rest.Launched }
+
 func travellerOf(t engine.Traveller) Traveller { return Traveller{shipOf(t.Ship), t.Step, t} }
 
 // TakeDepartures returns the ships that have entered a wormhole since the last call. The list is

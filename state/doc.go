@@ -1,5 +1,9 @@
 // Package state turns one description of a game's state into its hash, its snapshot and a
-// field-by-field difference, so that none of the three can miss a field.
+// field-by-field difference, so that the three always cover the same fields.
+//
+// That description is written by hand, and a field that it leaves out is neither hashed nor saved. Two
+// checks catch that: starstep-vet finds the field in the source, and package locksteptest fails when a
+// game that was restored from a snapshot plays on differently.
 //
 // To describe state, implement [Describer] with [Int], [Column], [Array], [List] and the methods of
 // [Visitor]. To skip hashing what has not changed, use [Visitor.Cached].

@@ -18,8 +18,8 @@ type longColumn struct {
 	hash  uint64
 }
 
-// Spread has the hasher share the long columns of a [Visitor.Together] among workers. Each must call do for every job
-// from 0 to jobs-1, and return when all are done. No hash changes.
+// Spread has the hasher share the long columns of a [Visitor.Together] among workers, which changes no hash. The
+// function each must call do for every job from 0 to jobs-1, and return when all are done.
 func (h *Hasher) Spread(each func(jobs int, do func(worker, job int))) {
 	s := &spreading{each: each}
 	s.hash = func(_, job int) { s.columns[job].hash = hashBytes(s.columns[job].bytes) }

@@ -32,8 +32,8 @@ func (e *Engine) Withdraw(row int32) (done bool) {
 	return true
 }
 
-// Convert gives a ship another faction or class. It keeps its share of its hull, and gets a full shield and forcefield
-// with a new class, which a doomed ship can't have. It drops its orders if it changes sides or could not obey them all.
+// Convert gives a ship another faction or class, though a doomed ship keeps its class. With a new class it keeps its share
+// of its hull, and gets a full shield and forcefield. It drops its orders if it changes sides or could not obey them all.
 func (e *Engine) Convert(row int32, f combat.Faction, c combat.ClassID) {
 	s := &e.ships
 	e.count(row, -1)

@@ -12,7 +12,7 @@ import (
 // layer indexes one sort of thing, group by group.
 type layer struct {
 	groups []*teamIndex
-	late   bool // what is added is
+	late   bool // what is added now goes into the late indexes
 }
 
 type teamIndex struct {

@@ -28,8 +28,8 @@ func (e *Engine) EndRun() {
 	e.trail, e.queries.built, e.queries.inFlight = e.trail[:0], false, e.queries.inFlight[:0]
 }
 
-// Path yields where a ship was at the start of the latest run and after each of its steps, from when it came. A planet
-// that has slept has no trail for that time, so that is as its trail begins.
+// Path yields where a ship was at the start of the latest run and after each of its steps, from when it came. Steps that
+// the planet slept through before its trail began have the trail's first place, since nothing moved in them.
 func (e *Engine) Path(row int32, steps int32, yield func(step int64, at fixed.Pos) bool) {
 	for ago := steps; ago >= 0; ago-- {
 		at := e.ships.pos(row)
