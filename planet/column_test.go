@@ -8,8 +8,6 @@ import (
 	"github.com/starstep-engine/starstep/state"
 )
 
-var versions = []int{1, 2}
-
 func planetWithColumns(version, later int, columns ...string) *planet.Planet {
 	rules := &planet.Rules{Version: version, Classes: []planet.Class{fighter}, Factions: []planet.Side{{}}, Columns: columns, LaterColumns: later}
 	return planet.New(rules, 1)

@@ -93,11 +93,13 @@ func (f *field) hull(owner planet.Faction) int64 {
 
 func everyShip(planet.Ship) bool { return true }
 
-// version is that of the rules which newField uses.
-var version = 2
+var (
+	versions = []int{1, 2}
+	version  = 2 // that of the rules which newField uses
+)
 
 func underAllRules(t *testing.T, test func(t *testing.T)) {
-	for _, version = range []int{1, 2} {
+	for _, version = range versions {
 		t.Run(fmt.Sprint("rules", version), test)
 	}
 }

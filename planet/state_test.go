@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/starstep-engine/starstep/combat"
 	"github.com/starstep-engine/starstep/fixed"
 	"github.com/starstep-engine/starstep/planet"
 	"github.com/starstep-engine/starstep/rng"
@@ -95,36 +96,81 @@ func TestASteadyRunAllocatesNothing(t *testing.T) {
 	})
 }
 
-func busySnapshot() (*planet.Rules, []byte) {
-	f := war(1, 25)
-	for round := range uint64(14) {
-		stir(f.Planet, f.worker, round)
-	}
-	f.Order(red, everyShip, planet.Order{Kind: planet.Travel, To: fixed.At(-100, 0)})
-	f.run(planet.Viewed, 12)
-	return f.Rules(), state.Save(f)
+// fortified returns an empty planet that has an obstacle and a part.
+func fortified(rules *planet.Rules) *planet.Planet {
+	p := planet.New(rules, 1)
+	p.SetObstacles([]planet.Obstacle{{At: fixed.At(0, -150), Radius: 40 * unit}})
+	p.Attach("wall", &wall{planet.Part{ID: 1, Pos: fixed.At(0, 20), Team: 1, Health: dummy.Hull, Armed: true}})
+	return p
 }
 
-// A snapshot can come from anyone. Whatever loads must run.
-func FuzzLoad(f *testing.F) {
-	rules, snapshot := busySnapshot()
-	dice := rng.Quality(1)
-	for range 400 {
-		f.Add(rng.Below(&dice, uint32(len(snapshot))), dice.Uint32()>>rng.Below(&dice, 32))
+// busyPlanet returns one that has a value in as many fields as it can, since a snapshot leaves out the others.
+func busyPlanet(version int) *planet.Planet {
+	fancy := with(warden, func(c *planet.Class) {
+		c.Cloaked, c.Shield, c.ShieldRegen, c.MoreWeapons[0] = true, 50*point, point, bomber.Weapons()[0]
+		c.Effect = combat.Effect{Kind: combat.Slow, Strength: fixed.Whole / 2, Time: fixed.Second}
+	})
+	f := newField(1, fighter, bomber, fancy, turret)
+	f.Rules().Version, f.Rules().Listened = version, combat.ReportDeath|combat.ReportPaths
+	f.Planet = fortified(f.Rules())
+	for class := range planet.ClassID(4) {
+		f.fleet(red, class, 4, fixed.At(-120, -50), 60*unit)
+		f.fleet(blue, class, 4, fixed.At(120, 50), 60*unit)
 	}
-	worker := planet.NewWorker(false, 1)
-	f.Fuzz(func(t *testing.T, at, damage uint32) {
-		damaged := slices.Clone(snapshot)
+	f.run(planet.Viewed, 42)
+	for i, o := range []planet.Order{
+		{Kind: planet.Travel, To: fixed.At(-100, 0)}, {Kind: planet.Attack, Part: 1}, {Kind: planet.Move, To: fixed.At(300, 0), Formation: true},
+		{Kind: planet.Escort, Target: 3},
+	} {
+		f.Order(red, func(s planet.Ship) bool { return int(s.ID%4) == i }, o)
+	}
+	f.Enqueue(red, everyShip, planet.Order{Kind: planet.Patrol, To: fixed.At(0, 300)})
+	for row := range f.Len() {
+		f.SetValue(0, row, 7)
+	}
+	f.run(planet.Viewed, 3)
+	for _, t := range f.TakeDepartures() {
+		f.Expect(t, fixed.At(0, 200), planet.Order{})
+	}
+	f.run(planet.Viewed, 12)
+	f.Strike(0, planet.Strike{Damage: point})
+	f.LaunchWith(planet.Launch{Faction: blue, Class: 1, Outfit: &planet.Outfit{Orders: []planet.Order{moveTo(9, 9)}}})
+	return f.Planet
+}
+
+// A snapshot can come from anyone. Whatever loads must run, under either rules.
+func FuzzLoad(f *testing.F) {
+	type original struct {
+		rules    *planet.Rules
+		snapshot []byte
+		worker   *planet.Worker
+	}
+	var originals []original
+	dice := rng.Quality(1)
+	for i, version := range versions {
+		p := busyPlanet(version)
+		snapshot := state.Save(p)
+		if err := state.Load(fortified(p.Rules()), snapshot); err != nil {
+			f.Fatal(err)
+		}
+		originals = append(originals, original{p.Rules(), snapshot, planet.NewWorker(false, 1)})
+		for range 400 {
+			f.Add(uint8(i), rng.Below(&dice, uint32(len(snapshot))), dice.Uint32()>>rng.Below(&dice, 32))
+		}
+	}
+	f.Fuzz(func(t *testing.T, which uint8, at, damage uint32) {
+		o := originals[int(which)%len(originals)]
+		damaged := slices.Clone(o.snapshot)
 		for i := range uint32(4) {
 			damaged[(at+i)%uint32(len(damaged))] ^= byte(damage >> (8 * i))
 		}
-		p := planet.New(rules, 1)
+		p := fortified(o.rules)
 		if state.Load(p, damaged) != nil {
 			return
 		}
 		before := p.Clock()
 		for round := range uint64(6) {
-			stir(p, worker, round)
+			stir(p, o.worker, round)
 		}
 		if p.Clock() == before {
 			t.Error("the planet did not run")
@@ -165,8 +211,8 @@ func TestRepairStopsAtAFullHullAndRaisesNoDead(t *testing.T) {
 // A background planet can be saved between an order and its next run.
 func TestEveryOrderSurvivesASnapshot(t *testing.T) {
 	underAllRules(t, func(t *testing.T) {
-		for first := range planet.Travel + 1 {
-			for second := range planet.Travel + 1 {
+		for first := range planet.Escort + 1 {
+			for second := range planet.Escort + 1 {
 				f := war(1, 25)
 				for _, kind := range []planet.OrderKind{first, second} {
 					f.Order(red, everyShip, planet.Order{Kind: kind, Target: f.last})

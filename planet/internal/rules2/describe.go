@@ -88,8 +88,9 @@ func (e *Engine) check() error {
 		return errors.New("the beat or the number of newcomers is out of range")
 	}
 	for i, o := range e.orders {
-		if int64(o.next) > int64(i) || o.pace < 0 || o.Kind == engine.Idle || o.Kind > engine.Escort || o.quarry < noRow || o.quarry >= s.len() {
-			return errors.New("an order has a kind or a target that cannot be")
+		if int64(o.next) > int64(i) || o.pace < 0 || o.Kind == engine.Idle || o.Kind > engine.Escort || o.quarry < noRow || o.quarry >= s.len() ||
+			int(o.faction) >= len(e.Rules.Factions) {
+			return errors.New("an order has a kind, a target or a faction that cannot be")
 		}
 	}
 	for row := range s.len() {
@@ -111,8 +112,9 @@ func (e *Engine) check() error {
 	for _, shots := range [...]*shots{&e.shots, &e.strikes} {
 		for i := range shots.len() {
 			if h := shots.at(i); h.target < noRow || h.target >= s.len() || !e.known(h.by.Faction, h.by.Class) || h.damage < 0 ||
-				!h.from.Valid() || !h.to.Valid() || h.lands < 0 || h.lands > longestFlight+beatTime || h.kind > splash {
-				return errors.New("a shot has a target, class, faction, place, time or damage that cannot be")
+				!h.from.Valid() || !h.to.Valid() || h.lands < 0 || h.lands > longestFlight+beatTime || h.kind > splash ||
+				h.target != noRow && h.part != 0 || shots == &e.strikes && h.kind != direct {
+				return errors.New("a shot has a kind, target, class, faction, place, time or damage that cannot be")
 			}
 		}
 	}
@@ -122,9 +124,10 @@ func (e *Engine) check() error {
 // equipped reports whether a ship has its guns' columns, and sound values in the rare ones.
 func (e *Engine) equipped(row int32) bool {
 	s := &e.ships
+	needed := moreGunsOf(&e.Rules.Classes[s.class[row]])
 	for i, g := range &s.moreGuns {
 		if ready := g.ready.get(row); len(g.ready) != len(g.look) || ready < 0 || ready > combat.MaxReload+beatTime ||
-			len(g.ready) == 0 && e.Rules.Classes[s.class[row]].MoreWeapons[i].Damage > 0 || i > 0 && len(g.ready) > len(s.moreGuns[i-1].ready) {
+			len(g.ready) == 0 && i < needed || i > 0 && len(g.ready) > len(s.moreGuns[i-1].ready) {
 			return false
 		}
 	}

@@ -92,14 +92,19 @@ func (s *ships) gun(slot int) (ready []fixed.Duration, look []uint8) {
 	return s.moreGuns[slot-1].ready, s.moreGuns[slot-1].look
 }
 
+// moreGunsOf returns how many weapons [combat.Class.Weapons] lists after the first, without making the list.
+func moreGunsOf(c *combat.Class) (n int) {
+	for i := range c.MoreWeapons {
+		n += int(bit(c.Damage > 0 && c.MoreWeapons[i].Damage > 0))
+	}
+	return n
+}
+
 // mountGuns makes sure of the columns for a class's weapons.
 func (s *ships) mountGuns(c *combat.Class) {
-	for slot, mounted := 0, 0; slot < len(c.MoreWeapons) && c.Damage > 0; slot++ {
-		if c.MoreWeapons[slot].Damage > 0 {
-			if g := &s.moreGuns[mounted]; len(g.ready) == 0 {
-				g.ready, g.look, s.anyRare = make([]fixed.Duration, s.len()), make([]uint8, s.len()), true
-			}
-			mounted++
+	for i := range moreGunsOf(c) {
+		if g := &s.moreGuns[i]; len(g.ready) == 0 {
+			g.ready, g.look, s.anyRare = make([]fixed.Duration, s.len()), make([]uint8, s.len()), true
 		}
 	}
 }
