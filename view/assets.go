@@ -13,7 +13,7 @@ import (
 
 const maxSprites = 256
 
-// assets is what the page is told of a game's folder of them. Each file is given by its path there.
+// assets is what the page is told of [Extension.Assets]. Each file is given by its path in that folder.
 type assets struct {
 	theme
 	Icon    string            `json:"icon"`
@@ -52,7 +52,7 @@ func loadAssets(files fs.FS) (a assets, err error) {
 	if err == nil {
 		err = a.theme.read(files)
 	}
-	if _, missing := fs.Stat(files, "style.css"); missing == nil {
+	if _, err := fs.Stat(files, "style.css"); err == nil {
 		a.Style = "style.css"
 	}
 	switch a.Icon = top["icon"].Plain; {
@@ -60,7 +60,7 @@ func loadAssets(files fs.FS) (a assets, err error) {
 	case len(a.Sprites) > maxSprites:
 		err = fmt.Errorf("there are %d sprites, and the limit is %d", len(a.Sprites), maxSprites)
 	case a.Icon+a.Style == "" && len(a.Sprites)+len(a.Icons) == 0 && !a.found:
-		err = fmt.Errorf("the folder has none of %s, icon.svg, style.css, sprites and icons; for one that is embedded, use fs.Sub", themeFile)
+		err = fmt.Errorf("the folder has none of %s, icon.png, style.css, sprites and icons; for one that is embedded, use fs.Sub", themeFile)
 	}
 	if err != nil {
 		return a, fmt.Errorf("bad assets: %w", err)
@@ -95,7 +95,7 @@ func imagesIn(files fs.FS, dir string) (map[string]sprite, error) {
 	return images, err
 }
 
-// routes returns those of the page's own files, and of the assets.
+// routes serves the page's own files and the assets.
 func (a *assets) routes() *http.ServeMux {
 	routes := http.NewServeMux()
 	routes.Handle("GET /", pageFiles())

@@ -37,6 +37,14 @@ func TestAssetsAreListedAndServed(t *testing.T) {
 	}
 }
 
+func TestAThemeKeepsTheKeysThatItLeavesOut(t *testing.T) {
+	for _, text := range []string{"keys.move = 'q'", "keys = { move = 'q' }", "[keys]\nmove = 'q'"} {
+		if keys := fixture.Must(loadAssets(folder(themeFile, text)))(t).Keys; keys["move"] != "q" || keys["map"] != "g" {
+			t.Errorf("%q gives the keys %v", text, keys)
+		}
+	}
+}
+
 func TestBadAssetsAreNamed(t *testing.T) {
 	for want, files := range map[string]fstest.MapFS{
 		`theme.toml:2: unknown key "titel"`:              folder(themeFile, "\ntitel = 'x'"),

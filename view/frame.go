@@ -42,8 +42,8 @@ type tableSource struct {
 	of     int // the planet, if it is of one
 }
 
-// farFrom reports whether a closed map is due for an update, from which the page tells the player
-// of planets won, lost and attacked.
+// farFrom reports whether the map's table is due for an update while the map is closed. The top bar
+// reads from it whether the planet is contested.
 func (m tableSource) farFrom(earlier tableSource) bool {
 	return m.galaxy != earlier.galaxy || m.by != earlier.by || m.step >= earlier.step+galaxy.MaxBundle
 }

@@ -140,7 +140,7 @@ func (l *live) control(r request) error {
 
 // chat says a text, in several lines if it is too long for one.
 func (l *live) chat(text string) error {
-	if len(text) > maxChatLines*netsync.MaxChat {
+	if text = strings.TrimSpace(text); len(text) > maxChatLines*netsync.MaxChat {
 		return errors.New("that is too long to say")
 	}
 	for len(text) > netsync.MaxChat {

@@ -20,7 +20,8 @@ type Marker struct {
 	// A bar shows its health while that is less than full.
 	Health, FullHealth fixed.Amount
 
-	// Part, unless it is 0, is what a right click by one of Faction's enemies attacks. Get it from [planet.Reader.PartID].
+	// Part, unless it is 0, is what a right click attacks: one by Faction's enemies, or by anybody if the marker is Neutral.
+	// Get it from [planet.Reader.PartID].
 	Part planet.PartID
 }
 

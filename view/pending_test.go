@@ -71,7 +71,7 @@ func TestAStationThatCanWorkTakesTheOrderAndSaysWhyItStalls(t *testing.T) {
 }
 
 func TestALongLineOfChatIsSaidWhole(t *testing.T) {
-	_, c := pausedDepot(t)
+	match, c := pausedDepot(t)
 	line := strings.Repeat("銀河", 85)
 	c.ask(`{"verb":"chat","text":%q}`, line)
 	c.until(func() bool {
@@ -83,4 +83,5 @@ func TestALongLineOfChatIsSaidWhole(t *testing.T) {
 		}
 		return said == line
 	})
+	succeed(t, (&live{match: match}).chat(strings.Repeat("a", netsync.MaxChat)+" ")) // the space is no line of its own
 }

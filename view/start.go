@@ -98,7 +98,7 @@ func ServeStart(launcher Launcher, extension Extension) (*StartScreen, error) {
 	return s, nil
 }
 
-// URL is [Server.URL].
+// URL returns the page's address, which holds a secret as [Server.URL] does.
 func (s *StartScreen) URL() string { return s.door.url() }
 
 // Play is [Play], in the place of the start screen until the server is closed. It is for [Launcher.Run].
@@ -106,7 +106,7 @@ func (s *StartScreen) Play(match *netsync.Match) (*Server, error) {
 	return s.show(func(context.Context) source { return newLive(match) })
 }
 
-// Watch is [Watch], likewise.
+// Watch is [Watch], in the place of the start screen until the server is closed. It is for [Launcher.Run].
 func (s *StartScreen) Watch(player *replays.Player, resume Resumer) (*Server, error) {
 	return s.show(func(closing context.Context) source { return newPlayback(closing, player, resume) })
 }
@@ -126,7 +126,8 @@ func (s *StartScreen) show(open func(context.Context) source) (*Server, error) {
 	return server, err
 }
 
-// Wait returns when the context ends, the player quits, or no tab has shown the page for a minute. The first has ten minutes.
+// Wait returns when the context ends, the player quits, or no tab has shown the page for a minute.
+// It waits ten minutes for the first tab to open.
 func (s *StartScreen) Wait(ctx context.Context) {
 	for {
 		moved := s.moved.next()

@@ -56,7 +56,7 @@ func call(t *testing.T, base, route string, change func(*http.Request)) (code in
 func TestEveryRouteOfTheStartScreenIsGuarded(t *testing.T) {
 	s, _ := startScreen(t)
 	for _, route := range []string{
-		"GET ", "GET start.html", "GET socket", "GET offer", "GET launched", "GET replays/a%20%3Cb%3E.replay", "DELETE replays/a%20%3Cb%3E.replay",
+		"GET ", "GET start.html", "GET assets.json", "GET socket", "GET offer", "GET launched", "GET replays/a%20%3Cb%3E.replay", "DELETE replays/a%20%3Cb%3E.replay",
 		`POST launch {"kind":"play","scenario":"drill"}`, "POST leave", "POST quit",
 	} {
 		for name, change := range map[string]func(*http.Request){

@@ -61,8 +61,13 @@ func (t *theme) read(files fs.FS) error {
 	return nil
 }
 
-// check also puts the values in lower case.
+// check also puts the values in lower case, and gives each control that the file leaves out its default key.
 func (t *theme) check() error {
+	keys := defaultTheme().Keys
+	controls := slices.Sorted(maps.Keys(keys))
+	maps.Copy(keys, t.Keys) // an inline table replaces the map that it is decoded into
+	t.Keys = keys
+
 	const colour, key = `^#[0-9a-f]{6}$`, `^[a-z]$`
 	for _, table := range []struct {
 		name          string
@@ -72,7 +77,7 @@ func (t *theme) check() error {
 	}{
 		{"colours", t.Colours, []string{"accent", "dim", "panel", "text", "warning"}, colour, `a colour, such as "#6cc4ff"`},
 		{"factions", t.Factions, nil, colour, `a colour, such as "#6cc4ff"`},
-		{"keys", t.Keys, slices.Sorted(maps.Keys(defaultTheme().Keys)), key, "one letter from A to Z"},
+		{"keys", t.Keys, controls, key, "one letter from A to Z"},
 		{"action_keys", t.ActionKeys, nil, key, "one letter from A to Z"},
 	} {
 		for _, name := range slices.Sorted(maps.Keys(table.values)) {

@@ -1,11 +1,14 @@
 // The latest that the server has said, and the questions that the rest of the page asks of it.
 
-import { actionKeys } from "./assets.js";
+import { actionKeys, keys } from "./assets.js";
 import { NOBODY } from "./wire.js";
 
 /** @import {Memory, Message, Scenery, ShipClass, Status, Tables, World} from "./wire.js" */
 
 const none = new Int32Array();
+
+/** These win over the key of a menu or an action, whose button must then not show it. */
+const pageKeys = new Set(Object.values(keys));
 
 export const game = {
   // Nothing reads these two before the first frame has set them.
@@ -39,7 +42,9 @@ export function clearPlanet() {
 /** Takes in a status, and keeps from earlier ones what it leaves out. @param {Status} status */
 export function setStatus(status) {
   game.status = status;
-  for (const item of status.menus.flatMap((menu) => [menu, ...menu.actions])) item.key = actionKeys.get(item.name) ?? item.key;
+  for (const item of status.menus.flatMap((menu) => [menu, ...menu.actions])) {
+    item.key = actionKeys.get(item.name) ?? (pageKeys.has(item.key) ? "" : item.key);
+  }
   game.messages = status.messages ?? game.messages;
   if (status.variants) game.variants = new Map(status.variants.map((v) => [256 * v.faction + v.of, v.class]));
 }
@@ -73,10 +78,10 @@ export function isAlly(faction) {
   return faction !== NOBODY && faction !== ownFaction() && !isEnemy(faction);
 }
 
-/** @param {number} faction */
+/** What belongs to nobody is every player's enemy. @param {number} faction */
 export function isEnemy(faction) {
   const { factions } = game.status;
-  return factions[faction].team !== factions[ownFaction()]?.team;
+  return factions[faction]?.team !== factions[ownFaction()]?.team;
 }
 
 /** @param {number} faction */

@@ -1,4 +1,4 @@
-// What the server sends. The Go side of each type has the same name, and the tables are filled in tables.go, sites.go and marking.go.
+// What the server sends. The tables are filled in tables.go, sites.go, marking.go and survey.go.
 
 /**
  * @typedef {object} World What never changes in a match.

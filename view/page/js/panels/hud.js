@@ -24,7 +24,6 @@ export function updateHud() {
   const { status, world } = game;
   const { planet } = game.tables;
   document.body.classList.toggle("on-map", place.onMap);
-  document.body.classList.toggle("replay", Boolean(status.timeline));
   document.body.classList.toggle("tool", Boolean(tool.held));
   setText("where", place.onMap ? "Galaxy" : world.planets[place.planet].name);
   setText("tier", place.onMap ? `${count(world.planets.length)} planets` : game.memory ? "Out of sight" : (TIERS[planet[PLANET.tier]] ?? ""));
