@@ -10,5 +10,6 @@
 // Above a declaration, the comment covers all of it. Above a struct's field, it covers the fields down
 // to the next blank line, which is how caches and scratch space are declared.
 //
-// To run the check, give the command starstep-vet to go vet. To add it to another driver, use [Analyzer].
+// The command starstep-vet runs the check, alone or under go vet.
+// To add it to another driver, use [Analyzer].
 package determinism

@@ -29,7 +29,11 @@ var bannedFuncs = map[string]string{
 }
 
 // These change their first argument.
-var mutators = []string{"clear", "copy", "delete", "Sort", "SortFunc", "SortStableFunc", "Reverse", "Slice", "SliceStable"}
+var mutators = []string{
+	"clear", "copy", "delete", "maps.Copy", "maps.Insert",
+	"slices.Sort", "slices.SortFunc", "slices.SortStableFunc", "slices.Reverse",
+	"sort.Sort", "sort.Stable", "sort.Slice", "sort.SliceStable", "sort.Ints", "sort.Strings",
+}
 
 // These have pointer methods that change nothing.
 var immutable = []string{"*regexp.Regexp", "*strings.Replacer", "*hash/crc32.Table"}
@@ -63,14 +67,23 @@ func hazardOf(info *types.Info, n ast.Node) string {
 // sortedMap returns the m of slices.Sorted(maps.Keys(m)), which has one order, or nil.
 func sortedMap(info *types.Info, n ast.Node) ast.Node {
 	argument := func(n ast.Node, of string) ast.Node {
-		if call, ok := n.(*ast.CallExpr); ok {
-			if f := typeutil.StaticCallee(info, call); f != nil && f.FullName() == of {
-				return call.Args[0]
-			}
+		if call, ok := n.(*ast.CallExpr); ok && calleeName(info, call) == of {
+			return call.Args[0]
 		}
 		return nil
 	}
 	return argument(argument(n, "slices.Sorted"), "maps.Keys")
+}
+
+// calleeName returns a name such as "copy" or "slices.Sort", or nothing for a call of a function value.
+func calleeName(info *types.Info, call *ast.CallExpr) string {
+	switch f := typeutil.Callee(info, call).(type) {
+	case *types.Builtin:
+		return f.Name()
+	case *types.Func:
+		return f.FullName()
+	}
+	return ""
 }
 
 // isMap sees through a type parameter such as M ~map[K]V.
@@ -100,8 +113,8 @@ func targets(info *types.Info, n ast.Node) (places []ast.Expr, handed bool) {
 			return []ast.Expr{n.X}, true
 		}
 	case *ast.CallExpr:
-		if f := typeutil.Callee(info, n); f != nil && slices.Contains(mutators, f.Name()) {
-			return n.Args[:min(1, len(n.Args))], false
+		if slices.Contains(mutators, calleeName(info, n)) {
+			return n.Args[:1], false
 		}
 	case *ast.SelectorExpr:
 		if s := info.Selections[n]; s != nil && s.Kind() == types.MethodVal && !slices.Contains(immutable, s.Recv().String()) {

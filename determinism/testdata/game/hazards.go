@@ -5,8 +5,10 @@ import (
 	"errors"
 	"maps"
 	"math"
+	"math/bits"
 	dice "math/rand/v2"
 	"slices"
+	"sort"
 	"strconv"
 	"sync"
 	wall "time"
@@ -25,6 +27,7 @@ var (
 	known   = hulls{}
 	zoom    int
 	frames  int
+	mask    uint
 	squares [8]int32
 	sines   [8]int32
 	root    = int64(math.Sqrt(200)) // want: a float, reached from race.Step
@@ -94,13 +97,16 @@ func clocks(pause wall.Duration) int64 {
 }
 
 func globals() (string, error) {
-	launch.count++         // want: a global that changes
-	known["Aster"] = 1     // want: a global that changes
-	delete(known, "Aster") // want: a global that changes
-	slices.Sort(names[:])  // want: a global that changes
-	_ = &launch            // want: a global that changes
-	_ = scratch.Get()      // want: a global that changes
+	launch.count++          // want: a global that changes
+	known["Aster"] = 1      // want: a global that changes
+	delete(known, "Aster")  // want: a global that changes
+	slices.Sort(names[:])   // want: a global that changes
+	sort.Strings(names[:])  // want: a global that changes
+	maps.Copy(known, known) // want: a global that changes
+	_ = &launch             // want: a global that changes
+	_ = scratch.Get()       // want: a global that changes
 	_ = buffers.Get()
+	_ = bits.Reverse(mask) // it has only the name of slices.Reverse
 	local := names
 	local[zoom] = errSunk.Error()
 	return local[squares[1]+sines[1]], errSunk
