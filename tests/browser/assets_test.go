@@ -4,8 +4,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/view"
 	"github.com/starstep-engine/starstep/view/testdata/fixture"
@@ -16,7 +14,7 @@ func TestPageTakesAGamesAssets(t *testing.T) {
 		return &fstest.MapFile{Data: []byte(`<svg xmlns="http://www.w3.org/2000/svg" width="20" height="20"><rect height="20" ` + attributes + `/></svg>`)}
 	}
 	b := browse(t, play(t, fixture.Solo(t, "drill", netsync.HostOptions{}), view.Extension{Assets: fstest.MapFS{
-		"theme.toml":             {Data: []byte("title = '<b>Mine</b>'\ncolours.accent = '#ff00ff'\nfactions.Blue = '#00ffff'\nkeys.move = 'q'\naction_keys.Build = 'm'")},
+		"theme.toml":             {Data: []byte("title = '<b>Mine</b>'\ncolours.accent = '#ff00ff'\nfactions.Blue = '#00ffff'\nkeys.move = 'q'\nkeys.find = 'c'\naction_keys.Build = 'm'")},
 		"style.css":              {Data: []byte("#where { color: rgb(1 2 3) }")},
 		"sprites/scout.svg":      box(`width="20" fill="#ff00ff"`),
 		"sprites/scout.team.svg": box(`width="10" fill="#ffffff"`),
@@ -35,10 +33,11 @@ func TestPageTakesAGamesAssets(t *testing.T) {
 	}
 
 	b.keys("m")
+	b.until(`document.getElementById("menu-tabs").textContent === "BuildMCraft"`) // the page has taken Craft's key
 	if dimmedGreen := "#0c7518"; !b.shows(dimmedGreen, b.within(`#card [name="wall"] .icon`, 0.5), 2) {
 		t.Error("the wall's button lacks its icon")
 	}
-	b.keys("a", chromedp.KeyModifiers(chromedp.ModifierCtrl))
+	b.selectWarships()
 	b.reads("#order-move", "MoveQ")
 	b.keys("q")
 	b.until(`tool.held?.name === "move"`)

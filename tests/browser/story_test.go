@@ -137,6 +137,21 @@ func TestPageAttacksAModsStructures(t *testing.T) {
 	obeys("moves to its ally's tower", func(_ *galaxy.Galaxy, o planet.Order) bool { return o.Kind == planet.Move })
 }
 
+func TestPageAttacksANeutralMarker(t *testing.T) {
+	match := fixture.Solo(t, "story", netsync.HostOptions{})
+	b := browse(t, play(t, match, view.Extension{Markers: func(g *galaxy.Galaxy, at int, mark func(view.Marker)) {
+		tower, _ := fixture.TowerOn(g, at)
+		mark(view.Marker{Pos: tower.Pos, Radius: 25 * fixed.Unit, Neutral: true, Part: tower.ID})
+	}}))
+	b.aim(200, -150, 1)
+	b.selectWarships()
+	b.click(b.onPlanet(100, -200), chromedp.ButtonRight)
+	fixture.Await(t, match, "the cruiser attacks the tower", func(g *galaxy.Galaxy) bool {
+		orders := fixture.OrdersOf(g, fixture.Aster, fixture.Cruiser)
+		return len(orders) == 1 && orders[0].Part == g.Inspect(fixture.Aster).PartID("story", 1)
+	})
+}
+
 func TestPageUsesAbilities(t *testing.T) {
 	b, _ := story(t, 0, 0, 1)
 	b.push(`#card nav [name="Actions"]`)
