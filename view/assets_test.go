@@ -49,6 +49,7 @@ func TestBadAssetsAreNamed(t *testing.T) {
 	for want, files := range map[string]fstest.MapFS{
 		`theme.toml:2: unknown key "titel"`:              folder(themeFile, "\ntitel = 'x'"),
 		"theme.toml:1: ":                                 folder(themeFile, "title = "),
+		"theme.toml:1: unexpected character U+00A0 (no-": folder(themeFile, "title =\u00a0'x'"),
 		`colours has no "acent"; it has accent,`:         folder(themeFile, "colours.acent = '#000000'"),
 		`"Blue" in factions is "blue"; want a colour`:    folder(themeFile, "factions.Blue = 'blue'"),
 		`"move" in keys is "f1"; want one letter`:        folder(themeFile, "keys.move = 'F1'"),

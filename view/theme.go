@@ -13,6 +13,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/starstep-engine/starstep/internal/typed"
 )
 
 const themeFile = "theme.toml"
@@ -42,10 +44,11 @@ func (t *theme) read(files fs.FS) error {
 		return nil
 	}
 	if err == nil {
-		utf8 := transform.NewReader(bytes.NewReader(text), unicode.BOMOverride(transform.Nop))
-		err = toml.NewDecoder(utf8).DisallowUnknownFields().Decode(t)
+		err = t.decode(text)
 	}
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+	if syntax, ok := errors.AsType[*typed.SyntaxError](err); ok {
+		return fmt.Errorf("%s:%d: %s", themeFile, syntax.Line, syntax.Cause)
+	} else if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
 		return fmt.Errorf("%s:%d: unknown key %q; want title, colours, factions, keys or action_keys", themeFile, line, strings.Join(unknown.Errors[0].Key(), "."))
 	} else if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
@@ -59,6 +62,17 @@ func (t *theme) read(files fs.FS) error {
 		return fmt.Errorf("%s: %w", themeFile, err)
 	}
 	return nil
+}
+
+func (t *theme) decode(file []byte) error {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
+	if err != nil {
+		return err
+	}
+	if err := typed.CheckTOML(text); err != nil {
+		return err
+	}
+	return toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(t)
 }
 
 // check also puts the values in lower case, and gives each control that the file leaves out its default key.
