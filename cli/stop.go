@@ -26,7 +26,7 @@ func (a *app) untilStopped() context.Context {
 		outliveReaders()
 		again, releaseAgain := signal.NotifyContext(context.Background(), os.Interrupt)
 		deadline := time.After(stopWithin)
-		a.interject("%s: stopping; press Ctrl-C again to stop at once", a.Name)
+		waitAtMost(time.Second, func() { a.interject("%s: stopping; press Ctrl-C again to stop at once", a.Name) })
 		if cause := context.Cause(signalled); errors.Is(cause, errHangup) {
 			cancel(cause)
 		}
@@ -37,11 +37,24 @@ func (a *app) untilStopped() context.Context {
 		}
 		release() // if a cleanup waits for the disk, one more signal kills the process
 		releaseAgain()
-		a.cleanups.run()
-		a.interject("%s: interrupted, with work still under way", a.Name)
+		waitAtMost(stopWithin, func() {
+			a.cleanups.run()
+			a.interject("%s: interrupted, with work still under way", a.Name)
+		})
 		os.Exit(1)
 	})
 	return ctx
+}
+
+// waitAtMost bounds the wait for work that prints, since a write to a pipe that nobody reads never ends.
+func waitAtMost(limit time.Duration, work func()) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	go func() {
+		work()
+		cancel()
+	}()
+	<-ctx.Done()
 }
 
 // cleanups are what must happen to files even if the process exits while a subcommand is still at work.

@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -53,6 +54,12 @@ type process struct {
 
 func startStalling(t *testing.T, step int, args ...string) *process {
 	t.Helper()
+	return startStallingWith(t, nil, step, args...)
+}
+
+// startStallingWith gives it a standard error other than its log.
+func startStallingWith(t *testing.T, stderr *os.File, step int, args ...string) *process {
+	t.Helper()
 	if runtime.GOOS == "windows" {
 		t.Skip("a test cannot send Ctrl-C there")
 	}
@@ -60,7 +67,7 @@ func startStalling(t *testing.T, step int, args ...string) *process {
 	log, err := os.Create(p.path("log"))
 	check(t, err)
 	defer log.Close()
-	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = p.dir, log, log
+	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = p.dir, log, cmp.Or(stderr, log)
 	p.cmd.Env = []string{"HOME=" + p.dir, "TMPDIR=" + p.dir, fmt.Sprint("STALL_AT=", step), "GORACE=atexit_sleep_ms=0"}
 	check(t, p.cmd.Start())
 	go func() {
@@ -151,6 +158,25 @@ func TestALongStepIsNotWaitedOut(t *testing.T) {
 	runs(t, stallingGame, 0, "step 15,", "verify", "--strict", run.path("new.replay"))
 	if rebuild.read("new.replay") != "" {
 		t.Error("half a copy was left behind")
+	}
+}
+
+// As in "starstep run 2>&1 | less".
+func TestAFullPipeDoesNotHoldUpAStop(t *testing.T) {
+	t.Parallel()
+	unread, full, err := os.Pipe()
+	check(t, err)
+	defer full.Close()
+	defer unread.Close()
+	go full.Write(make([]byte, 4<<20)) //nolint:errcheck // it waits until the pipe is closed
+	p := startStallingWith(t, full, -1, "run", "duel", "--steps=99999999", "--record=new.replay")
+	p.await("new.replay", "Starstep")
+	check(t, p.cmd.Process.Signal(syscall.SIGTERM))
+	select {
+	case <-p.done:
+		runs(t, stallingGame, 0, `"complete":true`, "replay", "info", "--json", p.path("new.replay"))
+	case <-time.After(30 * time.Second):
+		t.Error("it is still running")
 	}
 }
 
