@@ -72,13 +72,13 @@ func (edits classEdits) change(class string) bool {
 	return slices.ContainsFunc(edits, func(e classEdit) bool { return e.class == class })
 }
 
-// apply makes the edits in order. The mods are those of the match.
-func (edits classEdits) apply(scenario document.Table, mods []Mod) error {
+// apply makes the edits in order. The mods are those of the match, and builtIn names the classes that an edit could have brought in.
+func (edits classEdits) apply(scenario document.Table, mods []Mod, builtIn []string) error {
 	classes, _ := scenario["class"].(document.Table)
 	for _, e := range edits {
 		class, ok := classes[spellingsOf(scenario).Of(e.class)].(document.Table)
 		if has := document.Keys(classes); !ok {
-			hint := typed.Hint(e.class, append(has, builtInClassNames(coreMod())...))
+			hint := typed.Hint(e.class, append(has, builtIn...))
 			return setError(e.assignment, fmt.Errorf("there is no class named %s; the scenario has %q%s", document.Show(e.class), has, hint))
 		}
 		if _, err := e.put(class, e.keys, document.Path{"class", e.class}); err != nil {

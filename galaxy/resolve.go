@@ -137,7 +137,7 @@ func (c Config) overrideClasses(setup document.Table, o Overrides) error {
 	}
 	played := document.Keys(setup["mods"])
 	used := slices.DeleteFunc(slices.Clone(c.Mods), func(m Mod) bool { return !slices.Contains(played, m.Name) })
-	if err := edits.apply(setup, used); err != nil {
+	if err := edits.apply(setup, used, nil); err != nil {
 		return err
 	}
 	_, err = c.build(loaded, o.Rules, setup, false)
@@ -171,7 +171,7 @@ func (c Config) resolve(scenario document.Table, o Overrides) ([]byte, error) {
 	if err := addClasses(scenario, used, edits); err != nil {
 		return nil, err
 	}
-	if err := edits.apply(scenario, used); err != nil {
+	if err := edits.apply(scenario, used, builtInClassNames(used[0])); err != nil {
 		return nil, err
 	}
 	if err := addClasses(scenario, used, nil); err != nil { // an edit may have named one as a drone

@@ -102,6 +102,20 @@ func TestANearMissGetsTheNameThatWasMeant(t *testing.T) {
 	}
 }
 
+func TestAHintNamesNoClassThatWouldBeRefusedToo(t *testing.T) {
+	setup, err := resolve(sample, galaxy.Overrides{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, inSetup := galaxy.Config{}.Override(setup, galaxy.Overrides{Set: []string{"class.bomber.hull=1"}})
+	_, inRules1 := galaxy.Config{}.Load("duel", galaxy.Overrides{Rules: 1, Set: []string{"class.scout.hull=1"}})
+	for _, err := range []error{inSetup, inRules1} {
+		if err == nil || !strings.Contains(err.Error(), "there is no class") || strings.Contains(err.Error(), "did you mean") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
 func TestWholeNumbersAsDataToolsWriteThem(t *testing.T) {
 	g := start(t, sample)
 	for line, want := range map[string]string{
@@ -131,6 +145,7 @@ func TestAStrayCharacterIsNamed(t *testing.T) {
 		{"hull = 100", "hull = 1\u202f000", ":7: unexpected character U+202F (narrow no-break space)"},
 		{"[-600,", "[−600,", ":37: unexpected character U+2212 (minus sign)"},
 		{`"Blue"`, "“Blue”", ":22: unexpected character U+201C (left double quotation mark)"},
+		{`"Blue"`, `"Blue\Été"`, ":22: unexpected character U+00C9 (latin capital letter e with acute) after a backslash"},
 		{"class.scout", "class.frégate", ":6: unexpected character U+00E9 (latin small letter e with acute); a name that has it needs quotes"},
 	} {
 		if _, err := resolve(strings.Replace(sample, c[0], c[1], 1), galaxy.Overrides{}); err == nil || !strings.HasSuffix(err.Error(), c[2]) {

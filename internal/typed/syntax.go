@@ -1,6 +1,7 @@
 package typed
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -59,9 +60,11 @@ func CheckTOML(text []byte) error {
 	}
 	if stop, ok := errors.AsType[*unstable.ParserError](c.Error()); ok && len(stop.Highlight) > 0 {
 		c.at = c.Range(stop.Highlight)
-		rest := text[c.at.Offset:]
+		rest, escaped := bytes.CutPrefix(text[c.at.Offset:], []byte(`\`))
 		if cause, ok := stray(rest); ok {
-			if r, _ := utf8.DecodeRune(rest); unicode.In(r, unicode.Letter, unicode.Mark) {
+			if r, _ := utf8.DecodeRune(rest); escaped {
+				cause += " after a backslash"
+			} else if unicode.In(r, unicode.Letter, unicode.Mark) {
 				cause += "; a name that has it needs quotes"
 			}
 			c.fail("%s", cause)
