@@ -204,6 +204,56 @@ func TestAPlanetIsRememberedUntilTheWarIsOver(t *testing.T) {
 	}
 }
 
+// duellists adds a ghost of Red's that fires once and cloaks again, and a gun of Blue's whose shot at it is slow.
+const duellists = `
+[class]
+ghost = { hull = 100, speed = 0, radius = 4, cloaked = true, range = 200, damage = 1, reload = 100, shot_speed = 1000 }
+mortar = { hull = 100, speed = 0, radius = 4, range = 200, damage = 1, reload = 100, shot_speed = 10 }
+
+[[fleet]]
+planet = "Aster"
+faction = "Red"
+class = "ghost"
+count = 1
+at = [1000, 0]
+
+[[fleet]]
+planet = "Aster"
+faction = "Blue"
+class = "mortar"
+count = 1
+at = [1100, 0]
+`
+
+func TestNoShotStrikeOrBeamShowsWhereAHiddenShipIs(t *testing.T) {
+	s := mist(t, duellists)
+	s.g.Watch(fixture.Aster, true)
+	s.g.Step([]lockstep.Entry{{Kind: lockstep.Join, Data: []byte("Ada")}})
+	var ghost planet.Ship
+	s.stepUntil(t, "a shot chases a hidden ship", func() bool {
+		p := s.g.Inspect(fixture.Aster)
+		for shot := range p.Shots() {
+			if row, found := p.Find(shot.Target); found {
+				ghost = p.Ship(row)
+			}
+		}
+		return ghost.Hidden
+	})
+	s.g.Edit(fixture.Aster).Strike(0, planet.Strike{Damage: fixed.Point, From: ghost.Pos, By: combat.Party{ID: ghost.ID, Faction: 1, Class: ghost.Class}})
+	s.step(t, 1)
+	beams := Extension{Beams: func(_ *galaxy.Galaxy, _ int, beam func(planet.ShipID, fixed.Pos)) { beam(ghost.ID, ghost.Pos) }}
+	for seat, want := range map[int]bool{0: false, 1: true} {
+		s.seat = seat
+		f := newFramer(s, listExtensions(beams))
+		f.frame(look{})
+		for name, which := range map[string]table{"shots": shotsTable, "events": eventsTable, "beams": beamsTable} {
+			if got := slices.Contains(f.tables.words[which], int32(ghost.Pos.X)); got != want {
+				t.Errorf("for seat %d, whether the %s have the ghost's place is %v", seat, name, got)
+			}
+		}
+	}
+}
+
 func TestACloakedEnemyMakesNoFight(t *testing.T) {
 	s := mist(t, "[class.ghost]\nhull = 1\nspeed = 1\nradius = 4\ncloaked = true\n[[fleet]]\nplanet = 'Aster'\nfaction = 'Red'\nclass = 'ghost'\ncount = 1\n")
 	s.step(t, 1)

@@ -126,8 +126,9 @@ func (f *framer) showPlanet(g *galaxy.Galaxy, l look, v *viewer, to *status) {
 	if !seen.Visible {
 		to.Memory = describeMemory(seen)
 	} else if now != f.shown {
-		f.tables.addBattle(g, l.Planet, v)
-		f.tables.addMarkersAndBeams(g, l.Planet, v, f.extensions)
+		hidden := v.hiddenOn(g.Inspect(l.Planet))
+		f.tables.addBattle(g, l.Planet, v, hidden)
+		f.tables.addMarkersAndBeams(g, l.Planet, hidden, f.extensions)
 	}
 	f.shown = now
 }

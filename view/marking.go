@@ -26,7 +26,7 @@ func (t *tables) marking(to table, e *extension) func(Marker) {
 	}
 }
 
-func (t *tables) addMarkersAndBeams(g *galaxy.Galaxy, at int, v *viewer, all extensions) {
+func (t *tables) addMarkersAndBeams(g *galaxy.Galaxy, at int, hidden map[planet.ShipID]bool, all extensions) {
 	t.begin(markersTable, beamsTable)
 	for _, e := range all {
 		if e.Markers != nil {
@@ -34,7 +34,7 @@ func (t *tables) addMarkersAndBeams(g *galaxy.Galaxy, at int, v *viewer, all ext
 		}
 		if e.Beams != nil {
 			e.Beams(g, at, func(from planet.ShipID, to fixed.Pos) {
-				if !v.hides(g.Inspect(at), from) {
+				if !hidden[from] {
 					t.add(beamsTable, int32(from), int32(to.X), int32(to.Y))
 				}
 			})

@@ -60,13 +60,17 @@ func (v *viewer) mayHide(f planet.Faction, c planet.ClassID) bool {
 	return slices.Contains(v.cloaked, c) && !v.Allied(f)
 }
 
-// hides reports whether a cloak hides the ship with an id.
-func (v *viewer) hides(p planet.Reader, id planet.ShipID) bool {
-	if v.cloaked == nil {
-		return false
+// hiddenOn returns the ships that cloaks hide on a planet.
+func (v *viewer) hiddenOn(p planet.Reader) map[planet.ShipID]bool {
+	hidden := map[planet.ShipID]bool{}
+	for _, class := range v.cloaked {
+		for _, ship := range p.OfClass(class) {
+			if !v.Shows(ship) {
+				hidden[ship.ID] = true
+			}
+		}
 	}
-	row, found := p.Find(id)
-	return found && !v.Shows(p.Ship(row))
+	return hidden
 }
 
 // tier returns a planet's, or 0 if it is secret. In fog a tier would tell where the enemy looks, so the viewer learns it

@@ -108,8 +108,9 @@ func (t *tables) addObstacles(p planet.Reader) {
 // shotsFly reports whether all shots of the latest run flew. Otherwise the page draws them from events.
 func shotsFly(p planet.Reader) bool { return p.Tier() == planet.Viewed }
 
-// addBattle is for a planet that is in sight.
-func (t *tables) addBattle(g *galaxy.Galaxy, at int, v *viewer) {
+// addBattle is for a planet that is in sight. It leaves out the shots that home on a hidden ship and the strikes that come
+// from one, which would give its place away.
+func (t *tables) addBattle(g *galaxy.Galaxy, at int, v *viewer, hidden map[planet.ShipID]bool) {
 	p, classes := g.Inspect(at), g.Classes()
 	t.begin(shipsTable, shotsTable, eventsTable)
 	for s := range v.Ships(at) {
@@ -122,12 +123,15 @@ func (t *tables) addBattle(g *galaxy.Galaxy, at int, v *viewer) {
 	}
 	if shotsFly(p) {
 		for s := range p.Shots() {
+			if hidden[s.Target] {
+				continue
+			}
 			t.add(shotsTable, int32(s.Pos.X), int32(s.Pos.Y), int32(s.To.X), int32(s.To.Y), int32(s.Faction), int32(s.Class),
 				int32(s.Weapon), int32(s.Left))
 		}
 	}
 	for _, e := range p.Events() {
-		if e.Kind == combat.EventArrival && v.mayHide(e.Faction, e.Class) {
+		if e.Kind == combat.EventArrival && v.mayHide(e.Faction, e.Class) || e.Kind == combat.EventStrike && hidden[e.Ship] {
 			continue
 		}
 		t.add(eventsTable, int32(e.Kind), int32(e.Pos.X), int32(e.Pos.Y), int32(e.To.X), int32(e.To.Y),
