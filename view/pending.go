@@ -34,6 +34,7 @@ type pendingOrder struct {
 	ships  int
 	reason error // of the first command that was refused
 	trip   *galaxy.Travel
+	setOut int // of the ships; those at the trip's end are only stopped
 }
 
 // ledger keeps a player's orders until their turns have said what became of them.
@@ -78,7 +79,7 @@ func (l *ledger) settle(outcomes []galaxy.Outcome, seat int) (finished []*pendin
 			o.reason = cmp.Or(o.reason, outcome.Err)
 		}
 		if trip, ok := outcome.Command.(*galaxy.Travel); ok && outcome.Ships > 0 {
-			o.trip = trip
+			o.trip, o.setOut = trip, o.setOut+outcome.Ships
 		}
 		if len(o.commands) == 0 {
 			finished, l.orders = append(finished, o), slices.Delete(l.orders, i, i+1)
@@ -126,9 +127,9 @@ func verdicts(finished []*pendingOrder, planetName func(int) string) (all []noti
 		case o.reason != nil:
 			n.Text = fmt.Sprintf("%s: %v", o.Text, o.reason)
 		case o.Kind == "travel" && o.trip != nil && o.trip.Queue:
-			n.Text = fmt.Sprintf("%s will go on to %s", countShips(o.ships), planetName(o.trip.To))
+			n.Text = fmt.Sprintf("%s will go on to %s", countShips(o.setOut), planetName(o.trip.To))
 		case o.Kind == "travel" && o.trip != nil:
-			n.Text = fmt.Sprintf("%s set out for %s", countShips(o.ships), planetName(o.trip.To))
+			n.Text = fmt.Sprintf("%s set out for %s", countShips(o.setOut), planetName(o.trip.To))
 		case o.Kind == "act" && o.Planet == nowhere:
 			n.Text = o.Text + ": ordered"
 		default:

@@ -52,6 +52,28 @@ func TestOrdersArePendingUntilTheirTurnSaysWhatBecameOfThem(t *testing.T) {
 	}
 }
 
+func TestShipsThatAreThereAlreadyDoNotSetOut(t *testing.T) {
+	_, c := pausedDepot(t)
+	const trip = `{"verb":"order","ships":%s,"command":{"travel":{"planet":"Aster","to":"Crux"}},"token":{"kind":"travel"}}`
+	c.ask(trip, "[1]")
+	c.ask(`{"verb":"pause"}`)
+	c.hears("Your ships have arrived at Crux.")
+	c.notices = nil
+	c.ask(trip, "[1,2,3]")
+	var said string
+	c.until(func() bool {
+		for _, n := range c.notices {
+			if strings.Contains(n.Text, "set out") {
+				said = n.Text
+			}
+		}
+		return said != ""
+	})
+	if said != "2 ships set out for Crux." {
+		t.Errorf("with one of three at Crux, the page was told %q", said)
+	}
+}
+
 func TestAnOrderThatNeverRunsIsWrittenOff(t *testing.T) {
 	match, c := pausedDepot(t)
 	c.ask(`{"verb":"command","command":{"resign":true},"token":{"text":"resign"}}`)
