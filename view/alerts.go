@@ -48,9 +48,19 @@ func (l *lookout) expect(g *galaxy.Galaxy, seat int) {
 			continue
 		}
 		var ids []planet.ShipID // the command's set may span those of ships elsewhere
-		for _, ship := range g.Inspect(trip.Planet).Ships() {
+		note := func(ship planet.Ship) {
 			if ship.Faction == g.Seat(seat).Faction && trip.Ships.Has(ship.ID) {
 				ids = append(ids, ship.ID)
+			}
+		}
+		for _, ship := range g.Inspect(trip.Planet).Ships() {
+			note(ship)
+		}
+		for _, w := range g.Site(trip.Planet).Wormholes { // ships that stood at a mouth have left already
+			for t := range g.Inspect(w.To).Inbound() {
+				if !t.Launched() && beyond(g, w.To, t.Ship.Pos) == trip.Planet {
+					note(t.Ship)
+				}
 			}
 		}
 		l.trips = append(l.trips[max(0, len(l.trips)+1-maxTrips):], voyage{galaxy.ShipsOf(ids...), trip.To})

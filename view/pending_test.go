@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/starstep-engine/starstep/galaxy"
+	"github.com/starstep-engine/starstep/lockstep"
 	"github.com/starstep-engine/starstep/netsync"
 	"github.com/starstep-engine/starstep/view/testdata/fixture"
 )
@@ -72,6 +73,23 @@ func TestShipsThatAreThereAlreadyDoNotSetOut(t *testing.T) {
 	if said != "2 ships set out for Crux." {
 		t.Errorf("with one of three at Crux, the page was told %q", said)
 	}
+}
+
+func TestShipsThatLeaveInTheStepOfTheirOrderAreAwaitedToo(t *testing.T) {
+	s := newStill(t, "drill")
+	p := s.g.Edit(fixture.Aster)
+	scout, _ := p.Find(5)
+	p.Teleport(scout, s.g.Site(fixture.Aster).Wormholes[0].Mouth)
+	s.g.Step([]lockstep.Entry{{Kind: lockstep.Join, Data: []byte("Ada")}}) // Aster then runs in every step
+	s.g.WatchCommands(true)
+	var l lookout
+	s.step(t, 0, &galaxy.Travel{Planet: fixture.Aster, Ships: galaxy.ShipsOf(5), To: fixture.Briar})
+	if _, stayed := s.g.Inspect(fixture.Aster).Find(5); stayed {
+		t.Fatal("the scout did not leave at once")
+	}
+	s.stepUntil(t, "its arrival is told", func() bool {
+		return slices.ContainsFunc(l.look(s.g, 0), func(n notice) bool { return n.Text == "Your ships have arrived at Briar." })
+	})
 }
 
 func TestAnOrderThatNeverRunsIsWrittenOff(t *testing.T) {
