@@ -150,6 +150,15 @@ func TestPageQueuesOrdersAcrossPlanets(t *testing.T) {
 	d.reads("#where", "Aster")
 }
 
+func TestPageKeepsTheSelectionThroughAWormhole(t *testing.T) {
+	d := newDrill(t, fixture.Solo(t, "drill", netsync.HostOptions{}))
+	d.click(value[pixel](d.browser, `(({x, y}) => ({X: x, Y: y}))(planetCamera.toScreen(mouths().at(-1)))`), chromedp.ClickCount(2))
+	d.reads("#where", "Briar")
+	if n := value[int](d.browser, `selection.ids.size`); n != 3 {
+		t.Errorf("%d of the 3 ships are still selected", n)
+	}
+}
+
 func TestPageSetsRallyPoints(t *testing.T) {
 	match := fixture.Solo(t, "drill", netsync.HostOptions{})
 	b := browse(t, play(t, match, flagsView))

@@ -100,7 +100,8 @@ function release(event) {
 /** @param {Point} at @param {boolean} keep */
 function selectAt(at, keep) {
   const row = fleet.nearest(at, pickReach());
-  if (!keep) selection.replace([]);
+  // A click on a wormhole may begin a double click, after which the selection is wanted beyond it.
+  if (!keep && (row >= 0 || !mouthAt(at))) selection.replace([]);
   if (row >= 0) selection.toggle(row);
 }
 
