@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -82,6 +83,44 @@ func TestPageOfASpectatorChoosesASight(t *testing.T) {
 	b.reads("#standings", "Blue??")
 	choose(kb.Home)
 	b.until(`!game.status.fogged`)
+}
+
+func TestPageOfASpectatorKeepsToTheSightChosenInAPause(t *testing.T) {
+	m := newMeeting(t, "story", netsync.HostOptions{})
+	b := browse(t, play(t, m.join("Cy", true), view.Extension{}))
+	b.until(`game.status.step > 10`)
+	m.must(m.host.Pause(true))
+	b.until(`game.status.paused && fleet.shown === fleet.clock`)
+	const red = "218,62,44,255"
+	ghost := fmt.Sprintf(`((map, x, y) => map.getContext("2d").getImageData(map.width * (0.5 + x / 8000), map.height * (0.5 + y / 8000), 1, 1).data.join())(
+		document.getElementById("minimap"), -150, 100) === %q`, red)
+	b.until("%s", ghost)
+	b.choose("#sight", "1")
+	b.until(`fleet.find(%d) < 0`, fixture.EnemyGhost)
+	if value[bool](b, `new Promise(requestAnimationFrame).then(() => %s)`, ghost) {
+		t.Error("the minimap still has the hidden ship")
+	}
+
+	b.keys("g")
+	b.reads("#site-facts", "4 ships")
+	if got := value[string](b, `document.getElementById("site-facts").lastChild.textContent`); got != "4 ships" {
+		t.Errorf("a spectator is told %q", got)
+	}
+}
+
+func TestPageDoesNotTakeASelectedEnemyForLost(t *testing.T) {
+	b := browse(t, play(t, mistAfter(t, func(*galaxy.Galaxy) {}), view.Extension{}))
+	b.keys("g")
+	b.click(b.onMap(fixture.Briar), chromedp.ClickCount(2))
+	b.until(`fleet.count === 2`)
+	value[bool](b, `selection.choose([0]), true`)
+	b.until(`selection.reported() && game.status.surveyed`)
+	b.keys("g")
+	b.click(b.onMap(fixture.Aster), chromedp.ButtonRight)
+	b.reads("#notices li", "")
+	if got := value[string](b, `document.getElementById("notices").textContent`); got != "You have no warships at Briar." {
+		t.Errorf("the page said %q", got)
+	}
 }
 
 func TestPageSaysHowTheWarEnded(t *testing.T) {

@@ -127,7 +127,7 @@ function render(now) {
   askForFrame(look(), selection.ids);
   if (!started) return;
 
-  if (!seek()) notify("None of those ships is left.", true);
+  if (!seek()) notify("None of those ships can be found.", true);
   panByKeys(Math.min(seconds, 0.1));
   fleet.animate(seconds * game.status.speed);
   beginScene();

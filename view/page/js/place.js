@@ -95,7 +95,7 @@ export function goToPlace(at) {
 
 /**
  * Takes the camera to the selection, on whichever planet that is, if it has been asked to.
- * @returns {boolean} false if it turns out that no ship of it is left
+ * @returns {boolean} false if it turns out that no ship of it can be found
  */
 export function seek() {
   const [plan] = selection.plans();
@@ -105,7 +105,7 @@ export function seek() {
     goToPlace(plan);
     return true;
   }
-  const gone = selection.ids.size > 0 && !plan && !selection.rows().length;
+  const gone = selection.lost();
   place.onMap = false;
   if (gone) selection.replace([]);
   else fitCamera();

@@ -56,6 +56,11 @@ export const selection = {
     return this.reported() ? game.status.plans.toSorted((a, b) => b.ships - a.ships) : [];
   },
 
+  /** Whether every planet has been searched for it in vain. In fog an enemy's ships have no plans, so they are found only here. */
+  lost() {
+    return this.ids.size > 0 && this.reported() && game.status.surveyed && !this.plans().length && !this.rows().length;
+  },
+
   /** Names this selection to the server. It is 0 for none. */
   serial() {
     return this.ids.size && this.changes;

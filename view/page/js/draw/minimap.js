@@ -21,7 +21,8 @@ const MOUTH_PIXELS = 7;
 
 const canvas = /** @type {HTMLCanvasElement} */ (byId("minimap"));
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-let drawn = "";
+/** What it was last drawn from. @type {unknown[]} */
+let drawn = [];
 
 /** @param {PointerEvent} event */
 function placeOf(event) {
@@ -46,8 +47,9 @@ canvas.addEventListener("pointermove", (event) => {
 });
 
 export function drawMinimap() {
-  const state = [place.planet, fleet.clock, camera.x, camera.y, camera.zoom, viewport.width].join();
-  if (state === drawn) return;
+  // The clock would not do for the tables: it stands still in a pause, and on a planet that is out of sight.
+  const state = [place.planet, fleet.table, game.tables.obstacles, camera.x, camera.y, camera.zoom, viewport.width, viewport.height];
+  if (state.every((part, i) => part === drawn[i])) return;
   drawn = state;
 
   const { radius } = game.world;

@@ -169,14 +169,14 @@ export function travel(from, to, queue) {
   const { name } = game.world.planets[to];
   const token = { kind: "travel", text: `travel to ${name}`, planet: to };
   if (selectionTravels(from)) askShips("order", { command: line("travel", { to: name }) }, queue, token);
-  else if (from === place.planet && selection.ids.size && selection.reported() && game.status.surveyed && !selection.plans().length) dropLostSelection();
+  else if (from === place.planet && selection.lost()) dropLostSelection();
   else if (from !== to || queue) give("dispatch", { planet: from, to, queue: queue && game.world.controls.queue }, token);
 }
 
 /** The player means ships that are gone, and not all the others. */
 function dropLostSelection() {
   selection.replace([]);
-  notify("None of the selected ships is left. Right-click again to send all your warships.", true);
+  notify("None of the selected ships can be found. Right-click again to send all your warships.", true);
 }
 
 /** @param {boolean} queue */

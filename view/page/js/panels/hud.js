@@ -114,11 +114,14 @@ function updateSite() {
   const viewers = viewersOf(picked).map(seatName).join(", ");
   const seen = siteColumn(picked, SITE.seen);
   setText("site-name", game.world.planets[picked].name);
-  rebuild("site-facts", [owner, tier, fighting, own, ships, viewers, describeSeen(seen)], () => [
-    game.status.fogged ? make("li", "", describeSeen(seen)) : "",
+  const { fogged } = game.status;
+  // For a spectator, the own ships are those of the faction whose view or sight it has.
+  const yours = ownFaction() === NOBODY ? 0 : own;
+  rebuild("site-facts", [owner, isAlly(owner), tier, fighting, yours, ships, viewers, fogged, describeSeen(seen)], () => [
+    fogged ? make("li", "", describeSeen(seen)) : "",
     seen === Seen.never ? "" : make("li", "", ...ownerTag(owner), fighting ? make("b", "short", " · Fighting") : ""),
     tier ? make("li", "", TIERS[tier], viewers && ` by ${viewers}`) : "",
-    seen === Seen.never ? "" : make("li", "", `${count(ships)} ships`, own ? `, ${count(own)} of them yours` : ""),
+    seen === Seen.never ? "" : make("li", "", `${count(ships)} ${ships === 1 ? "ship" : "ships"}`, yours ? `, ${count(yours)} of them yours` : ""),
   ]);
   const selected = selectionTravels(picked);
   setText("site-hint", tool.held ? "Go to a planet, and click where the new ships should gather."
