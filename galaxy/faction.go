@@ -96,7 +96,7 @@ func (g *Galaxy) Faction(id planet.Faction) Faction {
 
 // FindFaction returns the faction of that name.
 func (g *Galaxy) FindFaction(name string) (planet.Faction, bool) {
-	name = g.spellings.Of(name)
+	name = g.defined(name)
 	i := slices.IndexFunc(g.factions, func(f faction) bool { return f.name == name })
 	return planet.Faction(i), i >= 0
 }

@@ -120,7 +120,7 @@ func (g *Galaxy) Classes() []planet.Class { return g.rules.Classes }
 
 // FindClass returns the class of that name.
 func (g *Galaxy) FindClass(name string) (planet.ClassID, bool) {
-	name = g.spellings.Of(name)
+	name = g.defined(name)
 	i := slices.IndexFunc(g.rules.Classes, func(c planet.Class) bool { return c.Name == name })
 	return planet.ClassID(i), i >= 0
 }
@@ -133,7 +133,7 @@ func (g *Galaxy) Planets() int { return len(g.starMap) }
 
 // FindPlanet returns the index of the planet of that name.
 func (g *Galaxy) FindPlanet(name string) (int, bool) {
-	i, ok := g.planetByName[g.spellings.Of(name)]
+	i, ok := g.planetByName[g.defined(name)]
 	return i, ok
 }
 

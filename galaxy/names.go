@@ -65,6 +65,14 @@ func (n names) all(kind codec.Kind) []string {
 	return all
 }
 
+// defined returns a name as the scenario spells it. Rules 1 take it exactly, since a mod may look one up in a step.
+func (g *Galaxy) defined(name string) string {
+	if g.rules.Version == 1 {
+		return name
+	}
+	return g.spellings.Of(name)
+}
+
 // spellingsOf returns the names that a scenario defines.
 func spellingsOf(scenario document.Table) typed.Spellings {
 	spellings := typed.Spellings{}

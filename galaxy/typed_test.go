@@ -59,6 +59,23 @@ class."frÉgate" = { hull = 9, speed = 9, radius = 1 }
 	}
 }
 
+func TestUnderRules1AStepFindsOnlyTheExactName(t *testing.T) {
+	setup, err := resolve(spell("faction = [{ name = 'Red', control = 'player' }]\nplanet = [{ name = 'VÉnus' }]", composed, ""), galaxy.Overrides{Rules: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	g, err := galaxy.Config{}.New(1, setup)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, found := g.FindPlanet("V" + combining + "nus"); found {
+		t.Error("a mod finds a planet that it did not find in release 1")
+	}
+	if _, _, err := g.ParseLine([]byte(`{"step":1,"seat":0,"view":"V` + combining + `nus"}`)); err != nil {
+		t.Errorf("a typed line: %v", err)
+	}
+}
+
 func TestAScenarioMayDefineBothSpellings(t *testing.T) {
 	g := start(t, spell(`
 faction = [{ name = "Red", control = "player" }]
