@@ -19,7 +19,7 @@ import (
 const (
 	maxTabs = 16
 
-	// maxRequest leaves room for an order that lists 100,000 ships.
+	// maxRequest leaves room for the most ships that the page lists in an order.
 	maxRequest = 1 << 20
 
 	// reloadTime is how long a tab may be gone and still only be reloading.

@@ -74,6 +74,10 @@ func TestPageBuildsAndCrafts(t *testing.T) {
 	b.until(`partAt({x: 40, y: -440}).level === 1`)
 	b.click(b.onPlanet(-200, -400))
 	b.reads("#notices", "support")
+	value[any](b, `useTool(tool.held, {x: 2 * game.world.radius, y: 0}, {x: 2 * game.world.radius, y: 0}, false) ?? 0`)
+	b.reads("#notices", "beyond the planet's rim")
+	value[string](b, `give("order", {ships: Array(200000).fill(1e9)}, {text: "move"})`)
+	b.reads("#notices", "at most 90,000 ships")
 
 	b.keys("c")
 	b.click(b.within(`#card [name="fighter"]`, 0.5), shift)

@@ -19,8 +19,8 @@ import { readTables } from "./wire.js";
 
 const REDIAL_MS = 1000;
 
-/** The ids of this many ships always fit in a request. */
-const MOST_FOLLOWED = 90000;
+/** The ids of this many ships always fit in a request. The server hangs up on one that is too long. */
+const MOST_SHIPS = 90000;
 
 const OFFLINE = { refused: `${title} does not answer, so that was not done.` };
 
@@ -83,6 +83,10 @@ function send(request) {
  * @returns {Promise<"taken" | "refused" | "cancelled">} An order that is taken is only pending.
  */
 export async function ask(verb, details) {
+  if (details && "ships" in details && Array.isArray(details.ships) && details.ships.length > MOST_SHIPS) {
+    listener.refused(`One order can name at most ${MOST_SHIPS.toLocaleString("en")} ships. Select fewer.`);
+    return "refused";
+  }
   const id = ++lastId;
   /** @type {Answer} */
   const { refused, warning } = send({ verb, id, ...details }) ? await new Promise((resolve) => unanswered.set(id, resolve)) : OFFLINE;
@@ -101,7 +105,7 @@ export function askForFrame(look, selected) {
   const text = JSON.stringify(look);
   if (text !== lastLook) {
     const known = lastLook && JSON.parse(lastLook).selection === look.selection;
-    send({ verb: "look", look, ships: known ? undefined : [...selected].slice(0, MOST_FOLLOWED).map((id) => id >>> 0) });
+    send({ verb: "look", look, ships: known ? undefined : [...selected].slice(0, MOST_SHIPS).map((id) => id >>> 0) });
   }
   lastLook = text;
   if (!framePending) send({ verb: "next" });

@@ -1,6 +1,8 @@
 // What the next click does in place of selecting: aim an order, set a rally point, or use an action of a menu.
 
 import { fleet } from "../fleet.js";
+import { game } from "../game.js";
+import { notify } from "../panels/notices.js";
 import { place, planetCamera } from "../place.js";
 import { SHIP } from "../wire.js";
 import { aimOrder, onPlanet, ownIds, pickReach } from "./orders.js";
@@ -79,6 +81,10 @@ export function useTool(held, from, to, shift) {
  * @param {boolean} shift
  */
 async function actAlong(menu, action, [aim, ...rest], shift) {
+  if (action.grid && Math.hypot(aim.x, aim.y) > game.world.radius) {
+    notify("That is beyond the planet's rim.", true);
+    return;
+  }
   const { planet } = place;
   const row = fleet.nearest(aim, pickReach());
   const details = { shift, turns: aim.turns, target: row < 0 ? 0 : fleet.get(row, SHIP.id) >>> 0 };
