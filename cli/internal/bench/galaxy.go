@@ -112,7 +112,7 @@ func (r *galaxyRun) speed() {
 	mixed := r.war(100, 2000)
 	viewed, both := r.floors(play{scenario: mixed, setting: "coarse=false"}), r.floors(play{scenario: mixed})
 	r.report.add("mixed_floors", both, "floors", Goal{}, "close war on all three tiers, %v", mixed)
-	r.report.add("coarse_gain", viewed/both, "times", Goal{}, "speed of that against coarse = false")
+	r.report.add("coarse_gain", viewed/both, "times", Goal{}, "speed of that against the same war with every planet run as if viewed")
 }
 
 func (r *galaxyRun) scale() {
@@ -176,5 +176,5 @@ func (r *galaxyRun) balance() {
 		})
 	}
 	r.report.add("balance_ratio", spike(""), "times", Goal{Most: 2}, "99th-percentile step against the median, close war, %v and every tenth 20 times as large", war)
-	r.report.add("unbalanced_ratio", spike("balance=false"), "times", Goal{}, "the same with balance = false")
+	r.report.add("unbalanced_ratio", spike("balance=false"), "times", Goal{}, "the same when planets' runs are not spread over the steps (balance = false)")
 }
