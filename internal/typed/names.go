@@ -13,7 +13,6 @@ import (
 
 // Hint ends a message about an unknown name with the one that was probably meant. It is empty if none is near.
 func Hint(got string, names []string) string {
-	fold := func(name string) string { return strings.ToLower(strings.TrimSpace(norm.NFKC.String(name))) }
 	folded := fold(got)
 	length := utf8.RuneCountInString(folded)
 	// Two edits allow for swapped letters. A name that has nothing in common with the text is never near.
@@ -30,7 +29,7 @@ func Hint(got string, names []string) string {
 	switch {
 	case best == "":
 		return ""
-	case norm.NFC.String(best) == norm.NFC.String(got): // the two would look alike
+	case composed(best) == composed(got): // the two would look alike
 		return fmt.Sprintf("; did you mean %+q?", best)
 	}
 	return fmt.Sprintf("; did you mean %q?", best)
@@ -42,7 +41,7 @@ type Spellings map[string]string
 
 // Define adds a name.
 func (s Spellings) Define(name string) {
-	form := norm.NFC.String(name)
+	form := composed(name)
 	if other, taken := s[form]; taken && other != name {
 		name = ""
 	}
@@ -51,8 +50,14 @@ func (s Spellings) Define(name string) {
 
 // Of returns the one name that a text stands for, or else the text.
 func (s Spellings) Of(text string) string {
-	if name := s[norm.NFC.String(text)]; name != "" {
+	if name := s[composed(text)]; name != "" {
 		return name
 	}
 	return text
 }
+
+//determinism:allow norm only reads its tables
+func composed(text string) string { return norm.NFC.String(text) }
+
+//determinism:allow as above
+func fold(text string) string { return strings.ToLower(strings.TrimSpace(norm.NFKC.String(text))) }
