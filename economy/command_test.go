@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/starstep-engine/starstep/bases"
@@ -73,6 +74,14 @@ func TestARefusedCommandSaysWhyAndChangesNothingOnAViewedPlanet(t *testing.T) {
 		if idle.run(1); given.Hash() != idle.Hash() {
 			t.Errorf("%s: the command changed the game", name)
 		}
+	}
+}
+
+func TestAnUnknownProductIsToldTheRecipes(t *testing.T) {
+	w := onAster(t, yard)
+	err := (&Craft{Cell: w.machine(Station).Cell, Product: "frigat", Count: 1}).Check(w.Galaxy, blue)
+	if !strings.Contains(fmt.Sprint(err), `"frigate"`) {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -46,7 +46,11 @@ func (c *Craft) Check(game *galaxy.Galaxy, by planet.Faction) error {
 	}
 	product, ok := g.catalogue.product(c.Product)
 	if !ok {
-		return refuse(ErrProduct, "there is no recipe for %q", c.Product)
+		var known []string
+		for _, r := range g.catalogue.recipes {
+			known = append(known, r.Name)
+		}
+		return refuse(ErrProduct, "there is no recipe for %q, only for %q", c.Product, known)
 	}
 	return afford(b.stock(), g.catalogue.recipes[product].Cost)
 }
