@@ -63,7 +63,8 @@ func newBrowser(t testing.TB) *browser {
 	go func() {
 		defer close(logged)
 		for m, err := range console {
-			if err == nil && (m.IsException() || m.Type == chromedp.ConsoleError && !b.mayFail.Load()) {
+			// The test's processes are ended before its browsers, which may be loading something.
+			if err == nil && t.Context().Err() == nil && (m.IsException() || m.Type == chromedp.ConsoleError && !b.mayFail.Load()) {
 				t.Errorf("the page logged: %v", m)
 			}
 		}
@@ -145,12 +146,17 @@ func (b *browser) reads(selector, text string) {
 	b.until(`[...document.querySelectorAll(%q)].some((e) => e.checkVisibility() && e.textContent.includes(%q))`, selector, text)
 }
 
+// drawn holds once the map has been drawn after it was opened, or the planet after it was closed.
+const drawn = `place.onMap === document.body.classList.contains("on-map")`
+
 // onPlanet returns where a place on the planet is drawn.
 func (b *browser) onPlanet(x, y int) pixel {
+	b.until(drawn)
 	return value[pixel](b, `(({x, y}) => ({X: x, Y: y}))(planetCamera.toScreen({x: %d, y: %d}))`, x, y)
 }
 
 func (b *browser) onMap(planet int) pixel {
+	b.until(drawn)
 	return value[pixel](b, `(({x, y}) => ({X: x, Y: y}))(mapCamera.toScreen(game.world.planets[%d]))`, planet)
 }
 

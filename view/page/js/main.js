@@ -138,7 +138,8 @@ function render(now) {
     drawPlanet();
     drawMinimap();
   }
-  if (now - lastPanels < PANEL_MS) return;
+  // The planet's panels would take clicks that are meant for the map, so they go in its first picture.
+  if (now - lastPanels < PANEL_MS && place.onMap === document.body.classList.contains("on-map")) return;
   lastPanels = now;
   for (const update of PANELS) update();
   show("splash", false);
