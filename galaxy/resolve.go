@@ -95,7 +95,7 @@ func (c Config) Resolve(file string, text []byte, o Overrides) (setup []byte, er
 	if len(text) > maxScenarioBytes {
 		return nil, scenarioError(file, nil, fmt.Errorf("it is larger than %d MiB", maxScenarioBytes>>20))
 	}
-	if text, err = document.UTF8(text); err != nil {
+	if text, err = typed.UTF8(text); err != nil {
 		return nil, scenarioError(file, nil, err)
 	}
 	scenario, err := document.FromTOML(text)

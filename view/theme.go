@@ -11,8 +11,6 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/starstep-engine/starstep/internal/typed"
 )
@@ -65,7 +63,7 @@ func (t *theme) read(files fs.FS) error {
 }
 
 func (t *theme) decode(file []byte) error {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
+	text, err := typed.UTF8(file)
 	if err != nil {
 		return err
 	}

@@ -15,8 +15,6 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/starstep-engine/starstep/internal/typed"
 )
@@ -26,13 +24,6 @@ type Table = map[string]any
 
 // Number is a number as decimal text.
 type Number = json.Number
-
-// UTF8 returns a text file as UTF-8 with no byte order mark, whichever one it began with.
-func UTF8(file []byte) ([]byte, error) {
-	//determinism:allow a transformer only reads its tables
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
-	return text, err
-}
 
 // FromTOML parses TOML. A mistake is a [typed.SyntaxError].
 func FromTOML(text []byte) (Table, error) {
