@@ -153,6 +153,11 @@ export function count(n) {
   return numbers.format(n);
 }
 
+/** @param {number} n */
+export function countShips(n) {
+  return `${count(n)} ${n === 1 ? "ship" : "ships"}`;
+}
+
 /** A count that fog may hide. @param {number} n */
 export function countIfKnown(n) {
   return n === SECRET ? "?" : count(n);

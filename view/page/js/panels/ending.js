@@ -3,7 +3,7 @@
 import { colourOf, game, listNames, ownFaction } from "../game.js";
 import { leave } from "../link.js";
 import { NOBODY, SECRET } from "../wire.js";
-import { byId, clock, count, countIfKnown, dialog, make, onClick, rebuild, setText, show, swatch, toggleDialog } from "./dom.js";
+import { byId, clock, count, countIfKnown, countShips, dialog, make, onClick, rebuild, setText, show, swatch, toggleDialog } from "./dom.js";
 import { drawGraphs } from "./graphs.js";
 
 let shownText = "";
@@ -70,7 +70,7 @@ function totals() {
   const lost = factions[ownFaction()]?.lost ?? SECRET;
   return [
     `${clock(step)} played`,
-    lost !== SECRET && `you lost ${count(lost)} ${lost === 1 ? "ship" : "ships"}`,
+    lost !== SECRET && `you lost ${countShips(lost)}`,
     !fogged && `in the whole galaxy, ${count(shotsHit)} shots hit and ${count(deaths)} ships were lost`,
   ].filter(Boolean).join(" · ");
 }

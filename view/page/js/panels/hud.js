@@ -8,7 +8,7 @@ import { ask } from "../link.js";
 import { place, toggleMap, visit } from "../place.js";
 import { togglePause } from "../playback.js";
 import { NOBODY, PLANET, Seen, SITE, STEPS_A_SECOND } from "../wire.js";
-import { byId, clock, count, countIfKnown, make, meter, onClick, rebuild, setText, show, swatch, toggleDialog } from "./dom.js";
+import { byId, clock, count, countIfKnown, countShips, make, meter, onClick, rebuild, setText, show, swatch, toggleDialog } from "./dom.js";
 
 const TIERS = ["", "Tier 1 · viewed", "Tier 2 · held", "Tier 3 · remote"];
 const MOST_STANDINGS = 10;
@@ -121,7 +121,7 @@ function updateSite() {
     fogged ? make("li", "", describeSeen(seen)) : "",
     seen === Seen.never ? "" : make("li", "", ...ownerTag(owner), fighting ? make("b", "short", " · Fighting") : ""),
     tier ? make("li", "", TIERS[tier], viewers && ` by ${viewers}`) : "",
-    seen === Seen.never ? "" : make("li", "", `${count(ships)} ${ships === 1 ? "ship" : "ships"}`, yours ? `, ${count(yours)} of them yours` : ""),
+    seen === Seen.never ? "" : make("li", "", countShips(ships), yours ? `, ${count(yours)} of them yours` : ""),
   ]);
   const selected = selectionTravels(picked);
   setText("site-hint", tool.held ? "Go to a planet, and click where the new ships should gather."

@@ -3,7 +3,7 @@
 import { game } from "../game.js";
 import { selection } from "../selection.js";
 import { ORDERS, STANCES } from "../wire.js";
-import { count, make, rebuild, show } from "./dom.js";
+import { count, countShips, make, rebuild, show } from "./dom.js";
 
 /** @import {Plan, Waypoint} from "../wire.js" */
 
@@ -31,7 +31,7 @@ function describePlan({ planet, inWormhole, ships, stances, various, waypoints }
   const stance = game.world.controls.stance ? STANCES.filter((_, i) => stances[i]).join(", ") : "";
   const orders = various ? "various orders" : waypoints.length || inWormhole ? "" : "no orders";
   return {
-    heading: `${count(ships)} ${ships === 1 ? "ship" : "ships"} ${inWormhole ? "in the wormhole to" : "at"} ${nameOf(planet)}`,
+    heading: `${countShips(ships)} ${inWormhole ? "in the wormhole to" : "at"} ${nameOf(planet)}`,
     note: [stance, orders].filter(Boolean).join(" · "),
     queue: waypoints.map((waypoint) => ({ kind: ORDERS[waypoint.kind], text: describeWaypoint(waypoint) })),
   };
